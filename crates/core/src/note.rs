@@ -1,0 +1,141 @@
+//! Notes, sets of notes, and the two sides of a comparison.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::Quote;
+
+/// One of the two sets being compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The first set.
+    A,
+    /// The second set.
+    B,
+}
+
+impl Side {
+    /// The opposite side.
+    pub fn other(self) -> Self {
+        match self {
+            Self::A => Self::B,
+            Self::B => Self::A,
+        }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::A => "A",
+            Self::B => "B",
+        })
+    }
+}
+
+/// One note. Its text is kept exactly as it came, so offsets point into the user's own text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    id: String,
+    text: Quote,
+    group: Option<String>,
+    attributes: BTreeMap<String, Quote>,
+}
+
+impl Note {
+    /// A note with no group and no attributes.
+    pub fn new(id: impl Into<String>, text: impl Into<Quote>) -> Self {
+        Self { id: id.into(), text: text.into(), group: None, attributes: BTreeMap::new() }
+    }
+
+    /// Puts the note in a group, such as its patient. Notes of one group are not treated as independent.
+    pub fn with_group(mut self, group: impl Into<String>) -> Self {
+        self.group = Some(group.into());
+        self
+    }
+
+    /// Adds a named value from the note's record, such as a date.
+    pub fn with_attribute(mut self, name: impl Into<String>, value: impl Into<Quote>) -> Self {
+        self.attributes.insert(name.into(), value.into());
+        self
+    }
+
+    /// The identifier.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The group, if any.
+    pub fn group(&self) -> Option<&str> {
+        self.group.as_deref()
+    }
+
+    /// The value of an attribute, if the note has it.
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.get(name).map(Quote::as_str)
+    }
+
+    /// Whether the text is empty or only white space.
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+}
+
+/// Notes in their source's order. Blank notes stay in, so that whoever skips them can count them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Corpus {
+    name: Option<String>,
+    notes: Vec<Note>,
+}
+
+impl Corpus {
+    /// A corpus with no name.
+    pub fn new(notes: Vec<Note>) -> Self {
+        Self { name: None, notes }
+    }
+
+    /// Names the corpus for messages and reports.
+    pub fn with_name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// The name, such as the file that it was read from.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The notes.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// The text of every note.
+    pub fn texts(&self) -> Vec<&str> {
+        self.notes.iter().map(Note::text).collect()
+    }
+
+    /// The number of notes.
+    pub fn len(&self) -> usize {
+        self.notes.len()
+    }
+
+    /// Whether there are no notes.
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty()
+    }
+}
+
+impl FromIterator<Note> for Corpus {
+    fn from_iter<I: IntoIterator<Item = Note>>(notes: I) -> Self {
+        Self::new(notes.into_iter().collect())
+    }
+}

@@ -1,0 +1,63 @@
+//! The two sides of a comparison, taken together.
+
+use crate::{Embeddings, Error, Note, Result, Side};
+
+/// The notes of A followed by the notes of B, each with its embedding. Neither side is empty.
+#[derive(Debug)]
+pub struct Pool<'a> {
+    notes: Vec<&'a Note>,
+    count_a: usize,
+    embeddings: Embeddings,
+}
+
+impl<'a> Pool<'a> {
+    /// Pools two sides. `embeddings` has a row for each note of `a`, then for each note of `b`.
+    pub fn new(
+        a: impl IntoIterator<Item = &'a Note>,
+        b: impl IntoIterator<Item = &'a Note>,
+        embeddings: Embeddings,
+    ) -> Result<Self> {
+        let mut notes: Vec<_> = a.into_iter().collect();
+        let count_a = notes.len();
+        notes.extend(b);
+        if count_a == 0 {
+            return Err(Error::empty_side(Side::A, None));
+        }
+        if count_a == notes.len() {
+            return Err(Error::empty_side(Side::B, None));
+        }
+        Error::check_shape("embeddings", notes.len(), embeddings.len())?;
+        Ok(Self { notes, count_a, embeddings })
+    }
+
+    /// Every note. An index into this slice is a *row* of the pool.
+    pub fn notes(&self) -> &[&'a Note] {
+        &self.notes
+    }
+
+    /// The embedding of every row.
+    pub fn embeddings(&self) -> &Embeddings {
+        &self.embeddings
+    }
+
+    /// The side that a row came from.
+    pub fn side(&self, row: usize) -> Side {
+        if row < self.count_a { Side::A } else { Side::B }
+    }
+
+    /// The rows of one side.
+    pub fn rows(&self, side: Side) -> std::ops::Range<usize> {
+        match side {
+            Side::A => 0..self.count_a,
+            Side::B => self.count_a..self.notes.len(),
+        }
+    }
+
+    /// The pool of the rows for which `keep` is true. It is an error to leave a side empty.
+    pub fn filter(&self, keep: impl Fn(usize) -> bool) -> Result<Self> {
+        let rows: Vec<usize> = (0..self.notes.len()).filter(|&row| keep(row)).collect();
+        let (a, b) = rows.split_at(rows.partition_point(|&row| row < self.count_a));
+        let note = |&row: &usize| self.notes[row];
+        Self::new(a.iter().map(note), b.iter().map(note), self.embeddings.select(&rows))
+    }
+}

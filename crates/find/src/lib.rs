@@ -1,0 +1,1 @@
+//! Finds and confirms the ways in which two sets of notes differ.

@@ -1,0 +1,1 @@
+//! An OpenAI-compatible chat client, and the explainer built on it.

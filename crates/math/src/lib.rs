@@ -1,0 +1,1 @@
+//! Numerics for noteshift's stages.

@@ -1,0 +1,1 @@
+//! Tells whether two sets of clinical notes differ, and how.

@@ -1,0 +1,1 @@
+//! Picks the notes that best show a shift.

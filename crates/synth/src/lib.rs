@@ -1,0 +1,1 @@
+//! Synthetic clinical notes with known shifts.

@@ -1,0 +1,1 @@
+//! Words, sentences and sections of clinical notes, and a model-free encoder.
