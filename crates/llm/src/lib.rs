@@ -1,1 +1,30 @@
 //! An OpenAI-compatible chat client, and the explainer built on it.
+//!
+//! [`SirensExplainer`] shows a language model the passages that represent each side, and asks how the sides differ. It
+//! works with any [`ChatModel`](noteshift_core::ChatModel). [`ChatClient`] is one, for llama.cpp, vLLM, Ollama, OpenAI
+//! and Azure.
+//!
+//! Note text goes to the URL that the caller names and nowhere else: there is no default endpoint, key or proxy, and
+//! redirects are not followed. Calls block, and start no async runtime, so they are safe inside one.
+//!
+//! ```no_run
+//! use noteshift_core::{Brief, Explainer};
+//! use noteshift_llm::{ChatClient, SirensExplainer};
+//!
+//! let client = ChatClient::builder("http://127.0.0.1:8080/v1", "").build()?;
+//! let explainer = SirensExplainer::builder(client).words(40).build()?;
+//!
+//! let brief = Brief::new(vec!["Intubated for septic shock.".into()], vec!["Sprained ankle, sent home.".into()]);
+//! let explanation = explainer.explain(&brief)?;
+//! let claims = explainer.claims(&brief, &explanation)?;
+//! # Ok::<(), noteshift_core::Error>(())
+//! ```
+
+mod client;
+mod error;
+mod sirens;
+mod tokens;
+
+pub use client::{ChatClient, ChatClientBuilder};
+pub use error::Error;
+pub use sirens::{SirensExplainer, SirensExplainerBuilder};
