@@ -1,0 +1,150 @@
+//! The encoder.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ndarray::{Array2, ArrayView1, ArrayViewMut2, s};
+use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress};
+use rayon::prelude::*;
+
+use crate::checkpoint::Checkpoint;
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::model::{Model, Packed};
+use crate::stages::Stages;
+use crate::tokenizer::Tokenizer;
+use crate::vocabulary::Vocabulary;
+use crate::windows::{self, Limits, Window};
+use crate::{BertBuilder, Precision};
+
+/// A BERT or Megatron-BERT encoder that runs on the CPU.
+///
+/// A note that fits the model's window gets the vector that transformers or sentence-transformers gives it. A longer
+/// one is cut into consecutive windows, and gets the mean of their vectors, weighted by their numbers of tokens. If the
+/// model normalises, that comes last.
+///
+/// Calls block, and need no async runtime. Calls from several threads take turns, since each uses every core.
+pub struct Bert {
+    info: EncoderInfo,
+    plan: Plan,
+    /// Empty until the first note, because a run whose vectors are all stored never needs it.
+    loaded: Mutex<Option<Arc<Loaded>>>,
+}
+
+/// A model's checked files and settings.
+pub(crate) struct Plan {
+    pub(crate) config: Config,
+    pub(crate) stages: Stages,
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) checkpoint: Checkpoint,
+    pub(crate) limits: Limits,
+    pub(crate) precision: Precision,
+}
+
+struct Loaded {
+    tokenizer: Tokenizer,
+    /// Tensors are not `Sync`.
+    model: Mutex<Model>,
+}
+
+impl Bert {
+    /// A model from a folder or the Hugging Face hub, with the default settings of [`BertBuilder`].
+    pub fn pretrained(name_or_folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::builder(name_or_folder).build()
+    }
+
+    /// Starts to set up a model from a folder or, if there is no such folder, from the Hugging Face hub.
+    pub fn builder(name_or_folder: impl AsRef<Path>) -> BertBuilder {
+        BertBuilder::new(name_or_folder.as_ref())
+    }
+
+    pub(crate) fn new(info: EncoderInfo, plan: Plan) -> Self {
+        Self { info, plan, loaded: Mutex::new(None) }
+    }
+
+    fn load(&self, progress: &dyn Progress) -> Result<Arc<Loaded>> {
+        let Plan { config, vocabulary, checkpoint, precision, .. } = &self.plan;
+        let mut slot = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(loaded) = &*slot {
+            return Ok(Arc::clone(loaded));
+        }
+        if vocabulary.casing_inferred {
+            progress.warn(&format!(
+                "{} does not say whether to lower-case. Its vocabulary has capitals, so case is kept; transformers \
+                 would lower-case. Set `lowercase` to choose.",
+                self.info.name()
+            ));
+        }
+        let tokenizer = Tokenizer::new(vocabulary, config.vocabulary)?;
+        let model = Mutex::new(Model::load(checkpoint, config, *precision)?);
+        Ok(Arc::clone(slot.insert(Arc::new(Loaded { tokenizer, model }))))
+    }
+
+    /// Fills a row for each text, and tells which texts were cut short.
+    fn fill(
+        &self,
+        loaded: &Loaded,
+        texts: &[&str],
+        mut rows: ArrayViewMut2<'_, f32>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<bool>> {
+        let limits = self.plan.limits;
+        let tokenized = texts.par_iter().map(|text| loaded.tokenizer.ids(text, limits.note_tokens()));
+        let (notes, truncated): (Vec<_>, Vec<_>) = tokenized.collect::<Result<_>>()?;
+        for batch in windows::batches(&limits.windows(&notes)) {
+            let vectors = self.run(loaded, batch)?;
+            for (window, vector) in batch.iter().zip(vectors.chunks_exact(rows.ncols())) {
+                rows.row_mut(window.note).scaled_add(window.share, &ArrayView1::from(vector));
+            }
+            progress.advance(batch.iter().filter(|window| window.is_last).count() as u64);
+        }
+        if self.plan.stages.normalize {
+            for mut row in rows.rows_mut() {
+                row /= row.iter().map(|x| x * x).sum::<f32>().sqrt().max(1e-12);
+            }
+        }
+        Ok(truncated)
+    }
+
+    /// The windows' vectors, one after another.
+    fn run(&self, loaded: &Loaded, batch: &[Window<'_>]) -> Result<Vec<f32>> {
+        let mut packed = Packed::default();
+        for window in batch {
+            packed.push(loaded.tokenizer.framed(window.ids));
+        }
+        let model = loaded.model.lock().unwrap_or_else(PoisonError::into_inner);
+        let _no_grad = tch::no_grad_guard();
+        let pooled = self.plan.stages.pooling.apply(&model.forward(&packed)?, &packed)?;
+        Ok(pooled.f_contiguous()?.f_view(-1)?.try_into()?)
+    }
+}
+
+impl Encoder for Bert {
+    fn info(&self) -> EncoderInfo {
+        self.info.clone()
+    }
+
+    fn encode(&self, texts: &[&str], progress: &dyn Progress) -> noteshift_core::Result<Embeddings> {
+        let mut rows = Array2::zeros((texts.len(), self.plan.config.width));
+        if texts.is_empty() {
+            return Embeddings::new(rows);
+        }
+        let loaded = self.load(progress)?;
+        let mut truncated = Vec::with_capacity(texts.len());
+        progress.start("Encoding notes", texts.len() as u64);
+        let outcome = windows::groups(texts).try_for_each(|group| {
+            let rows = rows.slice_mut(s![truncated.len()..truncated.len() + group.len(), ..]);
+            self.fill(&loaded, group, rows, progress).map(|flags| truncated.extend(flags))
+        });
+        progress.finish();
+        outcome?;
+        Embeddings::new(rows)?.with_truncated(truncated)
+    }
+}
+
+impl fmt::Debug for Bert {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Bert").field(&self.info).finish()
+    }
+}

@@ -1,0 +1,98 @@
+//! Finding a model's files and settling every setting.
+
+use std::path::{Path, PathBuf};
+
+use noteshift_core::EncoderInfo;
+
+use crate::bert::Plan;
+use crate::checkpoint::Checkpoint;
+use crate::config::Config;
+use crate::error::Error;
+use crate::model::Model;
+use crate::source::Source;
+use crate::stages::Stages;
+use crate::vocabulary::Vocabulary;
+use crate::windows::Limits;
+use crate::{Bert, Precision};
+
+/// Raise this when a change to the code changes the vectors, so that stored ones are not reused.
+const METHOD_VERSION: u32 = 1;
+
+/// The settings of a [`Bert`]. Start with [`Bert::builder`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BertBuilder {
+    name_or_folder: PathBuf,
+    precision: Precision,
+    max_tokens: Option<usize>,
+    lowercase: Option<bool>,
+}
+
+impl BertBuilder {
+    pub(crate) fn new(name_or_folder: &Path) -> Self {
+        Self {
+            name_or_folder: name_or_folder.to_owned(),
+            precision: Precision::Auto,
+            max_tokens: None,
+            lowercase: None,
+        }
+    }
+
+    /// The number type to compute in. The default is [`Precision::Auto`].
+    pub fn precision(mut self, precision: Precision) -> Self {
+        self.precision = precision;
+        self
+    }
+
+    /// Reads only the start of a note: this many tokens, `[CLS]` and `[SEP]` included. By default all of it is read.
+    ///
+    /// A limit that fits the model's position embeddings is read as one window, as transformers does with that
+    /// `max_length`. [`Embeddings::truncated`](noteshift_core::Embeddings::truncated) tells which notes were cut.
+    pub fn max_tokens(mut self, max_tokens: usize) -> Self {
+        self.max_tokens = Some(max_tokens);
+        self
+    }
+
+    /// Whether to lower-case the text, and so to strip its accents, as uncased BERT models do.
+    ///
+    /// By default the model's tokenizer settings decide. If it has none, case is kept when its vocabulary has
+    /// capitals. There transformers would lower-case, which `lowercase(true)` reproduces.
+    pub fn lowercase(mut self, lowercase: bool) -> Self {
+        self.lowercase = Some(lowercase);
+        self
+    }
+
+    /// Finds the model, downloading what the cache lacks, and checks its configuration and the names and shapes of its
+    /// tensors. The weights are loaded when they are first needed.
+    pub fn build(self) -> Result<Bert, Error> {
+        Limits::check(self.max_tokens)?;
+        let mut source = Source::open(&self.name_or_folder)?;
+        // The small files come first, so that an unusable model is refused before its weights are downloaded.
+        let stages = Stages::read(&mut source)?;
+        let config = Config::read(&source.require(&["config.json"])?)?;
+        let vocabulary = Vocabulary::read(&mut source, self.lowercase, stages.lowercase_first)?;
+        let checkpoint = Checkpoint::open(&source.require(&["model.safetensors", "pytorch_model.bin"])?)?;
+        Model::check(&checkpoint, &config)?;
+
+        // Newer sentence-transformers folders keep `max_seq_length` among the tokenizer's settings.
+        let trained = stages.max_seq_length.or(vocabulary.model_max_length.filter(|_| stages.listed));
+        let limits = Limits::new(self.max_tokens, trained, config.positions);
+        let precision = self.precision.resolve();
+        let weights = match source.commit() {
+            Some(commit) => format!("commit {commit}"),
+            None => format!("blake3 {}", checkpoint.digest()?),
+        };
+        let info = EncoderInfo::new(source.name())
+            .with_setting("version", METHOD_VERSION)
+            .with_setting("architecture", config)
+            .with_setting("weights", weights)
+            .with_setting("tokenizer", format!("blake3 {}", vocabulary.digest()))
+            .with_setting("lowercase", vocabulary.lowercase)
+            .with_setting("precision", precision)
+            .with_setting("window", limits.window)
+            .with_setting("max_tokens", limits.max_tokens.map_or("none".to_owned(), |tokens| tokens.to_string()))
+            .with_setting("pooling", stages.pooling)
+            .with_setting("normalize", stages.normalize);
+        Ok(Bert::new(info, Plan { config, stages, vocabulary, checkpoint, limits, precision }))
+    }
+}

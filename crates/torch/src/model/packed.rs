@@ -1,0 +1,54 @@
+//! A batch of sequences laid end to end.
+
+use tch::{TchError, Tensor};
+
+/// Token ids with no padding. Neighbours of equal length form a run, which libtorch handles in one call.
+#[derive(Default)]
+pub(crate) struct Packed {
+    ids: Vec<i64>,
+    positions: Vec<i64>,
+    runs: Vec<Run>,
+}
+
+struct Run {
+    start: i64,
+    sequences: i64,
+    length: i64,
+}
+
+impl Packed {
+    pub(crate) fn push(&mut self, sequence: impl IntoIterator<Item = u32>) {
+        let start = self.ids.len() as i64;
+        self.ids.extend(sequence.into_iter().map(i64::from));
+        let length = self.ids.len() as i64 - start;
+        self.positions.extend(0..length);
+        match self.runs.last_mut() {
+            Some(run) if run.length == length => run.sequences += 1,
+            _ => self.runs.push(Run { start, sequences: 1, length }),
+        }
+    }
+
+    pub(super) fn ids(&self) -> Result<Tensor, TchError> {
+        Tensor::f_from_slice(&self.ids)
+    }
+
+    /// Each token's position in its own sequence.
+    pub(super) fn positions(&self) -> Result<Tensor, TchError> {
+        Tensor::f_from_slice(&self.positions)
+    }
+
+    /// Shows `map` each run of `states` as `[sequences, length, width]`, and joins the results along their first axis.
+    pub(crate) fn map_runs(
+        &self,
+        states: &Tensor,
+        map: impl Fn(Tensor) -> Result<Tensor, TchError>,
+    ) -> Result<Tensor, TchError> {
+        let results = self.runs.iter().map(|&Run { start, sequences, length }| {
+            map(states.f_narrow(0, start, sequences * length)?.f_reshape([sequences, length, -1])?)
+        });
+        match <[Tensor; 1]>::try_from(results.collect::<Result<Vec<_>, _>>()?) {
+            Ok([only]) => Ok(only),
+            Err(results) => Tensor::f_cat(&results, 0),
+        }
+    }
+}
