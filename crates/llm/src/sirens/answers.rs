@@ -10,8 +10,8 @@ use crate::Error;
 
 /// The JSON in an answer, whatever fence or chatter is around it.
 fn json(answer: &str) -> Option<Value> {
-    let start = answer.find("```").and_then(|fence| Some(fence + answer[fence..].find(['{', '['])?));
-    let mut starts = [answer.find(['{', '[']), start].into_iter().flatten();
+    let fenced = answer.find("```").and_then(|fence| Some(fence + answer[fence..].find(['{', '['])?));
+    let mut starts = [answer.find(['{', '[']), fenced].into_iter().flatten();
     starts.find_map(|start| serde_json::Deserializer::from_str(&answer[start..]).into_iter().next()?.ok())
 }
 
@@ -23,8 +23,7 @@ pub(super) fn explanation(answer: &str, max_chars: usize) -> Result<String, Erro
     }
     let json = json(answer).unwrap_or_default();
     let text = json["explanation"].as_str().ok_or(Error::Unusable { problem: "it is not the JSON asked for" })?;
-    // The schema counts an escape as one character or as several, by server.
-    let forced = json["explanation"].to_string().chars().count() >= max_chars;
+    let forced = text.chars().count() >= max_chars;
     let mut sentences = sentences(text);
     if forced {
         sentences.pop();

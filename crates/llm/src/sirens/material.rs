@@ -33,6 +33,11 @@ pub(super) fn fence(tag: &str, text: &str, budget: usize) -> String {
     format!("<{tag}>\n{}\n</{tag}>\n", clip(&escape(text), budget))
 }
 
+/// Whether an answer copies the material, fences and all.
+pub(super) fn is_copied_in(answer: &str) -> bool {
+    ["<note set=", "</note>", "<findings>", "</findings>"].iter().any(|fence| answer.contains(fence))
+}
+
 /// Leaves no `<` that could start a tag, whether one of our fences or a chat template's control token. One before a
 /// number, as in "INR <2", stays.
 fn escape(text: &str) -> String {

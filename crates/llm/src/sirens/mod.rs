@@ -16,7 +16,7 @@ const MAX_WORDS: usize = 1000;
 const MAX_ANSWER_TOKENS: usize = 4096;
 const TOKENS_PER_WORD: usize = 3;
 /// Room for one short note a side.
-const MIN_MATERIAL_TOKENS: usize = 144;
+const MIN_MATERIAL_TOKENS: usize = 128;
 /// The chat template's own tokens, and the JSON that a second try asks for.
 const FRAMING_TOKENS: usize = 32;
 const MAX_HALVINGS: usize = 4;
@@ -29,8 +29,8 @@ const MAX_HALVINGS: usize = 4;
 ///
 /// A quarter of the context is kept for the answer. The sides share the rest equally, as do the notes of a side, and
 /// short ones leave their slack to long ones. If the server finds the prompt too long, the material is halved, up to four
-/// times. If the model runs on until it is cut off, or says nothing, it gets one more try, held to a length by a JSON
-/// schema.
+/// times. If the model runs on until it is cut off, copies the prompt or says nothing, it gets one more try, held to a
+/// length by a JSON schema.
 pub struct SirensExplainer {
     model: Box<dyn ChatModel>,
     context_tokens: usize,
@@ -57,7 +57,7 @@ impl SirensExplainer {
     fn budget(&self, task: &Task) -> Budget {
         let answer = (self.context_tokens / 4).min(MAX_ANSWER_TOKENS).max(self.min_answer_tokens());
         // The same room for every task that fits it, so that the material is the same and a server's cache is hit.
-        let task = tokens::estimate(&task.text).max(self.context_tokens / 12);
+        let task = tokens::estimate(&task.text).max(self.context_tokens / 10);
         let fixed = answer + task + tokens::estimate(prompts::SYSTEM) + FRAMING_TOKENS;
         Budget { material: self.context_tokens.saturating_sub(fixed), answer, halvings: 0 }
     }
@@ -75,6 +75,9 @@ impl SirensExplainer {
             request.seed = brief.seed();
             match self.model.chat(&request) {
                 Ok(answer) if answer.trim().is_empty() => return Err(Error::NoAnswer.into()),
+                Ok(answer) if material::is_copied_in(&answer) => {
+                    return Err(Error::Unusable { problem: "it copies the prompt" }.into());
+                }
                 Ok(answer) => return Ok(answer.trim().to_owned()),
                 Err(error) if did_not_fit(&error) && budget.halvings < MAX_HALVINGS => {
                     budget.material = budget.material.min(tokens::estimate(&material)) / 2;
@@ -92,6 +95,10 @@ fn did_not_fit(error: &noteshift_core::Error) -> bool {
     matches!(error.downcast_ref(), Some(Error::PromptTooLong { .. } | Error::PromptCut { .. }))
 }
 
+fn model_strayed(error: &noteshift_core::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::CutOff | Error::NoAnswer | Error::Unusable { .. }))
+}
+
 impl Explainer for SirensExplainer {
     fn name(&self) -> &str {
         self.model.name()
@@ -101,7 +108,7 @@ impl Explainer for SirensExplainer {
         let task = prompts::explain(self.words);
         let mut budget = self.budget(&task);
         match self.ask(brief, &task, &mut budget) {
-            Err(error) if matches!(error.downcast_ref(), Some(Error::CutOff | Error::NoAnswer)) => {
+            Err(error) if model_strayed(&error) => {
                 let answer = self.ask(brief, &prompts::explain_bounded(self.words), &mut budget)?;
                 Ok(answers::explanation(&answer, prompts::explanation_chars(self.words))?)
             }
