@@ -1,1 +1,36 @@
 //! Reads files of notes, and stores embeddings.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read CSV, TSV, JSON Lines, Parquet, Arrow or a folder of `.txt` files | [`read()`], or a [`Reader`] to name columns |
+//! | Encode each text only once, across runs | [`Store`] |
+//! | Hand vectors to other tools | [`write_embeddings`] |
+//! | Write a file whole or not at all | [`write_atomic`], [`check_writable`] |
+//!
+//! An [`Error`] names the file, the place and the cause, and never quotes a note. `docs/formats.md` describes the
+//! formats and their limits.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("notes.csv");
+//! noteshift_io::write_atomic(&path, b"ID;Patient;Note\n007;p1;No fever.\n")?;
+//!
+//! let corpus = noteshift_io::Reader::new().text("note").group("patient").read(&path)?;
+//! let note = &corpus.notes()[0];
+//! assert_eq!((note.id(), note.group(), note.text()), ("007", Some("p1"), "No fever."));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod atomic;
+mod error;
+mod export;
+mod guard;
+mod read;
+mod stamp;
+mod store;
+
+pub use atomic::{check_writable, write_atomic};
+pub use error::{Error, Limit, Place};
+pub use export::write_embeddings;
+pub use read::{Reader, read};
+pub use store::{Store, Stored};

@@ -1,0 +1,92 @@
+//! Which of a file's columns the caller means.
+
+use std::path::Path;
+
+use crate::Error;
+
+/// A longer name is more likely a note, so messages leave it out.
+pub(super) const LONGEST_NAME: usize = 64;
+
+/// The columns that the caller asked for.
+#[derive(Clone, Debug)]
+pub(super) struct Columns {
+    pub(super) text: String,
+    pub(super) id: Option<String>,
+    pub(super) group: Option<String>,
+    pub(super) attributes: Vec<String>,
+}
+
+impl Default for Columns {
+    fn default() -> Self {
+        Self { text: "text".to_owned(), id: None, group: None, attributes: Vec::new() }
+    }
+}
+
+/// Where those columns are in a file.
+pub(super) struct Layout {
+    pub(super) text: usize,
+    pub(super) id: Option<usize>,
+    pub(super) group: Option<usize>,
+    pub(super) attributes: Vec<usize>,
+}
+
+impl Layout {
+    /// The columns to read, in the file's order.
+    pub(super) fn used(&self) -> Vec<usize> {
+        let mut used: Vec<_> =
+            self.attributes.iter().copied().chain([self.text]).chain(self.id).chain(self.group).collect();
+        used.sort_unstable();
+        used.dedup();
+        used
+    }
+}
+
+impl Columns {
+    /// The text column, the id column, and then any others.
+    pub(super) fn wanted(&self) -> impl Iterator<Item = &str> {
+        let others = self.group.iter().chain(&self.attributes).map(String::as_str);
+        [&self.text, self.id.as_deref().unwrap_or("id")].into_iter().chain(others)
+    }
+
+    pub(super) fn locate(&self, path: &Path, names: &[impl AsRef<str>]) -> Result<Layout, Error> {
+        let require = |column: &String| {
+            find(path, column, names)?.ok_or_else(|| Error::MissingColumn {
+                path: path.into(),
+                column: column.clone(),
+                found: names.iter().map(|name| showable(name.as_ref())).collect(),
+            })
+        };
+        Ok(Layout {
+            text: require(&self.text)?,
+            id: self.id.as_ref().map_or_else(|| find(path, "id", names), |id| require(id).map(Some))?,
+            group: self.group.as_ref().map(require).transpose()?,
+            attributes: self.attributes.iter().map(require).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+/// Whether two names are the same but for letter case and the spaces round them.
+pub(super) fn alike(a: &str, b: &str) -> bool {
+    a.trim().chars().flat_map(char::to_lowercase).eq(b.trim().chars().flat_map(char::to_lowercase))
+}
+
+/// The one name that fits `column` best.
+pub(super) fn find(path: &Path, column: &str, names: &[impl AsRef<str>]) -> Result<Option<usize>, Error> {
+    let tests: [fn(&str, &str) -> bool; 3] = [|a, b| a == b, |a, b| a.trim() == b.trim(), alike];
+    for fits in tests {
+        let found: Vec<_> = (0..names.len()).filter(|&index| fits(names[index].as_ref(), column)).collect();
+        match found[..] {
+            [] => {}
+            [index] => return Ok(Some(index)),
+            _ => {
+                let found = found.iter().map(|&index| names[index].as_ref().to_owned()).collect();
+                return Err(Error::AmbiguousColumn { path: path.into(), column: column.to_owned(), found });
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn showable(name: &str) -> String {
+    if name.chars().count() > LONGEST_NAME { format!("<{} bytes>", name.len()) } else { name.to_owned() }
+}

@@ -1,0 +1,118 @@
+//! JSON Lines.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use noteshift_core::Note;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
+use serde_json::error::Category;
+
+use super::columns::{Columns, alike, find};
+use super::lines::Lines;
+use super::notes::Notes;
+use super::{Source, limits};
+use crate::{Error, Limit, Place};
+
+/// How many of the keys that nobody asked for are remembered, to list when a column is missing.
+const OTHER_KEYS: usize = 1000;
+
+pub(super) fn read(source: Source<'_>) -> Result<Vec<Note>, Error> {
+    let Source { path, reader } = source;
+    let wanted: Vec<_> = reader.columns.wanted().collect::<BTreeSet<_>>().into_iter().collect();
+    let mut other_keys = BTreeSet::new();
+    // Any line may leave out a key, so the columns are known only at the end.
+    let mut rows: Vec<(u64, Vec<Option<String>>)> = Vec::new();
+    let mut lines = Lines::open(source)?;
+    loop {
+        let line = lines.number() + 1;
+        let Some(json) = lines.next()? else { break };
+        // Files that were joined end to end may each bring a byte-order mark.
+        let json = json.trim_start_matches('\u{feff}').trim_end();
+        if json.is_empty() {
+            continue;
+        }
+        if rows.len() as u64 >= limits::NOTES {
+            return Err(Error::too_large(path, None, Limit::Notes(limits::NOTES)));
+        }
+        let (keys, values) = parse(json, Object { columns: &reader.columns, other_keys: &mut other_keys })
+            .map_err(|error| Error::Json { path: path.into(), line, problem: problem(&error) })?;
+        let place = Some(Place { record: Some(rows.len() as u64 + 1), line: Some(line) });
+        let cell = |&column: &&str| {
+            let refuse = |found| Error::Value { path: path.into(), column: column.to_owned(), place, found };
+            find(path, column, &keys)?.map(|index| to_text(&values[index]).map_err(refuse)).transpose()
+        };
+        rows.push((line, wanted.iter().map(cell).collect::<Result<_, _>>()?));
+    }
+    if rows.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let present: Vec<_> = (0..wanted.len()).filter(|&cell| rows.iter().any(|(_, row)| row[cell].is_some())).collect();
+    let names: Vec<_> = present.iter().map(|&cell| wanted[cell]).chain(other_keys.iter().map(String::as_str)).collect();
+    let mut notes = Notes::new(source, &names)?;
+    for (line, row) in rows {
+        notes.push(Some(line), |column| row[present[column]].as_deref().unwrap_or_default())?;
+    }
+    Ok(notes.finish())
+}
+
+fn parse(json: &str, object: Object<'_>) -> serde_json::Result<(Vec<String>, Vec<Value>)> {
+    let mut parser = serde_json::Deserializer::from_str(json);
+    let entries = parser.deserialize_map(object)?;
+    parser.end().map(|()| entries)
+}
+
+fn problem(error: &serde_json::Error) -> String {
+    match error.classify() {
+        // serde's message for this kind quotes the value. Those for syntax are fixed phrases.
+        Category::Data | Category::Io => "it is another kind of value, such as a list or a string".to_owned(),
+        Category::Eof => "it ends too soon, so the file is cut off or an object spans several lines".to_owned(),
+        Category::Syntax => error.to_string().replace(" at line 1 column ", " at byte "),
+    }
+}
+
+fn to_text(value: &Value) -> Result<String, &'static str> {
+    const EXACT_FLOATS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    match value {
+        Value::Null => Ok(String::new()),
+        Value::String(text) => Ok(text.clone()),
+        Value::Bool(flag) => Ok(flag.to_string()),
+        Value::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
+            None => Ok(number.to_string()),
+            Some(float) if float.abs() < EXACT_FLOATS => Ok(float.to_string()),
+            Some(_) => Err("a number that is too large to keep exactly unless it is quoted"),
+        },
+        Value::Array(_) | Value::Object(_) => Err("a list or object where a single value is needed"),
+    }
+}
+
+/// Reads the wanted keys of one object and their values. A map would hide a key that is there twice.
+struct Object<'a> {
+    columns: &'a Columns,
+    other_keys: &'a mut BTreeSet<String>,
+}
+
+impl<'de> Visitor<'de> for Object<'_> {
+    type Value = (Vec<String>, Vec<Value>);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let (mut keys, mut values) = (Vec::new(), Vec::new());
+        while let Some(key) = map.next_key::<String>()? {
+            if self.columns.wanted().any(|column| alike(&key, column)) {
+                keys.push(key);
+                values.push(map.next_value()?);
+            } else {
+                map.next_value::<IgnoredAny>()?;
+                if self.other_keys.len() < OTHER_KEYS {
+                    self.other_keys.insert(key);
+                }
+            }
+        }
+        Ok((keys, values))
+    }
+}

@@ -1,0 +1,8 @@
+//! Limits on input, far above real use, so that a wrong file is refused before it fills the memory.
+
+pub(super) const NOTE_BYTES: u64 = 64 << 20;
+pub(super) const RECORD_BYTES: u64 = 128 << 20;
+pub(super) const FIELDS: u64 = 100_000;
+pub(super) const NOTES: u64 = 20_000_000;
+/// Twice the size of MIMIC-III's table of notes.
+pub(super) const TOTAL_BYTES: u64 = 8 << 30;

@@ -1,0 +1,74 @@
+//! Cells to notes, by the same rules for every format.
+
+use noteshift_core::Note;
+
+use super::columns::Layout;
+use super::{Source, limits};
+use crate::{Error, Limit, Place};
+
+/// The notes read so far.
+pub(super) struct Notes<'a> {
+    source: Source<'a>,
+    layout: Layout,
+    notes: Vec<Note>,
+    bytes: u64,
+}
+
+impl<'a> Notes<'a> {
+    /// Starts on a table whose columns have these names.
+    pub(super) fn new(source: Source<'a>, names: &[impl AsRef<str>]) -> Result<Self, Error> {
+        let layout = source.reader.columns.locate(source.path, names)?;
+        Ok(Self { source, layout, notes: Vec::new(), bytes: 0 })
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The number that the next record will have.
+    pub(super) fn next_record(&self) -> u64 {
+        self.notes.len() as u64 + 1
+    }
+
+    /// Adds a row. `cell` gives the value in a column, which is empty for a null.
+    pub(super) fn push<'c>(&mut self, line: Option<u64>, cell: impl Fn(usize) -> &'c str) -> Result<(), Error> {
+        let Source { path, reader } = self.source;
+        let record = self.next_record();
+        let filled = |column: usize| Some(cell(column)).filter(|value| !value.trim().is_empty());
+
+        let text = cell(self.layout.text);
+        if text.len() as u64 > limits::NOTE_BYTES {
+            let place = Place { record: Some(record), line };
+            return Err(Error::too_large(path, Some(place), Limit::NoteBytes(limits::NOTE_BYTES)));
+        }
+        if record > limits::NOTES {
+            return Err(Error::too_large(path, None, Limit::Notes(limits::NOTES)));
+        }
+        self.bytes += text.len() as u64;
+        if self.bytes > reader.max_bytes {
+            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
+        }
+
+        let id = match self.layout.id.map(filled) {
+            Some(Some(id)) => id.to_owned(),
+            // A bare number could be another row's id.
+            Some(None) => format!("row {record}"),
+            None => record.to_string(),
+        };
+        let mut note = Note::new(id, text);
+        if let Some(group) = self.layout.group.and_then(filled) {
+            note = note.with_group(group);
+        }
+        for (name, &column) in reader.columns.attributes.iter().zip(&self.layout.attributes) {
+            if let Some(value) = filled(column) {
+                note = note.with_attribute(name, value);
+            }
+        }
+        self.notes.push(note);
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Vec<Note> {
+        self.notes
+    }
+}

@@ -1,0 +1,140 @@
+//! Lines to records of fields, as in RFC 4180.
+//!
+//! The `csv` crate accepts any bytes: it closes an open quote at the end of the file, and reads on past a stray one.
+//! Either would merge notes in silence, so fields are split here.
+
+use std::path::Path;
+
+use super::lines::Lines;
+use super::{Source, limits};
+use crate::{Error, Limit, Place};
+
+/// How a file separates its fields.
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    pub(super) separator: u8,
+    /// Whether a quote mark at the start of a field opens a quote, rather than being text.
+    pub(super) quoting: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Record {
+    text: String,
+    ends: Vec<usize>,
+    pub(super) first_line: u64,
+    pub(super) last_line: u64,
+    /// Whether any field was quoted.
+    pub(super) quoted: bool,
+}
+
+impl Record {
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn field(&self, index: usize) -> &str {
+        &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+
+    pub(super) fn fields(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|index| self.field(index))
+    }
+
+    /// Whether this is an empty row. A lone `""` is not: it is how a table of one column writes an empty text.
+    pub(super) fn is_blank(&self) -> bool {
+        self.text.trim().is_empty() && !(self.quoted && self.len() == 1)
+    }
+}
+
+/// What the quote marks so far say about the program that wrote the file.
+#[derive(Clone, Copy, Default)]
+pub(super) struct QuoteUse {
+    /// A field was properly quoted.
+    pub(super) closed: bool,
+    /// A quote mark stood where a program that quotes would not have put it.
+    pub(super) stray: bool,
+    /// The file stopped part of the way through the line that opened a quote.
+    pub(super) cut: bool,
+}
+
+pub(super) struct Records<'a> {
+    path: &'a Path,
+    lines: Lines<'a>,
+    dialect: Dialect,
+    pub(super) quotes: QuoteUse,
+}
+
+impl<'a> Records<'a> {
+    pub(super) fn open(source: Source<'a>, dialect: Dialect) -> Result<Self, Error> {
+        Ok(Self { path: source.path, lines: Lines::open(source)?, dialect, quotes: QuoteUse::default() })
+    }
+
+    pub(super) fn skip_lines(&mut self, count: u64) -> Result<(), Error> {
+        (0..count).try_for_each(|_| self.lines.next().map(drop))
+    }
+
+    /// Fills `record` with the next one, or returns false at the end. Errors call it `number`.
+    pub(super) fn read(&mut self, record: &mut Record, number: Option<u64>) -> Result<bool, Error> {
+        record.text.clear();
+        record.ends.clear();
+        record.quoted = false;
+        record.first_line = self.lines.number() + 1;
+        let place = Place { record: number, line: Some(record.first_line) };
+        let separator = char::from(self.dialect.separator);
+
+        let Some(mut rest) = self.lines.next()? else { return Ok(false) };
+        loop {
+            let field = record.len() + 1;
+            if field as u64 > limits::FIELDS {
+                return Err(Error::too_large(self.path, Some(place), Limit::Fields(limits::FIELDS)));
+            }
+            if self.dialect.quoting && rest.starts_with('"') {
+                record.quoted = true;
+                let mut cut = !rest.ends_with(['\n', '\r']);
+                rest = &rest[1..];
+                rest = loop {
+                    if let Some(after) = unquote(rest, &mut record.text) {
+                        break after.trim_start_matches([' ', '\n', '\r']);
+                    }
+                    if record.text.len() as u64 > limits::RECORD_BYTES {
+                        return Err(Error::too_large(self.path, Some(place), Limit::RecordBytes(limits::RECORD_BYTES)));
+                    }
+                    let Some(line) = self.lines.next()? else {
+                        self.quotes.cut = cut;
+                        return Err(Error::OpenQuote { path: self.path.into(), place, field });
+                    };
+                    (rest, cut) = (line, false);
+                };
+                if !rest.is_empty() && !rest.starts_with(separator) {
+                    self.quotes.stray = true;
+                    return Err(Error::StrayQuote { path: self.path.into(), place, field });
+                }
+                self.quotes.closed = true;
+            } else {
+                let (value, after) = rest.split_at(rest.find(separator).unwrap_or(rest.len()));
+                self.quotes.stray |= value.contains('"');
+                record.text.push_str(value.trim_end_matches(['\n', '\r']));
+                rest = after;
+            }
+            record.ends.push(record.text.len());
+            match rest.strip_prefix(separator) {
+                Some(next) => rest = next,
+                None => break,
+            }
+        }
+        record.last_line = self.lines.number();
+        Ok(true)
+    }
+}
+
+/// Adds quoted text to `field`, and returns what follows the closing quote if that is on this line.
+fn unquote<'a>(mut line: &'a str, field: &mut String) -> Option<&'a str> {
+    while let Some((text, after)) = line.split_once('"') {
+        field.push_str(text);
+        let Some(more) = after.strip_prefix('"') else { return Some(after) };
+        field.push('"');
+        line = more;
+    }
+    field.push_str(line);
+    None
+}
