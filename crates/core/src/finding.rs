@@ -31,6 +31,13 @@ pub enum Kind {
     Other,
 }
 
+impl Kind {
+    /// Whether the property is about a note's form and not about what it says.
+    pub fn is_structural(self) -> bool {
+        matches!(self, Self::Section | Self::Template | Self::Length | Self::Format | Self::Redaction)
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

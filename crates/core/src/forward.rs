@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Brief, ChatModel, ChatRequest, Claim, Detection, Detector, Embeddings, Encoder, EncoderInfo, Explainer, Pool,
-    Progress, Result, Selection, Selector,
+    Brief, Candidate, ChatModel, ChatRequest, Claim, Detection, Detector, Embeddings, Encoder, EncoderInfo, Explainer,
+    Finder, Pool, Progress, Result, Selection, Selector, Texts,
 };
 
 macro_rules! forward {
@@ -29,6 +29,10 @@ forward!(Encoder {
 forward!(Detector {
     fn name() -> &str;
     fn detect(pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection>;
+});
+forward!(Finder {
+    fn name() -> &str;
+    fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>;
 });
 forward!(Selector {
     fn name() -> &str;

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | [`Encoder`] | Turns texts into [`Embeddings`]. |
 //! | [`Detector`] | Tests whether the two sides of a [`Pool`] differ. |
+//! | [`Finder`] | Proposes each [`Property`] in which they might differ. |
 //! | [`Selector`] | Picks the notes that best show the difference. |
 //! | [`Explainer`] | Puts the difference into words. |
 //! | [`ChatModel`] | Answers a prompt. |
@@ -22,11 +23,14 @@
 //! ```
 
 mod chat;
+mod column;
+mod comparison;
 mod detector;
 mod embeddings;
 mod encoder;
 mod error;
 mod explainer;
+mod finder;
 mod finding;
 mod forward;
 mod note;
@@ -35,13 +39,19 @@ mod progress;
 mod quote;
 mod selector;
 mod span;
+mod texts;
 
 pub use chat::{ChatModel, ChatRequest};
+pub use column::Column;
+pub use comparison::{
+    CheckedClaim, Comparison, MapPoint, Representative, Representatives, Score, Settings, Tally, Verdict,
+};
 pub use detector::{Detection, Detector, Statistic};
 pub use embeddings::Embeddings;
 pub use encoder::{Encoder, EncoderInfo};
 pub use error::{Error, Result};
 pub use explainer::{Brief, Claim, Explainer};
+pub use finder::{Candidate, Finder, Property, Reading};
 pub use finding::{Evidence, Finding, Interval, Kind, Unit};
 pub use note::{Corpus, Note, Side};
 pub use pool::Pool;
@@ -49,6 +59,7 @@ pub use progress::{Progress, Silent};
 pub use quote::Quote;
 pub use selector::{Pick, Selection, Selector};
 pub use span::Span;
+pub use texts::Texts;
 
 /// The version of ndarray whose types appear in this API.
 pub use ndarray;

@@ -1,12 +1,13 @@
 //! The two sides of a comparison, taken together.
 
-use crate::{Embeddings, Error, Note, Result, Side};
+use crate::{Embeddings, Error, Note, Result, Side, Texts};
 
 /// The notes of A followed by the notes of B, each with its embedding. Neither side is empty.
 #[derive(Debug)]
 pub struct Pool<'a> {
     notes: Vec<&'a Note>,
     count_a: usize,
+    texts: Texts<'a>,
     embeddings: Embeddings,
 }
 
@@ -27,12 +28,18 @@ impl<'a> Pool<'a> {
             return Err(Error::empty_side(Side::B, None));
         }
         Error::check_shape("embeddings", notes.len(), embeddings.len())?;
-        Ok(Self { notes, count_a, embeddings })
+        let texts = Texts::new(notes.iter().map(|note| note.text()).collect());
+        Ok(Self { notes, count_a, texts, embeddings })
     }
 
     /// Every note. An index into this slice is a *row* of the pool.
     pub fn notes(&self) -> &[&'a Note] {
         &self.notes
+    }
+
+    /// The text of every row.
+    pub fn texts(&self) -> &Texts<'a> {
+        &self.texts
     }
 
     /// The embedding of every row.

@@ -1,1 +1,23 @@
 //! Two-sample tests for sets of notes.
+//!
+//! [`Combined`] gives noteshift's verdict, and [`Mmd`] is the kernel test alone. Both are permutation tests that keep a
+//! group's notes together, so their p-values hold with many notes to a patient.
+//!
+//! ```
+//! use noteshift_core::{Detector, Embeddings, Note, Pool, Silent, ndarray::Array2};
+//! use noteshift_detect::{Mmd, Permutations};
+//!
+//! let notes: Vec<Note> = (0..40).map(|row| Note::new(row.to_string(), format!("note {row}"))).collect();
+//! let far_apart = Array2::from_shape_fn((40, 1), |(row, _)| (row + row / 20 * 1000) as f32);
+//! let pool = Pool::new(&notes[..20], &notes[20..], Embeddings::new(far_apart)?)?;
+//! let test = Mmd::new().with_permutations(Permutations::new(99)?);
+//! assert_eq!(test.detect(&pool, 0, &Silent)?.p_value, 0.01);
+//! # Ok::<(), noteshift_core::Error>(())
+//! ```
+
+mod combined;
+mod mmd;
+
+pub use combined::Combined;
+pub use mmd::{Estimator, Mmd};
+pub use noteshift_math::Permutations;

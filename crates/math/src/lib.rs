@@ -1,1 +1,29 @@
-//! Numerics for noteshift's stages.
+//! Numerics that several of noteshift's stages need.
+//!
+//! [`Design`] is the centre of it: it says which relabellings of the notes are as likely as the real one when nothing
+//! has shifted, and every permutation test in noteshift draws its [`Contrasts`] from it.
+//!
+//! ```
+//! // The observed statistic comes first. It beats all three relabellings, and the p-value is still not 0.
+//! assert_eq!(noteshift_math::p_value(&[9.0, 1.0, 2.0, 3.0]), 0.25);
+//! ```
+
+mod contrasts;
+mod design;
+mod interval;
+mod kernel;
+mod logistic;
+mod p_values;
+mod pca;
+mod permutations;
+mod random;
+
+pub use contrasts::Contrasts;
+pub use design::Design;
+pub use interval::{difference_interval, share_interval};
+pub use kernel::Rbf;
+pub use logistic::Logistic;
+pub use p_values::{combine_by_smallest_p, p_value, share_at_least};
+pub use pca::principal_components;
+pub use permutations::Permutations;
+pub use random::{Rng, rng};

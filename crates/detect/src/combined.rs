@@ -1,0 +1,77 @@
+//! One permutation test over several statistics.
+
+use std::sync::Arc;
+
+use noteshift_core::{Candidate, Detection, Detector, Finder, Pool, Progress, Result, Statistic};
+use noteshift_math::{Design, combine_by_smallest_p, p_value};
+
+use crate::{Mmd, Permutations};
+
+/// Tests MMD on the embeddings together with the strongest candidate of some finders, by their smallest p-value.
+///
+/// The statistics see different things: terms notice a change in one word sooner, and embeddings a slight change in
+/// many. All are computed under the same relabellings, so looking at several costs only as much as they differ.
+#[derive(Clone, Default)]
+pub struct Combined {
+    families: Vec<(String, Vec<Arc<dyn Finder>>)>,
+    permutations: Permutations,
+}
+
+impl Combined {
+    /// MMD alone, with 999 permutations.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a statistic: the largest absolute z-score of any candidate that `finders` propose.
+    pub fn with_strongest(mut self, name: impl Into<String>, finders: Vec<Arc<dyn Finder>>) -> Self {
+        self.families.push((name.into(), finders));
+        self
+    }
+
+    /// Sets the number of permutations.
+    pub fn with_permutations(mut self, permutations: Permutations) -> Self {
+        self.permutations = permutations;
+        self
+    }
+}
+
+impl Detector for Combined {
+    fn name(&self) -> &str {
+        "combined"
+    }
+
+    fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
+        progress.start("Testing for a shift", 1 + self.families.len() as u64);
+        let design = Design::of(pool);
+        let contrasts = design.contrasts(self.permutations.count(), seed);
+
+        let (estimate, mmd) = Mmd::new().measure(pool, &contrasts, seed);
+        let mut statistics = vec![Statistic::new("mmd", estimate, p_value(&mmd))];
+        let mut by_labelling = vec![mmd];
+        progress.advance(1);
+        for (name, finders) in &self.families {
+            let mut candidates = Vec::new();
+            for finder in finders {
+                candidates.extend(Candidate::proposed_by(finder, pool.texts(), pool.embeddings())?);
+            }
+            let largest = contrasts.largest_z_scores(&candidates.iter().map(Candidate::strengths).collect::<Vec<_>>());
+            statistics.push(Statistic::new(name, largest[0], p_value(&largest)));
+            by_labelling.push(largest);
+            progress.advance(1);
+        }
+        progress.finish();
+
+        let mut detection = Detection::new(combine_by_smallest_p(&by_labelling));
+        detection.smallest_possible_p_value = design.smallest_p_value(self.permutations.count());
+        detection.statistics = statistics;
+        Ok(detection)
+    }
+}
+
+impl std::fmt::Debug for Combined {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let names: Vec<_> = self.families.iter().map(|(name, _)| name).collect();
+        f.debug_struct("Combined").field("statistics", &names).field("permutations", &self.permutations).finish()
+    }
+}

@@ -1,0 +1,113 @@
+//! Which notes depend on each other, and so how their sides may be relabelled.
+
+use std::collections::HashMap;
+
+use ndarray::Array2;
+use noteshift_core::{Note, Pool, Side};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use crate::{Contrasts, rng};
+
+/// The independent units of a pool: its groups, and each note that has no group.
+///
+/// When nothing has shifted, a unit found on one side could as well have been on the other, and a unit found on both
+/// could as well have had its sides swapped. Ungrouped notes with equal text are one unit, because a text that stands
+/// on both sides says nothing about how they differ.
+#[derive(Clone, Debug)]
+pub struct Design {
+    unit_of: Vec<usize>,
+    /// How many notes each unit has on sides A and B.
+    counts: Vec<[usize; 2]>,
+    count_a: usize,
+}
+
+impl Design {
+    /// The design of a pool.
+    pub fn of(pool: &Pool<'_>) -> Self {
+        let unit_of = Self::units(pool.notes());
+        let count_a = pool.rows(Side::A).len();
+        let mut counts = vec![[0; 2]; unit_of.iter().max().map_or(0, |last| last + 1)];
+        for (row, &unit) in unit_of.iter().enumerate() {
+            counts[unit][usize::from(row >= count_a)] += 1;
+        }
+        Self { unit_of, counts, count_a }
+    }
+
+    /// Numbers the unit of each note from 0, in order of first appearance.
+    pub fn units(notes: &[&Note]) -> Vec<usize> {
+        let mut numbers = HashMap::new();
+        let number = |note: &&Note| {
+            let key = note.group().map_or_else(|| (false, note.text().to_owned()), |group| (true, group.to_owned()));
+            let next = numbers.len();
+            *numbers.entry(key).or_insert(next)
+        };
+        notes.iter().map(number).collect()
+    }
+
+    /// The unit of each row.
+    pub fn unit_of(&self) -> &[usize] {
+        &self.unit_of
+    }
+
+    /// The number of units.
+    pub fn unit_count(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// The side of a row.
+    pub fn side(&self, row: usize) -> Side {
+        if row < self.count_a { Side::A } else { Side::B }
+    }
+
+    /// The smallest p-value that a test with this many permutations can be expected to give, whatever the notes say.
+    pub fn smallest_p_value(&self, permutations: usize) -> f64 {
+        let only = |side: usize| self.counts.iter().filter(|counts| counts[1 - side] == 0).count();
+        let (a, b) = (only(0), only(1));
+        let paired = self.counts.len() - a - b;
+        let log_choices: f64 = (1..=a.min(b)).map(|i| ((a.max(b) + i) as f64 / i as f64).ln()).sum();
+        // Swapping every label gives the same statistic, so the mirror image of the real labels ties with them.
+        let ties = if a == b || a.min(b) == 0 { 2.0 } else { 1.0 };
+        let exact = ties * (-log_choices - paired as f64 * std::f64::consts::LN_2).exp();
+        exact.clamp(1.0 / (permutations + 1) as f64, 1.0)
+    }
+
+    /// The real labelling and `permutations` random ones.
+    ///
+    /// Units on one side are compared with each other and shuffled whole. A unit on both sides is compared with itself,
+    /// which cancels what is particular to that patient, and a coin decides whether its sides are swapped.
+    pub fn contrasts(&self, permutations: usize, seed: u64) -> Contrasts {
+        let mut rng = rng(seed, "permutations");
+        let is_paired = |unit: usize| self.counts[unit].iter().all(|&count| count > 0);
+        let (paired, single): (Vec<usize>, Vec<usize>) = (0..self.counts.len()).partition(|&unit| is_paired(unit));
+        let size = |unit: usize| self.counts[unit].iter().sum::<usize>() as f32;
+        let single_notes: f32 = single.iter().map(|&unit| size(unit)).sum();
+
+        let mut in_a: Vec<bool> = single.iter().map(|&unit| self.counts[unit][0] > 0).collect();
+        // The weight of each unit's notes from A and from B.
+        let mut weights = vec![[0.0f32; 2]; self.counts.len()];
+        let mut matrix = Array2::zeros((permutations + 1, self.unit_of.len()));
+        for (labelling, mut contrast) in matrix.outer_iter_mut().enumerate() {
+            if labelling > 0 {
+                in_a.shuffle(&mut rng);
+            }
+            let notes_in_a: f32 = single.iter().zip(&in_a).filter(|(_, a)| **a).map(|(&unit, _)| size(unit)).sum();
+            for (&unit, &a) in single.iter().zip(&in_a) {
+                weights[unit] = [f32::from(a) - notes_in_a / single_notes; 2];
+            }
+            for &unit in &paired {
+                let sign = if labelling > 0 && rng.random() { -1.0 } else { 1.0 };
+                let share_in_a = self.counts[unit][0] as f32 / size(unit);
+                weights[unit] = [sign * (1.0 - share_in_a), -sign * share_in_a];
+            }
+            for (row, weight) in contrast.iter_mut().enumerate() {
+                *weight = weights[self.unit_of[row]][usize::from(row >= self.count_a)];
+            }
+            let length = contrast.iter().map(|&w| f64::from(w).powi(2)).sum::<f64>().sqrt();
+            if length > 0.0 {
+                contrast /= length as f32;
+            }
+        }
+        Contrasts::from_labellings(matrix)
+    }
+}

@@ -1,0 +1,121 @@
+//! L2-regularised logistic regression.
+
+use ndarray::{Array1, ArrayView1, ArrayView2, s};
+use noteshift_core::{Error, Result};
+
+/// A fitted logistic regression.
+#[derive(Clone, Debug)]
+pub struct Logistic {
+    weights: Array1<f32>,
+    intercept: f32,
+}
+
+impl Logistic {
+    /// Minimises the summed log loss plus `penalty`/2 · ‖weights‖², with a free intercept. This is scikit-learn's
+    /// objective with `C` = 1 / `penalty`.
+    ///
+    /// It takes Newton steps, each solved by conjugate gradients, so no matrix larger than `rows` is formed.
+    pub fn fit(rows: ArrayView2<'_, f32>, labels: &[bool], penalty: f32) -> Result<Self> {
+        Error::check_shape("labels", rows.nrows(), labels.len())?;
+        if !(penalty > 0.0 && penalty.is_finite()) {
+            return Err(Error::setting("penalty", format!("must be a positive number, not {penalty}")));
+        }
+        let problem = Problem { rows, signs: labels.iter().map(|&y| if y { 1.0 } else { -1.0 }).collect(), penalty };
+        let parameters = problem.solve();
+        Ok(Self { weights: parameters.slice(s![1..]).to_owned(), intercept: parameters[0] })
+    }
+
+    /// The weight of each column.
+    pub fn weights(&self) -> ArrayView1<'_, f32> {
+        self.weights.view()
+    }
+
+    /// The intercept.
+    pub fn intercept(&self) -> f32 {
+        self.intercept
+    }
+
+    /// The probability that each row's label is true.
+    pub fn probabilities(&self, rows: ArrayView2<'_, f32>) -> Result<Vec<f64>> {
+        Error::check_shape("columns", self.weights.len(), rows.ncols())?;
+        Ok(rows.dot(&self.weights).iter().map(|&sum| sigmoid(f64::from(sum + self.intercept))).collect())
+    }
+}
+
+fn sigmoid(x: f64) -> f64 {
+    1.0 / (1.0 + (-x).exp())
+}
+
+/// Parameter vectors hold the intercept first, then the weights.
+struct Problem<'a> {
+    rows: ArrayView2<'a, f32>,
+    signs: Array1<f32>,
+    penalty: f32,
+}
+
+impl Problem<'_> {
+    fn solve(&self) -> Array1<f32> {
+        let mut parameters = Array1::zeros(self.rows.ncols() + 1);
+        let mut logits: Array1<f32> = Array1::zeros(self.rows.nrows());
+        for _ in 0..100 {
+            let misses = (&logits * &self.signs).mapv(|margin| sigmoid(-f64::from(margin)) as f32);
+            let gradient = self.pull_back(&(-&misses * &self.signs), &parameters);
+            let step = self.newton_step(&gradient, &misses.mapv(|miss| miss * (1.0 - miss)));
+            let logit_step = self.logits(&step);
+
+            let loss = self.loss(&parameters, &logits);
+            let promised = -f64::from(gradient.dot(&step));
+            let improved = (0..20).map(|halvings| 0.5f32.powi(halvings)).find_map(|size| {
+                let trial = (&parameters + &(&step * size), &logits + &(&logit_step * size));
+                (self.loss(&trial.0, &trial.1) < loss - 1e-4 * f64::from(size) * promised).then_some(trial)
+            });
+            let Some(trial) = improved else { break };
+            (parameters, logits) = trial;
+            if promised < 1e-7 * loss {
+                break;
+            }
+        }
+        parameters
+    }
+
+    fn newton_step(&self, gradient: &Array1<f32>, curvature: &Array1<f32>) -> Array1<f32> {
+        let mut step = Array1::zeros(gradient.len());
+        let mut residual = -gradient;
+        let mut direction = residual.clone();
+        let mut remaining = residual.dot(&residual);
+        let enough = 0.01 * remaining;
+        for _ in 0..200 {
+            let bent = self.pull_back(&(self.logits(&direction) * curvature), &direction);
+            let bend = direction.dot(&bent);
+            if remaining <= enough || bend <= 0.0 {
+                break;
+            }
+            step.scaled_add(remaining / bend, &direction);
+            residual.scaled_add(-remaining / bend, &bent);
+            let left = residual.dot(&residual);
+            direction = &residual + &(direction * (left / remaining));
+            remaining = left;
+        }
+        step
+    }
+
+    fn logits(&self, parameters: &Array1<f32>) -> Array1<f32> {
+        self.rows.dot(&parameters.slice(s![1..])) + parameters[0]
+    }
+
+    /// Carries a derivative by each row's logit back to the parameters, and adds the penalty's.
+    fn pull_back(&self, by_logit: &Array1<f32>, parameters: &Array1<f32>) -> Array1<f32> {
+        let mut result = parameters * self.penalty;
+        result[0] = by_logit.sum();
+        let mut by_weight = result.slice_mut(s![1..]);
+        by_weight += &self.rows.t().dot(by_logit);
+        result
+    }
+
+    fn loss(&self, parameters: &Array1<f32>, logits: &Array1<f32>) -> f64 {
+        let log_loss = |margin: f64| (-margin).max(0.0) + (-margin.abs()).exp().ln_1p();
+        let fit: f64 = logits.iter().zip(&self.signs).map(|(logit, sign)| log_loss(f64::from(logit * sign))).sum();
+        let size: f64 = parameters.iter().skip(1).map(|&weight| f64::from(weight).powi(2)).sum();
+        fit + 0.5 * f64::from(self.penalty) * size
+    }
+}

@@ -1,0 +1,114 @@
+//! A text with its tokens.
+
+use std::ops::Range;
+
+use noteshift_core::Span;
+
+use crate::{Class, Gap, Key, Token, negation, token};
+
+/// A text read once into tokens, from which its sentences, terms and sections follow. All offsets point into the text
+/// as it came.
+#[derive(Clone)]
+pub struct Document<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+}
+
+/// One use of a word or a two-word phrase.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Term {
+    /// Equal for all uses of the term. A negated term has a key of its own.
+    pub key: Key,
+    /// The tokens of its words.
+    pub tokens: Range<usize>,
+    /// The tokens of the negation that reaches it, if any.
+    pub negation: Option<Range<usize>>,
+}
+
+impl Term {
+    /// Its tokens, from the negation on if it has one.
+    pub fn extent(&self) -> Range<usize> {
+        self.negation.as_ref().map_or(self.tokens.start, |negation| negation.start)..self.tokens.end
+    }
+}
+
+impl<'a> Document<'a> {
+    /// Reads a text.
+    pub fn new(text: &'a str) -> Self {
+        let mut tokens = token::tokenize(text);
+        negation::mark(&mut tokens);
+        Self { text, tokens }
+    }
+
+    /// The text.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// The words, numbers and redaction marks.
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    /// The span of a run of tokens.
+    ///
+    /// # Panics
+    /// If the run is empty or out of range.
+    pub fn span(&self, tokens: Range<usize>) -> Span {
+        self.tokens[tokens.start].span().join(self.tokens[tokens.end - 1].span())
+    }
+
+    /// The text of a run of tokens.
+    ///
+    /// # Panics
+    /// If the run is empty or out of range.
+    pub fn slice(&self, tokens: Range<usize>) -> &'a str {
+        let span = self.span(tokens);
+        &self.text[span.start()..span.end()]
+    }
+
+    /// The tokens of each sentence, heading or list item.
+    pub fn sentences(&self) -> impl Iterator<Item = Range<usize>> + '_ {
+        self.tokens.chunk_by(|_, next| next.gap() != Gap::Stop).scan(0, |start, sentence| {
+            *start += sentence.len();
+            Some(*start - sentence.len()..*start)
+        })
+    }
+
+    /// The tokens of the negation that reaches a token, if any.
+    pub fn negation(&self, token: usize) -> Option<Range<usize>> {
+        let distance = usize::from(self.tokens.get(token)?.negated_from);
+        let start = token - distance;
+        (distance > 0).then(|| start..start + negation::trigger_length(&self.tokens[start..]).unwrap_or(1))
+    }
+
+    /// Each word of meaning, and each phrase of two such words, as in "chest pain" or "shortness of breath".
+    pub fn terms(&self) -> impl Iterator<Item = Term> + '_ {
+        const NO: Key = Key::of("no");
+        const OF: Key = Key::of("of");
+        let is_word = |index: usize| {
+            self.tokens[index].class() == Class::Word && negation::trigger_length(&self.tokens[index..]).is_none()
+        };
+        (0..self.tokens.len()).filter(move |&index| is_word(index)).flat_map(move |last| {
+            let term = |first: usize, key: Key| {
+                let negation = self.negation(first);
+                Term { key: if negation.is_some() { NO.then(key) } else { key }, tokens: first..last + 1, negation }
+            };
+            let joined = |index: usize| (self.tokens[index].gap() == Gap::Space).then(|| index - 1);
+            let first = joined(last)
+                .and_then(|before| if self.tokens[before].key() == OF { joined(before) } else { Some(before) });
+            let key = self.tokens[last].key();
+            let phrase = first
+                .filter(|&first| is_word(first) && self.negation(first) == self.negation(last))
+                .map(|first| term(first, self.tokens[first].key().then(key)));
+            [Some(term(last, key)), phrase].into_iter().flatten()
+        })
+    }
+}
+
+impl std::fmt::Debug for Document<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Document({} tokens)", self.tokens.len())
+    }
+}

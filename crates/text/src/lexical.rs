@@ -1,0 +1,56 @@
+//! An encoder that needs no model.
+
+use ndarray::{Array2, ArrayViewMut1};
+use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress, Result};
+use rayon::prelude::*;
+
+use crate::Document;
+
+const WIDTH: usize = 1024;
+
+/// Encodes a text by the words it uses: each stem, negated or not, is hashed to a signed place in a vector of length 1
+/// with the weight 1 + ln(count). It knows no synonyms, but is fast and needs no download.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Lexical;
+
+impl Lexical {
+    /// The encoder, which has no settings.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl Encoder for Lexical {
+    fn info(&self) -> EncoderInfo {
+        // Raise the revision whenever a text's vector changes, or stored vectors would be mixed with new ones.
+        EncoderInfo::new("lexical").with_setting("revision", 1).with_setting("width", WIDTH)
+    }
+
+    fn encode(&self, texts: &[&str], progress: &dyn Progress) -> Result<Embeddings> {
+        progress.start("Encoding notes", texts.len() as u64);
+        let mut vectors = Array2::zeros((texts.len(), WIDTH));
+        let rows: Vec<_> = vectors.outer_iter_mut().zip(texts).collect();
+        rows.into_par_iter().for_each(|(vector, text)| {
+            hash_words(text, vector);
+            progress.advance(1);
+        });
+        progress.finish();
+        Embeddings::new(vectors)
+    }
+}
+
+fn hash_words(text: &str, mut vector: ArrayViewMut1<'_, f32>) {
+    let document = Document::new(text);
+    let mut words: Vec<_> = document.terms().filter(|term| term.tokens.len() == 1).map(|term| term.key).collect();
+    words.sort_unstable();
+    for uses in words.chunk_by(|x, y| x == y) {
+        let bits = uses[0].bits();
+        let sign = if bits >> 63 == 0 { 1.0 } else { -1.0 };
+        vector[(bits % WIDTH as u64) as usize] += sign * (1.0 + (uses.len() as f32).ln());
+    }
+    let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt();
+    if length > 0.0 {
+        vector /= length;
+    }
+}

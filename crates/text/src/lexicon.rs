@@ -1,0 +1,43 @@
+//! What English grammar says about a word. Nothing here is particular to a corpus or to medicine.
+
+use std::cell::RefCell;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+
+use crate::{Class, Key};
+
+/// The key and class of a word in any letter case. Inflections share a key.
+pub(crate) fn look_up(word: &str) -> (Key, Class) {
+    const MOST_REMEMBERED: usize = 1 << 18;
+    thread_local! {
+        // Stemming is most of the cost of reading a note, and notes repeat their words.
+        static SEEN: RefCell<FxHashMap<Key, (Key, Class)>> = RefCell::default();
+    }
+    SEEN.with_borrow_mut(|seen| {
+        if seen.len() > MOST_REMEMBERED {
+            seen.clear();
+        }
+        *seen.entry(Key::of(word)).or_insert_with(|| classify(&word.to_lowercase().replace('’', "'")))
+    })
+}
+
+fn classify(word: &str) -> (Key, Class) {
+    let class = match word {
+        "no" | "not" | "without" | "w/o" | "never" | "neither" | "cannot" | "denies" | "denied" | "deny"
+        | "denying" => Class::Negator,
+        _ if word.ends_with("n't") => Class::Negator,
+        "a" | "an" | "the" | "and" | "or" | "nor" | "but" | "of" | "to" | "in" | "on" | "at" | "by" | "for"
+        | "with" | "from" | "as" | "is" | "was" | "were" | "are" | "be" | "been" | "being" | "has" | "have" | "had"
+        | "having" | "it" | "its" | "this" | "that" | "these" | "those" | "which" | "who" | "whom" | "will"
+        | "would" | "can" | "could" | "might" | "should" | "do" | "does" | "did" | "then" | "than" | "so" | "such"
+        | "also" | "there" | "into" | "onto" | "upon" | "about" | "any" | "some" | "if" | "when" | "while"
+        | "where" | "however" | "although" | "though" | "because" | "except" => Class::Function,
+        _ => Class::Word,
+    };
+    let key = match class {
+        Class::Word => Key::of(&Stemmer::create(Algorithm::English).stem(word)),
+        _ => Key::of(word),
+    };
+    (key, class)
+}
