@@ -1,0 +1,102 @@
+//! Flags that several programs take.
+
+use std::path::PathBuf;
+
+use noteshift::io::{Reader, Store};
+use noteshift::torch::Precision;
+use noteshift::{Bert, DEFAULT_MODEL, Encoder, Lexical};
+
+use crate::{Outcome, tell};
+
+/// How to read files of notes.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct InputFlags {
+    /// The column with the notes [default: text, in any letter case]
+    #[arg(long, value_name = "COL")]
+    text: Option<String>,
+    /// The column with the notes' ids [default: id, or else the row number]
+    #[arg(long, value_name = "COL")]
+    id: Option<String>,
+    /// The files' text encoding, such as windows-1252 [default: utf-8]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+}
+
+impl InputFlags {
+    /// A reader with these settings.
+    pub fn reader(&self) -> Outcome<Reader> {
+        let mut reader = Reader::new();
+        if let Some(column) = &self.text {
+            reader = reader.text(column);
+        }
+        if let Some(column) = &self.id {
+            reader = reader.id(column);
+        }
+        if let Some(label) = &self.encoding {
+            reader = reader.encoding(label)?;
+        }
+        Ok(reader)
+    }
+}
+
+/// How to turn notes into vectors.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Encoder")]
+pub struct EncoderFlags {
+    /// A model's name on the Hugging Face hub, a folder, or `lexical`, which needs no model
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_MODEL)]
+    encoder: String,
+    /// auto, f32 or bf16; auto takes bf16 where the CPU has it
+    #[arg(long, default_value = "auto")]
+    precision: Precision,
+    /// Read only this many tokens of a note, special tokens included [default: the whole note]
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<usize>,
+    /// Whether to lower-case notes for the model [default: as its tokenizer's files say]
+    #[arg(long, value_name = "true|false")]
+    lowercase: Option<bool>,
+    /// Where to keep embeddings between runs [default: noteshift in your cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// Neither read nor keep stored embeddings
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl EncoderFlags {
+    /// The encoder, behind the embedding store unless that is turned off.
+    pub fn encoder(&self) -> Outcome<Box<dyn Encoder>> {
+        let is_lexical = self.encoder == "lexical";
+        let encoder: Box<dyn Encoder> = if is_lexical { Box::new(self.lexical()?) } else { Box::new(self.bert()?) };
+        // Lexical vectors are quicker to make again than to read back.
+        if self.no_cache || (is_lexical && self.cache.is_none()) {
+            return Ok(encoder);
+        }
+        let default = || dirs::cache_dir().map(|folder| folder.join("noteshift"));
+        let folder =
+            self.cache.clone().or_else(default).ok_or("found no cache folder: pass --cache DIR or --no-cache")?;
+        let store = Store::open(&folder)
+            .map_err(|error| format!("{error} (--cache moves the store; --no-cache turns it off)"))?;
+        tell(format_args!("Embeddings are kept in {}", folder.display()));
+        Ok(Box::new(store.wrap(encoder)))
+    }
+
+    fn lexical(&self) -> Outcome<Lexical> {
+        if self.max_tokens.is_some() || self.lowercase.is_some() {
+            return Err("--max-tokens and --lowercase apply to models, not to the lexical encoder".into());
+        }
+        Ok(Lexical::new())
+    }
+
+    fn bert(&self) -> Outcome<Bert> {
+        let mut bert = Bert::builder(&self.encoder).precision(self.precision);
+        if let Some(limit) = self.max_tokens {
+            bert = bert.max_tokens(limit);
+        }
+        if let Some(lowercase) = self.lowercase {
+            bert = bert.lowercase(lowercase);
+        }
+        Ok(bert.build()?)
+    }
+}
