@@ -51,7 +51,8 @@ TEXTS = [
     "Fever [SEP] cough [PAD] [PAD] and [CLS] [MASK] [sep]",
     "PATIENT was Seen in the ED with Fever",
     "x" * 150,
-    " ".join(DAYS[:9]),  # Over the 128 tokens of MiniLM's tokenizer.json, within its 256.
+    # Over the 128 tokens of MiniLM's tokenizer.json, within its 256.
+    " ".join(DAYS[:9]),
     "\n".join(DAYS),  # Three windows of MiniLM, and over its 512 positions.
 ]
 
@@ -193,8 +194,8 @@ def minilm_cases() -> dict[str, Any]:
     return {"minilm": whole, "minilm, max_tokens 512": cut}
 
 
-@torch.no_grad()
 def main() -> None:
+    torch.set_grad_enabled(False)
     torch.manual_seed(0)
     shutil.rmtree(FIXTURES, ignore_errors=True)
     libraries = ["torch", "transformers", "sentence-transformers"]

@@ -72,6 +72,7 @@ impl Hub {
             .args(["--exact", thread::current().name().unwrap(), "--nocapture"])
             .current_dir(self.home.path())
             .env_clear()
+            .envs(env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
             .env(CHILD_MODEL, model)
             .env("HF_ENDPOINT", &self.endpoint)
             .env("HF_HOME", self.home.path())

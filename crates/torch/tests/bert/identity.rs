@@ -2,6 +2,7 @@
 
 use noteshift_core::{Encoder, Silent};
 use noteshift_torch::{Bert, Precision};
+use serde_json::json;
 
 use crate::support::*;
 
@@ -105,4 +106,18 @@ fn max_tokens_must_leave_room_for_a_token() {
     for limit in 0..3 {
         assert_mentions(in_f32(fixture("megatron")).max_tokens(limit).build().unwrap_err(), &["max_tokens", "3"]);
     }
+}
+
+#[test]
+fn another_kind_of_normaliser_can_gain_lower_casing_but_not_lose_it() {
+    let folder = Folder::copy_of("megatron");
+    folder.set("tokenizer.json", "normalizer", json!({"type": "NFC"}));
+    let kept = folder.build().encode(&["fever", "Fever"], &Silent).unwrap();
+    assert_ne!(kept.view().row(0), kept.view().row(1));
+    let lowered = folder.builder().lowercase(true).build().unwrap().encode(&["Fever"], &Silent).unwrap();
+    assert_close(lowered.view().row(0), kept.view().row(0), "lower-cased");
+
+    folder.set("tokenizer.json", "normalizer", json!({"type": "Sequence", "normalizers": [{"type": "Lowercase"}]}));
+    assert_eq!(setting(&folder.build(), "lowercase"), "true");
+    assert_mentions(folder.builder().lowercase(false).build().unwrap_err(), &["`lowercase`", "tokenizer.json"]);
 }

@@ -109,10 +109,8 @@ fn a_vocabulary_that_does_not_fit_the_model_is_an_error() {
 
 #[test]
 fn a_mistyped_path_is_no_network_problem() {
-    let file = fixture("megatron/config.json");
-    for path in [&fixture("megatorn"), &file, "./absent".as_ref(), "a/b/c".as_ref(), "absent/".as_ref(), "".as_ref()]
-        as [&std::path::Path; 6]
-    {
+    let relative = ["./absent", "a/b/c", "absent/", ""].map(std::path::PathBuf::from);
+    for path in [fixture("megatorn"), fixture("megatron/config.json")].iter().chain(&relative) {
         let error = Bert::pretrained(path).unwrap_err();
         assert!(matches!(error, Error::NoFolder { .. }), "{error}");
         assert_mentions(error, &[path.to_str().unwrap()]);
