@@ -1,0 +1,41 @@
+use noteshift_io::Reader;
+
+use crate::{assert_refused, fixture, groups, read, rows};
+
+/// Written by pyarrow, in `fixtures/make.py`.
+const FILES: [&str; 3] = ["notes.parquet", "notes.feather", "stream.arrow"];
+
+#[test]
+fn every_kind_of_column_becomes_strings() {
+    let reader = Reader::new().group("patient").attribute("visit").attribute("time").attribute("day").attribute("view");
+    for name in FILES {
+        let corpus = reader.read(fixture(name)).unwrap();
+        assert_eq!(rows(&corpus), [("7", " 38 °C\n"), ("4611686018427387904", ""), ("row 3", "No fever.")]);
+        assert_eq!(groups(&corpus), [Some("007"), None, Some("007")]);
+        let column = |name| corpus.notes().iter().map(|note| note.attribute(name)).collect::<Vec<_>>();
+        assert_eq!(column("view"), [Some(" 38 °C\n"), None, Some("No fever.")]);
+        assert_eq!(column("day"), [Some("2024-01-31"), None, None]);
+        assert_eq!(column("time"), [Some("2024-01-31T12:00:00Z"), None, None]);
+        assert_eq!(column("visit"), [Some("17"), None, Some("0.5")]);
+    }
+}
+
+#[test]
+fn unusable_columns_are_named() {
+    for name in FILES {
+        let read = |column| Reader::new().text(column).read(fixture(name));
+        assert_refused(read("note"), &["no column `note`", "`tags`, `Text`, `ID`"]);
+        assert_refused(read("tags"), &["`tags`", "lists"]);
+        assert_refused(read("bytes"), &["`bytes`", "UTF-8"]);
+    }
+}
+
+#[test]
+fn cut_off_and_misnamed_files_are_refused() {
+    for name in FILES {
+        let whole = std::fs::read(fixture(name)).unwrap();
+        for bytes in [&whole[..whole.len() - 40], &whole[..100], b"", b"id,text\n1,secret\n"] {
+            assert_refused(read(name, bytes), &[name, "cut off"]);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Tests of the public API.
+
+mod columnar;
+mod delimited;
+mod folder;
+mod json;
+mod limits;
+mod output;
+mod real_data;
+mod store;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use flate2::write::GzEncoder;
+use noteshift_core::{Corpus, Note};
+use noteshift_io::{Error, Reader};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+fn read_with(reader: &Reader, name: &str, bytes: impl AsRef<[u8]>) -> Result<Corpus, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, bytes).unwrap();
+    reader.read(path)
+}
+
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Corpus, Error> {
+    read_with(&Reader::new(), name, bytes)
+}
+
+fn rows(corpus: &Corpus) -> Vec<(&str, &str)> {
+    corpus.notes().iter().map(|note| (note.id(), note.text())).collect()
+}
+
+fn groups(corpus: &Corpus) -> Vec<Option<&str>> {
+    corpus.notes().iter().map(Note::group).collect()
+}
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// The message must have every one of `parts`. Notes in bad input say "secret", which must not come out.
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, parts: &[&str]) {
+    let error = result.unwrap_err();
+    let message = error.to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+    assert!(!format!("{message} {error:?}").to_lowercase().contains("secret"), "{error:?}");
+}
+
+#[cfg(unix)]
+fn mode(path: impl AsRef<Path>) -> u32 {
+    std::os::unix::fs::PermissionsExt::mode(&std::fs::metadata(path).unwrap().permissions()) & 0o777
+}
+
+#[cfg(unix)]
+fn set_mode(path: impl AsRef<Path>, mode: u32) {
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
+}
