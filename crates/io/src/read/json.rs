@@ -36,7 +36,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Vec<Note>, Error> {
             return Err(Error::too_large(path, None, Limit::Notes(limits::NOTES)));
         }
         let (keys, values) = parse(json, Object { columns: &reader.columns, other_keys: &mut other_keys })
-            .map_err(|error| Error::Json { path: path.into(), line, problem: problem(&error) })?;
+            .map_err(|error| Error::Json { path: path.into(), line, problem: problem(json, &error) })?;
         let place = Some(Place { record: Some(rows.len() as u64 + 1), line: Some(line) });
         let cell = |&column: &&str| {
             let refuse = |found| Error::Value { path: path.into(), column: column.to_owned(), place, found };
@@ -63,11 +63,16 @@ fn parse(json: &str, object: Object<'_>) -> serde_json::Result<(Vec<String>, Vec
     parser.end().map(|()| entries)
 }
 
-fn problem(error: &serde_json::Error) -> String {
+fn problem(json: &str, error: &serde_json::Error) -> String {
+    let rest = json.get(error.column().saturating_sub(1)..).unwrap_or_default();
     match error.classify() {
         // serde's message for this kind quotes the value. Those for syntax are fixed phrases.
         Category::Data | Category::Io => "it is another kind of value, such as a list or a string".to_owned(),
         Category::Eof => "it ends too soon, so the file is cut off or an object spans several lines".to_owned(),
+        // Python's `json` module writes these.
+        Category::Syntax if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
+            "it has a bare NaN or Infinity, which JSON does not allow; write null instead".to_owned()
+        }
         Category::Syntax => error.to_string().replace(" at line 1 column ", " at byte "),
     }
 }

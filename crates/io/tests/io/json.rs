@@ -21,6 +21,9 @@ fn bad_lines_are_refused_without_their_text() {
     for line in ["\"secret\"", "[\"secret\"]", "{\"text\": \"secret", "{\"text\": secret}", "{} secret", &deep] {
         assert_refused(read("a.jsonl", format!("{{\"text\": \"a\"}}\n{line}\n")), &["line 2", "JSON object"]);
     }
+    for number in ["NaN", "-Infinity"] {
+        assert_refused(read("a.jsonl", format!(r#"{{"text": "secret", "age": {number}}}"#)), &["NaN", "null"]);
+    }
     assert_refused(read("a.jsonl", r#"{"text": ["secret"]}"#), &["`text`", "a list", "line 1"]);
     assert_refused(read("a.jsonl", r#"{"text": "secret", "text": "secret"}"#), &["more than one"]);
     assert_refused(read("a.jsonl", r#"{"id": 123456789012345678901234, "text": "secret"}"#), &["`id`", "too large"]);
