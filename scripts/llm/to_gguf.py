@@ -38,12 +38,18 @@ def add_architecture(writer: gguf.GGUFWriter, config: Json) -> None:
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base(config["rope_theta"])
-    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
+    writer.add_rope_dimension_count(
+        config["hidden_size"] // config["num_attention_heads"]
+    )
 
 
-def add_tokenizer(writer: gguf.GGUFWriter, config: Json, tokenizer: Json, chat_template: str) -> None:
+def add_tokenizer(
+    writer: gguf.GGUFWriter, config: Json, tokenizer: Json, chat_template: str
+) -> None:
     added = {token["content"]: token for token in tokenizer["added_tokens"]}
-    ids = tokenizer["model"]["vocab"] | {text: token["id"] for text, token in added.items()}
+    ids = tokenizer["model"]["vocab"] | {
+        text: token["id"] for text, token in added.items()
+    }
     tokens = sorted(ids, key=ids.get)
     special = {text for text, token in added.items() if token["special"]}
     merges = tokenizer["model"]["merges"]
@@ -51,7 +57,10 @@ def add_tokenizer(writer: gguf.GGUFWriter, config: Json, tokenizer: Json, chat_t
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types(
-        [gguf.TokenType.CONTROL if text in special else gguf.TokenType.NORMAL for text in tokens]
+        [
+            gguf.TokenType.CONTROL if text in special else gguf.TokenType.NORMAL
+            for text in tokens
+        ]
     )
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in merges])
     writer.add_bos_token_id(config["bos_token_id"])
@@ -60,7 +69,9 @@ def add_tokenizer(writer: gguf.GGUFWriter, config: Json, tokenizer: Json, chat_t
     writer.add_chat_template(chat_template)
 
 
-def interleave_rotary_rows(weight: NDArray[np.float32], head_size: int) -> NDArray[np.float32]:
+def interleave_rotary_rows(
+    weight: NDArray[np.float32], head_size: int
+) -> NDArray[np.float32]:
     """The checkpoint rotates rows (i, i + head_size/2) of a head; llama.cpp rotates (2i, 2i + 1)."""
     order = np.arange(head_size).reshape(2, -1).T.ravel()
     head_starts = np.arange(0, len(weight), head_size)
@@ -88,7 +99,9 @@ def add_weights(writer: gguf.GGUFWriter, config: Json, shards: list[Path]) -> No
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("model_dir", metavar="MODEL_DIR", type=Path)
     parser.add_argument("output", metavar="OUTPUT.gguf", type=Path)
     args = parser.parse_args()
@@ -98,14 +111,18 @@ def main() -> None:
         parser.error(f"no .safetensors file in {args.model_dir}")
     config = read_json(args.model_dir / "config.json")
     if config.get("model_type") != "llama" or config.get("rope_scaling"):
-        parser.error("only the Llama architecture without rope scaling (SmolLM2) is supported")
+        parser.error(
+            "only the Llama architecture without rope scaling (SmolLM2) is supported"
+        )
     chat_template = read_json(args.model_dir / "tokenizer_config.json")["chat_template"]
 
     partial = args.output.with_name(args.output.name + ".partial")
     writer = gguf.GGUFWriter(partial, "llama")
     writer.add_name(args.model_dir.resolve().name)
     add_architecture(writer, config)
-    add_tokenizer(writer, config, read_json(args.model_dir / "tokenizer.json"), chat_template)
+    add_tokenizer(
+        writer, config, read_json(args.model_dir / "tokenizer.json"), chat_template
+    )
     add_weights(writer, config, shards)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()

@@ -59,7 +59,8 @@ pub(super) fn claims(answer: &str) -> Result<Vec<Claim>, Error> {
 }
 
 fn claim(entry: &Value) -> Option<Claim> {
-    let has_words = |text: &&str| text.contains(char::is_alphanumeric);
+    // Small models fill every field with a side's letter, which a search would then find in most notes.
+    let has_words = |text: &&str| text.matches(char::is_alphanumeric).map(str::len).sum::<usize>() > 1;
     let statement = entry["claim"].as_str().map(str::trim).filter(has_words)?;
     let more_in = match entry["more_in"].as_str()?.trim() {
         "A" | "a" => Side::A,

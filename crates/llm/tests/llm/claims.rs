@@ -31,8 +31,8 @@ fn json_is_found_in_fences_and_chatter() {
 fn bad_parts_are_dropped() {
     let answer = json!({"claims": [
         {"claim": "No side.", "more_in": "both", "phrases": ["rash"]},
-        {"claim": "No phrase.", "more_in": "A", "phrases": ["", "..."]},
-        {"claim": " ", "more_in": "A", "phrases": ["rash"]},
+        {"claim": "No phrase.", "more_in": "A", "phrases": ["", "...", "A"]},
+        {"claim": "A", "more_in": "A", "phrases": ["rash"]},
         {"claim": " Rashes. ", "more_in": "b", "phrases": [" rash ", "Rash", 7, "long ".repeat(20), "hives"]},
         {"claim": "Rashes again.", "more_in": "B", "phrases": ["rash", "hives"]},
     ]});
