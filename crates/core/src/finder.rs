@@ -33,6 +33,11 @@ pub trait Property: Send + Sync {
         Unit::Share
     }
 
+    /// The simpler properties that this one pools, if any. A finding is labelled by the parts that differ most.
+    fn parts(&self) -> &[Candidate] {
+        &[]
+    }
+
     /// Reads the property in one row of `texts`, which need not be the texts that it was proposed for.
     fn read(&self, texts: &Texts<'_>, row: usize) -> Reading;
 }

@@ -40,6 +40,7 @@ mod quote;
 mod selector;
 mod span;
 mod texts;
+mod trend;
 
 pub use chat::{ChatModel, ChatRequest};
 pub use column::Column;
@@ -60,6 +61,7 @@ pub use quote::Quote;
 pub use selector::{Pick, Selection, Selector};
 pub use span::Span;
 pub use texts::Texts;
+pub use trend::{Change, Direction, Estimate, Period, Series, Trend, TrendSettings, Window};
 
 /// The version of ndarray whose types appear in this API.
 pub use ndarray;

@@ -55,7 +55,7 @@ impl Detector for Combined {
             for finder in finders {
                 candidates.extend(Candidate::proposed_by(finder, pool.texts(), pool.embeddings())?);
             }
-            let largest = contrasts.largest_z_scores(&candidates.iter().map(Candidate::strengths).collect::<Vec<_>>());
+            let largest = contrasts.z_scores(&candidates.iter().map(Candidate::strengths).collect::<Vec<_>>()).largest;
             statistics.push(Statistic::new(name, largest[0], p_value(&largest)));
             by_labelling.push(largest);
             progress.advance(1);

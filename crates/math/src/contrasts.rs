@@ -15,6 +15,16 @@ pub struct Contrasts {
     weights: Array2<f32>,
 }
 
+/// The z-scores of some columns.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ZScores {
+    /// Each column's under the real labelling: positive when it is larger in A.
+    pub observed: Vec<f32>,
+    /// The largest absolute one under each labelling, the real one first.
+    pub largest: Vec<f64>,
+}
+
 impl Contrasts {
     pub(crate) fn from_labellings(labellings: Array2<f32>) -> Self {
         Self { weights: labellings.t().as_standard_layout().into_owned() }
@@ -30,36 +40,31 @@ impl Contrasts {
         self.weights.ncols()
     }
 
-    /// The z-score of each column (rows of the result) under each labelling. A column that no labelling moves has 0.
+    /// Tests how far each column differs between the sides.
     ///
-    /// The spread is taken over the labellings, so it allows for groups. It must treat the real labelling like any
-    /// other, or the test would not be exact; a mean absolute value lets one large z-score inflate it very little.
-    pub fn z_scores(&self, columns: &[&Column]) -> Array2<f32> {
-        let mut scores = self.sums(columns);
-        for (mut sums, column) in scores.outer_iter_mut().zip(columns) {
-            let mean_size = sums.iter().map(|sum| sum.abs()).sum::<f32>() / sums.len() as f32;
-            let spread = mean_size * std::f32::consts::FRAC_PI_2.sqrt();
-            let rounding = 1e-5 * column.values().iter().fold(0.0f32, |most, value| most.max(value.abs()));
-            sums *= if spread > rounding { 1.0 / spread } else { 0.0 };
-        }
-        scores
-    }
-
-    /// The largest absolute z-score of any column under each labelling.
-    pub fn largest_z_scores(&self, columns: &[&Column]) -> Vec<f64> {
-        const COLUMNS_AT_ONCE: usize = 4096;
-        let mut largest = vec![0.0f64; self.labellings()];
-        for batch in columns.chunks(COLUMNS_AT_ONCE) {
-            for scores in self.z_scores(batch).outer_iter() {
-                for (most, score) in largest.iter_mut().zip(scores) {
-                    *most = most.max(f64::from(score.abs()));
+    /// A column's spread is taken over the labellings, so it allows for groups. It must treat the real labelling like
+    /// any other, or the test would not be exact; a mean absolute value lets one large sum inflate it very little.
+    pub fn z_scores(&self, columns: &[&Column]) -> ZScores {
+        const SUMS_AT_ONCE: usize = 1 << 20;
+        let mut observed = Vec::with_capacity(columns.len());
+        let mut largest = vec![0.0f32; self.labellings()];
+        for batch in columns.chunks(SUMS_AT_ONCE.div_ceil(self.labellings())) {
+            for (sums, column) in self.sums(batch).outer_iter().zip(batch) {
+                let spread = sums.abs().sum() / sums.len() as f32 * std::f32::consts::FRAC_PI_2.sqrt();
+                let size = column.values().iter().map(|value| value * value).sum::<f32>().sqrt();
+                // What no labelling moves by more than rounding does not differ.
+                let scale = if spread > 1e-5 * size { spread.recip() } else { 0.0 };
+                observed.push(sums[0] * scale);
+                for (most, sum) in largest.iter_mut().zip(sums.as_slice().unwrap_or_default()) {
+                    *most = most.max(sum.abs() * scale);
                 }
             }
         }
-        largest
+        ZScores { observed, largest: largest.into_iter().map(f64::from).collect() }
     }
 
-    fn sums(&self, columns: &[&Column]) -> Array2<f32> {
+    /// The weighted sum of each column (rows of the result) under each labelling.
+    pub fn sums(&self, columns: &[&Column]) -> Array2<f32> {
         // A well-filled column is cheaper in a matrix product than note by note.
         let is_dense = |column: &Column| column.rows().len() * 8 > self.weights.nrows();
         let mut sums = Array2::zeros((columns.len(), self.labellings()));

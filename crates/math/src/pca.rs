@@ -12,7 +12,7 @@ use crate::rng;
 /// Martinsson and Tropp, 2011). Directions that the data does not have are 0.
 pub fn principal_components(rows: ArrayView2<'_, f32>, count: usize, seed: u64) -> Result<Array2<f32>> {
     const SPARE_DIRECTIONS: usize = 10;
-    const ITERATIONS: usize = 6;
+    const ITERATIONS: usize = 4;
 
     let mut coordinates = Array2::zeros((rows.nrows(), count));
     let rank = (count + SPARE_DIRECTIONS).min(rows.nrows()).min(rows.ncols());

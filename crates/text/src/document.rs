@@ -1,5 +1,6 @@
 //! A text with its tokens.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use noteshift_core::Span;
@@ -10,7 +11,7 @@ use crate::{Class, Gap, Key, Token, negation, token};
 /// as it came.
 #[derive(Clone)]
 pub struct Document<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     tokens: Vec<Token>,
 }
 
@@ -38,12 +39,18 @@ impl<'a> Document<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut tokens = token::tokenize(text);
         negation::mark(&mut tokens);
-        Self { text, tokens }
+        Self { text: text.into(), tokens }
+    }
+
+    /// The same document with its own copy of the text.
+    pub fn into_owned(mut self) -> Document<'static> {
+        self.tokens.shrink_to_fit();
+        Document { text: self.text.into_owned().into(), tokens: self.tokens }
     }
 
     /// The text.
-    pub fn text(&self) -> &'a str {
-        self.text
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The words, numbers and redaction marks.
@@ -63,7 +70,7 @@ impl<'a> Document<'a> {
     ///
     /// # Panics
     /// If the run is empty or out of range.
-    pub fn slice(&self, tokens: Range<usize>) -> &'a str {
+    pub fn slice(&self, tokens: Range<usize>) -> &str {
         let span = self.span(tokens);
         &self.text[span.start()..span.end()]
     }

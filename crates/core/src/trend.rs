@@ -1,0 +1,225 @@
+//! The result of following one set of notes through time.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::{EncoderInfo, Finding, Interval, Side, Tally, Verdict};
+
+/// When the notes changed and what rose or fell, as plain data.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Trend {
+    /// Whether the notes changed at any time.
+    pub verdict: Verdict,
+    /// The p-value behind the verdict. It allows for the choice of periods to compare.
+    pub p_value: f64,
+    /// What became of the notes. Duplicates are counted within a period, and truncated notes within the sample.
+    pub tally: Tally,
+    /// Notes with text but no date, which were left out.
+    pub undated: usize,
+    /// The periods, earliest first.
+    pub periods: Vec<Period>,
+    /// The changes, earliest first. There are none unless the verdict is [`Verdict::Shifted`].
+    pub changes: Vec<Change>,
+    /// Confirmed findings, then leads.
+    pub findings: Vec<Series>,
+    /// What went wrong or fell short without stopping the work.
+    pub warnings: Vec<String>,
+    /// How the result was made.
+    pub settings: TrendSettings,
+}
+
+impl Trend {
+    /// A trend with no notes in it yet.
+    pub fn new(settings: TrendSettings) -> Self {
+        Self {
+            verdict: Verdict::TooFewNotes,
+            p_value: 1.0,
+            tally: Tally::default(),
+            undated: 0,
+            periods: Vec::new(),
+            changes: Vec::new(),
+            findings: Vec::new(),
+            warnings: Vec::new(),
+            settings,
+        }
+    }
+}
+
+/// A stretch of time, such as a year, or several thin ones joined.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Period {
+    /// The name of its first part, such as `2019-Q1`.
+    pub first: String,
+    /// The name of its last part, which is `first` unless several were joined.
+    pub last: String,
+    /// Its notes with text, copies included.
+    pub notes: usize,
+    /// How many of them were read.
+    pub sampled: usize,
+}
+
+impl Period {
+    /// A period that is not joined to another.
+    pub fn new(name: impl Into<String>, notes: usize, sampled: usize) -> Self {
+        let first = name.into();
+        Self { last: first.clone(), first, notes, sampled }
+    }
+}
+
+/// Two neighbouring runs of periods, by their places in [`Trend::periods`]: `start..boundary` and `boundary..end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Window {
+    /// The first period of the earlier run.
+    pub start: usize,
+    /// The first period of the later run.
+    pub boundary: usize,
+    /// The period after the later run.
+    pub end: usize,
+}
+
+impl Window {
+    /// The periods `start..boundary` against `boundary..end`.
+    pub fn new(start: usize, boundary: usize, end: usize) -> Self {
+        Self { start, boundary, end }
+    }
+
+    /// The earlier periods, which are side A, or the later ones, which are side B.
+    pub fn periods(self, side: Side) -> std::ops::Range<usize> {
+        match side {
+            Side::A => self.start..self.boundary,
+            Side::B => self.boundary..self.end,
+        }
+    }
+}
+
+/// A time at which the notes changed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The periods that were found to differ.
+    pub window: Window,
+    /// A p-value that allows for the choice of periods and for the other changes.
+    pub p_value: f64,
+    /// Whether the two periods at the boundary differ by themselves. If not, the change is gradual or slight, and the
+    /// boundary is only an estimate.
+    pub pinpointed: bool,
+}
+
+impl Change {
+    /// A change that is not pinpointed.
+    pub fn new(window: Window, p_value: f64) -> Self {
+        Self { window, p_value, pinpointed: false }
+    }
+}
+
+/// Which way a finding moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// The later periods have more of it.
+    Rose,
+    /// The later periods have less of it.
+    Fell,
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Rose => "rose",
+            Self::Fell => "fell",
+        })
+    }
+}
+
+/// A finding, followed through every period.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Series {
+    /// The finding. Its side A is the earlier run of `window`, and B the later.
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// Which way it moved within `window`.
+    pub direction: Direction,
+    /// The periods between which it was found.
+    pub window: Window,
+    /// Its value in each period, or `None` where no sampled note has one.
+    pub values: Vec<Option<Estimate>>,
+}
+
+impl Series {
+    /// A finding from `window`, with its value in each period.
+    pub fn new(finding: Finding, window: Window, values: Vec<Option<Estimate>>) -> Self {
+        let direction = if finding.more_in == Side::B { Direction::Rose } else { Direction::Fell };
+        Self { finding, direction, window, values }
+    }
+}
+
+/// A share or mean in one period.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The share or mean.
+    pub value: f64,
+    /// An interval for it.
+    pub interval: Interval,
+    /// How many notes it rests on.
+    pub notes: usize,
+}
+
+impl Estimate {
+    /// A value from some notes.
+    pub fn new(value: f64, interval: Interval, notes: usize) -> Self {
+        Self { value, interval, notes }
+    }
+}
+
+/// What is needed to repeat a trend.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TrendSettings {
+    /// The version of noteshift.
+    pub version: String,
+    /// The seed of all randomness.
+    pub seed: u64,
+    /// The significance level.
+    pub alpha: f64,
+    /// The encoder.
+    pub encoder: EncoderInfo,
+    /// The detector's name.
+    pub detector: String,
+    /// The finders' names.
+    pub finders: Vec<String>,
+    /// The attribute that held the dates.
+    pub date: String,
+    /// How its values were read, such as `month first`.
+    pub read_as: String,
+    /// The length of a period, such as `quarter`, or `label` for values that are not dates.
+    pub by: String,
+    /// The most notes that were read from one period.
+    pub per_period: usize,
+    /// A period with fewer distinct notes was joined to its neighbour.
+    pub fewest_per_period: usize,
+}
+
+impl TrendSettings {
+    /// Settings with no stage named but the encoder.
+    pub fn new(seed: u64, alpha: f64, encoder: EncoderInfo) -> Self {
+        Self {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            seed,
+            alpha,
+            encoder,
+            detector: String::new(),
+            finders: Vec::new(),
+            date: String::new(),
+            read_as: String::new(),
+            by: String::new(),
+            per_period: 0,
+            fewest_per_period: 0,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Ages and lengths of time, brought to one unit.
+
+use std::sync::Arc;
+
+use noteshift_core::{Candidate, Kind, Span, Texts};
+use noteshift_text::{Class, Document, Gap, Key};
+use rayon::prelude::*;
+
+use super::dates::dates;
+use crate::index::Documents;
+use crate::quantity::{Measurement, Quantity, Summary, median};
+
+finder!(
+    /// Proposes the age that a note states, the lengths of time that it mentions, and the gaps between its dates.
+    /// "18 months" and "2 years" are compared as times, which their numbers alone would get wrong.
+    Times,
+    "times",
+    propose
+);
+
+const YEAR: f64 = 365.25;
+const UNITS: [(&str, f64, &[&str]); 6] = [
+    ("minute", 1.0 / 1440.0, &["min", "mins"]),
+    ("hour", 1.0 / 24.0, &["h", "hr", "hrs"]),
+    ("day", 1.0, &["d"]),
+    ("week", 7.0, &["wk", "wks"]),
+    ("month", YEAR / 12.0, &["mo", "mos", "mon", "m/o"]),
+    ("year", YEAR, &["y", "yr", "yrs", "yo", "y/o"]),
+];
+const NUMBER_WORDS: [Key; 12] = [
+    Key::of("one"),
+    Key::of("two"),
+    Key::of("three"),
+    Key::of("four"),
+    Key::of("five"),
+    Key::of("six"),
+    Key::of("seven"),
+    Key::of("eight"),
+    Key::of("nine"),
+    Key::of("ten"),
+    Key::of("eleven"),
+    Key::of("twelv"),
+];
+
+/// What one note says about time.
+struct NoteTimes {
+    age: Measurement,
+    duration: Measurement,
+    date_gap: Measurement,
+}
+
+fn times_of(texts: &Texts<'_>) -> Arc<Vec<NoteTimes>> {
+    texts.shared(|| Documents::of(texts).0.par_iter().map(NoteTimes::read).collect())
+}
+
+impl NoteTimes {
+    fn read(document: &Document<'_>) -> Self {
+        let (mut age, mut durations) = (None, Vec::new());
+        for index in 0..document.tokens().len() {
+            match time_at(document, index) {
+                Some(Time::Age(days, span)) => age = age.or(Some((days / YEAR, vec![span]))),
+                Some(Time::Duration(days, span)) => durations.push((days, span)),
+                None => {}
+            }
+        }
+        let dates = dates(document);
+        let gaps = dates.windows(2).filter(|pair| pair[0].0 != pair[1].0);
+        let gaps = gaps.map(|pair| (f64::from((pair[1].0 - pair[0].0).get_days().abs()), pair[1].1));
+        Self { age, duration: median(durations), date_gap: median(gaps.collect()) }
+    }
+}
+
+/// A time in days, and where it stands.
+enum Time {
+    Age(f64, Span),
+    Duration(f64, Span),
+}
+
+fn time_at(document: &Document<'_>, index: usize) -> Option<Time> {
+    let tokens = document.tokens();
+    let amount = match tokens[index].class() {
+        Class::Number => tokens[index].number(document.text())?,
+        // A range such as "2-3 days" counts as its upper end.
+        Class::Figures => document.slice(index..index + 1).split_once('-')?.1.parse().ok()?,
+        _ => (1 + NUMBER_WORDS.iter().position(|&word| word == tokens[index].key())?) as f64,
+    };
+    let word = |index: usize| document.slice(index..index + 1).to_ascii_lowercase();
+    let after = |ahead: usize| {
+        let joined = tokens.get(index + 1..=index + ahead)?.iter().all(|token| token.gap() == Gap::Space);
+        joined.then(|| word(index + ahead))
+    };
+    let before = |back: usize| index.checked_sub(back).map(word).unwrap_or_default();
+    let follows_age = matches!(&*before(1), "age" | "aged") || (before(1) == "of" && before(2) == "age");
+
+    let written = after(1).unwrap_or_default();
+    let is_written = |name: &str, short: &[&str]| written.trim_end_matches('s') == name || short.contains(&&*written);
+    let Some(&(_, days, _)) = UNITS.iter().find(|(name, _, short)| is_written(name, short)) else {
+        return (follows_age && amount < 120.0).then(|| Time::Age(amount * YEAR, document.span(index - 1..index + 1)));
+    };
+    let age_words = match (after(2).as_deref(), after(3).as_deref()) {
+        (Some("old" | "o"), _) => Some(3),
+        (Some("of"), Some("age")) => Some(4),
+        _ => (follows_age || written.ends_with("/o") || written == "yo").then_some(2),
+    };
+    Some(match age_words {
+        Some(length) => Time::Age(amount * days, document.span(index..index + length)),
+        None => Time::Duration(amount * days, document.span(index..index + 2)),
+    })
+}
+
+/// A number of days in the largest unit that fits: "6 hours", "2 weeks".
+fn in_words(days: f64) -> String {
+    let (name, length, _) = UNITS.iter().rev().find(|unit| unit.1 <= days).unwrap_or(&UNITS[0]);
+    let amount = (10.0 * days / length).round() / 10.0;
+    format!("{amount} {name}{}", if amount == 1.0 { "" } else { "s" })
+}
+
+fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
+    type Field = fn(&NoteTimes) -> &Measurement;
+    type Name = fn(f64) -> (String, String);
+    let age: Name = |_| {
+        let definition = "The first age that a note states, in years, over the notes that state one.";
+        ("stated age in years (“# year old”)".to_owned(), definition.to_owned())
+    };
+    let duration: Name = |median| {
+        let median = in_words(median);
+        let definition = format!("Of the notes that mention lengths of time, those whose middle one is over {median}.");
+        (format!("lengths of time over {median}"), definition)
+    };
+    let date_gap: Name = |median| {
+        let median = in_words(median);
+        let definition = format!(
+            "Of the notes with two or more full dates, those whose middle gap from one date to the next is over {median}."
+        );
+        (format!("dates over {median} apart"), definition)
+    };
+    let quantities: [(Field, Summary, Name); 3] = [
+        (|times| &times.age, Summary::TrimmedMean, age),
+        (|times| &times.duration, Summary::AboveMedian, duration),
+        (|times| &times.date_gap, Summary::AboveMedian, date_gap),
+    ];
+    let candidate = |(field, summary, name): (Field, Summary, Name)| {
+        let measure = move |texts: &Texts<'_>, row: usize| field(&times_of(texts)[row]).clone();
+        Quantity::candidate(texts, 0..texts.rows().len(), Kind::Number, summary, measure, name)
+    };
+    quantities.into_iter().filter_map(candidate).collect()
+}
