@@ -1,4 +1,32 @@
-//! Tells whether two sets of clinical notes differ, and how.
+//! Tells whether two sets of clinical notes differ, which notes show it, and how.
+//!
+//! [`Pipeline`] does the main job:
+//!
+//! ```
+//! use noteshift::{Lexical, Pipeline, Verdict};
+//!
+//! // Real notes come from `noteshift::io::read("2019.parquet")?`.
+//! let (a, b) = noteshift::synth::demo(0);
+//! let shift = Pipeline::builder().encoder(Lexical::new()).build()?.explain(&a, &b)?;
+//! assert_eq!(shift.verdict, Verdict::Shifted);
+//! println!("{shift}");
+//! # Ok::<(), noteshift::Error>(())
+//! ```
+//!
+//! Each stage is a trait, which [`PipelineBuilder`] takes from any crate:
+//!
+//! | Trait | Job | Ours |
+//! |---|---|---|
+//! | [`Encoder`] | Notes to vectors | [`Lexical`]; `Bert` with the `torch` feature; [`io::Store`] keeps them |
+//! | [`Detector`] | Did they shift? | [`detect`] |
+//! | [`Finder`] | In what way? | [`find`] |
+//! | [`Selector`] | Which notes show it? | [`select`] |
+//! | [`Explainer`] | The difference in words | `llm` with the `llm` feature |
+//!
+//! Both features are on by default. Without `torch`, no libtorch is needed.
+
+mod pipeline;
+mod shift;
 
 pub use noteshift_core::*;
 pub use noteshift_detect as detect;
@@ -13,3 +41,5 @@ pub use noteshift_text as text;
 pub use noteshift_text::Lexical;
 #[cfg(feature = "torch")]
 pub use noteshift_torch::{self as torch, Bert, DEFAULT_MODEL};
+pub use pipeline::{Pipeline, PipelineBuilder};
+pub use shift::Shift;

@@ -1,0 +1,54 @@
+//! How often verdicts and findings are right, on real notes with induced shifts and with none.
+
+mod draws;
+mod false_alarms;
+mod induced;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use noteshift::Pipeline;
+use noteshift_examples::{Bars, EncoderFlags, Outcome, exit};
+
+#[derive(Parser)]
+struct Flags {
+    /// What to measure
+    study: Study,
+    /// Draws for each cell of `induced` [default: 10], or splits for each row of `false-alarms` [default: 500]
+    #[arg(long)]
+    draws: Option<usize>,
+    /// Run only the cells or rows whose names contain this
+    #[arg(long, default_value = "")]
+    only: String,
+    /// The seed of the draws
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    encoder: EncoderFlags,
+    /// Cargo passes this to every benchmark
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Study {
+    /// Accuracy and power on shifts induced in VAERS
+    Induced,
+    /// How often random splits are called shifted
+    FalseAlarms,
+}
+
+fn main() -> ExitCode {
+    exit(run(&Flags::parse()))
+}
+
+fn run(flags: &Flags) -> Outcome {
+    let data =
+        PathBuf::from(std::env::var_os("NOTESHIFT_DATA").ok_or("set NOTESHIFT_DATA to the folder of test data")?);
+    let pipeline = Pipeline::builder().encoder(flags.encoder.encoder()?).progress(Bars::default()).build()?;
+    match flags.study {
+        Study::Induced => induced::run(&pipeline, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
+        Study::FalseAlarms => false_alarms::run(&pipeline, &data, flags.draws.unwrap_or(500), &flags.only, flags.seed),
+    }
+}
