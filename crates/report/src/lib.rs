@@ -1,1 +1,26 @@
-//! Terminal, JSON and HTML reports of a shift.
+//! Shows a result to people and to programs: [`terminal`] text, [`json`], and a self-contained [`Html`] page.
+//!
+//! Whatever came from a user's file stays text in all three. It cannot become markup, an escape code or a change of
+//! writing direction. `docs/reports.md` says how to read them.
+//!
+//! ```
+//! use noteshift_core::{Comparison, Detection, EncoderInfo, Settings, Verdict};
+//! use noteshift_report::{Html, json, terminal};
+//!
+//! let settings = Settings::new(0, 0.05, EncoderInfo::new("lexical"));
+//! let comparison = Comparison::new(Verdict::NoShiftFound, Detection::new(0.4), settings);
+//!
+//! assert!(terminal(&comparison).starts_with("No shift found (p = 0.40)"));
+//! assert!(json(&comparison).contains(r#""verdict": "no_shift_found""#));
+//! assert!(Html::new().for_sharing(true).render(&comparison).starts_with("<!DOCTYPE html>"));
+//! ```
+
+mod html;
+mod json;
+mod plain;
+mod terminal;
+mod wording;
+
+pub use html::Html;
+pub use json::json;
+pub use terminal::terminal;

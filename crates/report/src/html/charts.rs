@@ -1,0 +1,91 @@
+//! Inline SVG. Places across a chart are percentages, so it fits any width and its text keeps its size.
+
+use maud::{Markup, html};
+use noteshift_core::{Finding, MapPoint, Side, Unit};
+
+use crate::wording;
+
+pub(super) fn class(side: Side) -> &'static str {
+    match side {
+        Side::A => "a",
+        Side::B => "b",
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// The least round number that is at least `size`.
+fn round_up(size: f64) -> f64 {
+    if !size.is_normal() {
+        return 1.0;
+    }
+    let power = 10f64.powf(size.log10().floor());
+    let steps = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0].map(|step| step * power);
+    steps.into_iter().find(|&round| round >= size).unwrap_or(10.0 * power)
+}
+
+/// A bar for each side. Shares run to 100%, and a mean to the larger of the two.
+pub(super) fn bars(finding: &Finding) -> Markup {
+    let larger = finding.value_a.abs().max(finding.value_b.abs()).max(f64::MIN_POSITIVE);
+    let full = if finding.unit == Unit::Share { 1.0 } else { larger };
+    html! {
+        div .bars {
+            @for (side, value) in [(Side::A, finding.value_a), (Side::B, finding.value_b)] {
+                b class=(class(side)) { (side) }
+                svg class=(class(side)) height="10" aria-hidden="true" {
+                    @if finding.unit == Unit::Share { rect .track width="100%" height="10" rx="2" {} }
+                    rect width=(percent(value.abs() / full)) height="10" rx="2" {}
+                }
+                span { (finding.unit.format(value)) }
+            }
+        }
+    }
+}
+
+/// The difference and its interval, on an axis round 0. All the shares of `findings` have one axis. Each mean has its
+/// own, since it has its own unit.
+pub(super) fn interval(finding: &Finding, findings: &[Finding]) -> Markup {
+    let reach = |finding: &Finding| finding.interval.low.abs().max(finding.interval.high.abs());
+    let shares_axis = |other: &&Finding| finding.unit == Unit::Share && other.unit == Unit::Share;
+    let reach = round_up(findings.iter().filter(shares_axis).map(reach).fold(reach(finding), f64::max));
+    let x = |value: f64| percent(0.5 + 0.48 * value / reach);
+    let difference = finding.value_a - finding.value_b;
+    let words = wording::difference(finding.unit, difference, finding.interval);
+    html! {
+        figure .interval {
+            svg class=(class(finding.more_in)) height="32" aria-hidden="true" {
+                line .axis x1="2%" x2="98%" y1="10" y2="10" {}
+                line .zero x1="50%" x2="50%" y1="1" y2="19" {}
+                line .range x1=(x(finding.interval.low)) x2=(x(finding.interval.high)) y1="10" y2="10" {}
+                circle .hollow[!finding.confirmed] cx=(x(difference)) cy="10" r="3.5" {}
+                text x="0" y="30" { (wording::signed(finding.unit, -reach)) }
+                text x="50%" y="30" text-anchor="middle" { "0" }
+                text x="100%" y="30" text-anchor="end" { (wording::signed(finding.unit, reach)) }
+            }
+            figcaption { (words) }
+        }
+    }
+}
+
+/// A's notes as dots and B's as rings.
+pub(super) fn map(points: &[MapPoint]) -> Markup {
+    let scale = |axis: usize| {
+        let values = || points.iter().map(move |point| f64::from(point.position[axis]));
+        let (low, high) = (values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max));
+        move |point: &MapPoint| {
+            let share = if high > low { (f64::from(point.position[axis]) - low) / (high - low) } else { 0.5 };
+            percent(0.03 + 0.94 * share)
+        }
+    };
+    let (x, y) = (scale(0), scale(1));
+    // The sides take turns, or the one drawn last would hide the other.
+    let [a, b] = [Side::A, Side::B].map(|side| points.iter().filter(|point| point.side == side).collect::<Vec<_>>());
+    let in_turn = (0..a.len().max(b.len())).flat_map(|turn| [a.get(turn), b.get(turn)]).flatten();
+    html! {
+        svg .map role="img" aria-label="The notes of A and B on two principal components" {
+            @for point in in_turn { circle class=(class(point.side)) cx=(x(point)) cy=(y(point)) r="3" {} }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Results for programs.
+
+use noteshift_core::Comparison;
+use serde::Serialize;
+
+use crate::plain::is_command;
+
+/// A comparison as indented JSON, with `"schema": 1` first. Control characters are escaped, so it is safe to print.
+pub fn json(comparison: &Comparison) -> String {
+    versioned(1, comparison)
+}
+
+fn versioned(schema: u32, result: &impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        schema: u32,
+        #[serde(flatten)]
+        result: T,
+    }
+    let json = serde_json::to_string_pretty(&Versioned { schema, result }).expect("results have only string keys");
+
+    // JSON requires only the C0 controls to be escaped. Any other that is left stands inside a string.
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character != '\n' && is_command(character) {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}

@@ -1,0 +1,57 @@
+//! Plain text for a terminal 100 columns wide.
+
+mod comparison;
+mod table;
+
+use noteshift_core::{Evidence, Finding, Kind, Verdict};
+use textwrap::core::display_width;
+
+pub use comparison::terminal;
+
+use crate::{plain, wording};
+
+const WIDTH: usize = 100;
+const MOST_LEADS: usize = 3;
+
+/// Blocks of lines, with a blank line between each two.
+fn join(blocks: impl IntoIterator<Item = Vec<String>>) -> String {
+    let blocks = blocks.into_iter().filter(|block| !block.is_empty());
+    blocks.map(|block| block.join("\n")).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Any text, made safe and wrapped. Its lines are all indented, so none can pass for one of the report's headings.
+fn paragraph(text: &str) -> Vec<String> {
+    let options = textwrap::Options::new(WIDTH).initial_indent("  ").subsequent_indent("  ");
+    textwrap::wrap(&plain::lines(text), options).into_iter().map(|line| line.trim_end().to_owned()).collect()
+}
+
+fn verdict(headline: &str, verdict: Verdict, p_value: f64) -> String {
+    match verdict {
+        Verdict::TooFewNotes => headline.to_owned(),
+        _ => format!("{headline} (p = {})", wording::p_value(p_value)),
+    }
+}
+
+fn leads_heading(leads: usize) -> String {
+    let shown = if leads > MOST_LEADS { format!(", {MOST_LEADS} of {leads}") } else { String::new() };
+    format!("Leads{shown}. {}", wording::LEADS)
+}
+
+/// A line with one piece of evidence, and one with the merged labels.
+fn remarks(finding: &Finding) -> Vec<String> {
+    // A template's label already quotes it, and a length has nothing to point at.
+    let evidence = finding.evidence.first().filter(|_| !matches!(finding.kind, Kind::Template | Kind::Length));
+    let merged: Vec<String> = finding.merged.iter().map(|label| plain::line(label)).collect();
+    let merged = (!merged.is_empty()).then(|| format!("also: {}", merged.join("; ")));
+    evidence.map(quote).into_iter().chain(merged).collect()
+}
+
+fn quote(evidence: &Evidence) -> String {
+    const ROOM: usize = 84;
+    let id = format!("note {}: ", plain::head(&plain::line(&evidence.id), 24));
+    let text = plain::head(&plain::inline(&evidence.text), 40);
+    let room = ROOM.saturating_sub(display_width(&id) + display_width(&text) + 2);
+    let before = plain::tail(&plain::inline(evidence.before.trim_start()), room / 2);
+    let after = plain::head(&plain::inline(evidence.after.trim_end()), room.saturating_sub(display_width(&before)));
+    format!("{id}{before}«{text}»{after}")
+}
