@@ -89,7 +89,8 @@ impl EncoderFlags {
         Ok(Lexical::new())
     }
 
-    fn bert(&self) -> Outcome<Bert> {
+    /// The model, with no store in front of it.
+    pub fn bert(&self) -> Outcome<Bert> {
         let mut bert = Bert::builder(&self.encoder).precision(self.precision);
         if let Some(limit) = self.max_tokens {
             bert = bert.max_tokens(limit);

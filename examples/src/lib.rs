@@ -2,6 +2,8 @@
 
 mod bars;
 mod flags;
+mod llm;
+mod selector;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +11,8 @@ use std::process::ExitCode;
 
 pub use bars::Bars;
 pub use flags::{EncoderFlags, InputFlags};
+pub use llm::LlmFlags;
+pub use selector::SelectorName;
 
 /// A result whose error is ready to show to the user.
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;

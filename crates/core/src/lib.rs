@@ -22,7 +22,10 @@
 //! assert!(!format!("{corpus:?}").contains("fever"));
 //! ```
 
+mod admission;
+mod benchmark;
 mod chat;
+mod code;
 mod column;
 mod comparison;
 mod detector;
@@ -34,6 +37,7 @@ mod finder;
 mod finding;
 mod forward;
 mod note;
+mod outcome;
 mod pool;
 mod progress;
 mod quote;
@@ -42,7 +46,13 @@ mod span;
 mod texts;
 mod trend;
 
+#[allow(unused_imports, unreachable_pub)]
+pub use admission::*;
+#[allow(unused_imports, unreachable_pub)]
+pub use benchmark::*;
 pub use chat::{ChatModel, ChatRequest};
+#[allow(unused_imports, unreachable_pub)]
+pub use code::*;
 pub use column::Column;
 pub use comparison::{
     CheckedClaim, Comparison, MapPoint, Representative, Representatives, Score, Settings, Tally, Verdict,
@@ -55,13 +65,15 @@ pub use explainer::{Brief, Claim, Explainer};
 pub use finder::{Candidate, Finder, Property, Reading};
 pub use finding::{Evidence, Finding, Interval, Kind, Unit};
 pub use note::{Corpus, Note, Side};
+#[allow(unused_imports, unreachable_pub)]
+pub use outcome::*;
 pub use pool::Pool;
 pub use progress::{Progress, Silent};
 pub use quote::Quote;
 pub use selector::{Pick, Selection, Selector};
 pub use span::Span;
 pub use texts::Texts;
-pub use trend::{Change, Direction, Estimate, Period, Series, Trend, TrendSettings, Window};
+pub use trend::*;
 
 /// The version of ndarray whose types appear in this API.
 pub use ndarray;

@@ -25,15 +25,25 @@
 //!
 //! Both features are on by default. Without `torch`, no libtorch is needed.
 
+pub mod benchmark;
+pub mod coding;
+pub mod drift;
 mod pipeline;
 mod shift;
+pub mod study;
+pub mod trend;
 
 pub use noteshift_core::*;
 pub use noteshift_detect as detect;
+pub use noteshift_eval as eval;
 pub use noteshift_find as find;
+pub use noteshift_gem as gem;
+pub use noteshift_induce as induce;
 pub use noteshift_io as io;
 #[cfg(feature = "llm")]
 pub use noteshift_llm as llm;
+pub use noteshift_matching as matching;
+pub use noteshift_mimic as mimic;
 pub use noteshift_report as report;
 pub use noteshift_select as select;
 pub use noteshift_synth as synth;

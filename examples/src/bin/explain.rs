@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use clap::{Parser, ValueEnum};
-use noteshift::llm::{ChatClient, SirensExplainer};
+use clap::Parser;
+use noteshift::Pipeline;
 use noteshift::report::{self, Html};
-use noteshift::select::{MeanDifference, Probe, Random};
-use noteshift::{Pipeline, Selector};
-use noteshift_examples::{Bars, EncoderFlags, InputFlags, Outcome, check_output, exit, print};
+use noteshift_examples::{Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, SelectorName, check_output, exit, print};
 
 /// Tells whether two sets of notes differ, which notes show it, and how.
 #[derive(Parser)]
@@ -62,41 +59,6 @@ struct Flags {
     llm: LlmFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum SelectorName {
-    MeanDiff,
-    Probe,
-    Random,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Language model (any key comes from NOTESHIFT_LLM_API_KEY)")]
-struct LlmFlags {
-    /// An OpenAI-compatible base URL. Representative notes and findings are sent there
-    #[arg(long, value_name = "URL")]
-    llm_url: Option<String>,
-    /// The model's name [default: whatever the server has loaded]
-    #[arg(long, value_name = "NAME", requires = "llm_url")]
-    llm_model: Option<String>,
-    /// The model's context, in tokens
-    #[arg(long, value_name = "N", default_value_t = 4096)]
-    llm_context: usize,
-    /// How long to wait for each reply
-    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
-    llm_timeout: u64,
-}
-
-impl LlmFlags {
-    fn explainer(&self) -> Outcome<Option<SirensExplainer>> {
-        let Some(url) = &self.llm_url else { return Ok(None) };
-        let client = ChatClient::builder(url, self.llm_model.as_deref().unwrap_or_default())
-            .api_key(std::env::var("NOTESHIFT_LLM_API_KEY").unwrap_or_default())
-            .timeout(Duration::from_secs(self.llm_timeout))
-            .build()?;
-        Ok(Some(SirensExplainer::builder(client).context_tokens(self.llm_context).build()?))
-    }
-}
-
 fn main() -> ExitCode {
     exit(run(&Flags::parse()))
 }
@@ -125,13 +87,8 @@ fn run(flags: &Flags) -> Outcome {
 }
 
 fn pipeline(flags: &Flags) -> Outcome<Pipeline> {
-    let selector: Box<dyn Selector> = match flags.selector {
-        SelectorName::MeanDiff => Box::new(MeanDifference::new()),
-        SelectorName::Probe => Box::new(Probe::new()),
-        SelectorName::Random => Box::new(Random::new()),
-    };
     let mut builder = Pipeline::builder()
-        .selector(selector)
+        .selector(flags.selector.build(&flags.encoder)?)
         .k(flags.k)
         .most_findings(flags.findings)
         .seed(flags.seed)

@@ -1,0 +1,1 @@
+//! Hospital admissions, and the stage that matches them.

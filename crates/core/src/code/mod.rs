@@ -1,0 +1,1 @@
+//! ICD codes, and the stage that maps them.

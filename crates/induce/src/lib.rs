@@ -1,0 +1,1 @@
+//! Draws two sets of notes with a known shift.

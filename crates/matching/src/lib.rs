@@ -1,0 +1,1 @@
+//! Finds the admissions that MIMIC-III and MIMIC-IV share.

@@ -1,0 +1,1 @@
+//! Reads MIMIC-III and MIMIC-IV into admissions, notes, labels and splits.

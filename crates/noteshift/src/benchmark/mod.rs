@@ -1,0 +1,1 @@
+//! The SIReNs benchmark, wired to our methods.

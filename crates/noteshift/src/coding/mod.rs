@@ -1,0 +1,1 @@
+//! What a change of ICD version does to a set of admissions.

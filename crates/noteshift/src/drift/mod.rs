@@ -1,0 +1,1 @@
+//! What a shift does to an outcome model.
