@@ -8,6 +8,7 @@
 //! assert_eq!(noteshift_math::p_value(&[9.0, 1.0, 2.0, 3.0]), 0.25);
 //! ```
 
+mod auroc;
 mod contrasts;
 mod design;
 mod interval;
@@ -19,6 +20,7 @@ mod pca;
 mod permutations;
 mod random;
 
+pub use auroc::{auroc, macro_auroc};
 pub use contrasts::{Contrasts, ZScores};
 pub use design::Design;
 pub use interval::{difference_interval, share_interval};
