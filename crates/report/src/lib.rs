@@ -1,7 +1,8 @@
 //! Shows a result to people and to programs: [`terminal`] text, [`json`], and a self-contained [`Html`] page.
+//! Any other result can be shown as a [`Page`] of [`Table`]s and [`Chart`]s.
 //!
-//! Whatever came from a user's file stays text in all three. It cannot become markup, an escape code or a change of
-//! writing direction. `docs/reports.md` says how to read them.
+//! Whatever came from a user's file stays text in all of them. It cannot become markup, a formula, an escape code or a
+//! change of writing direction. `docs/reports.md` says how to read them.
 //!
 //! ```
 //! use noteshift_core::{Comparison, Detection, EncoderInfo, Settings, Verdict};
@@ -15,12 +16,18 @@
 //! assert!(Html::new().for_sharing(true).render(&comparison).starts_with("<!DOCTYPE html>"));
 //! ```
 
+mod chart;
 mod html;
 mod json;
+mod page;
 mod plain;
+mod table;
 mod terminal;
 mod wording;
 
+pub use chart::Chart;
 pub use html::Html;
 pub use json::json;
+pub use page::Page;
+pub use table::{Cell, Table};
 pub use terminal::terminal;

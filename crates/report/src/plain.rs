@@ -1,6 +1,10 @@
 //! Users' text, made safe to show.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use textwrap::core::display_width;
+
+/// The columns of a terminal.
+pub(crate) const WIDTH: usize = 100;
 
 /// Whether a character commands a terminal, or reorders the text round it (Unicode's `Bidi_Control`).
 pub(crate) fn is_command(character: char) -> bool {
@@ -13,7 +17,9 @@ pub(crate) fn inline(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if !character.is_whitespace() {
-            shown.push(if is_command(character) { char::REPLACEMENT_CHARACTER } else { character });
+            // XML refuses the last two.
+            let is_unsafe = is_command(character) || matches!(character, '\u{fffe}' | '\u{ffff}');
+            shown.push(if is_unsafe { char::REPLACEMENT_CHARACTER } else { character });
         } else if !shown.ends_with(' ') {
             shown.push(' ');
         }
@@ -29,6 +35,56 @@ pub(crate) fn line(text: &str) -> String {
 /// Each line as a [`line`].
 pub(crate) fn lines(text: &str) -> String {
     text.trim().lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Any text, made safe and wrapped for a terminal. With an indent, no line can pass for one of a report's headings.
+pub(crate) fn wrap(text: &str, indent: &str) -> Vec<String> {
+    if text.trim().is_empty() {
+        return Vec::new();
+    }
+    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
+    textwrap::wrap(&lines(text), options).into_iter().map(|line| line.trim_end().to_owned()).collect()
+}
+
+/// A [`line`] over a rule of its own length.
+pub(crate) fn underlined(text: &str, rule: char) -> String {
+    let text = line(text);
+    format!("{text}\n{}", rule.to_string().repeat(display_width(&text).min(WIDTH)))
+}
+
+/// The blocks that are not empty, with a blank line between each two.
+pub(crate) fn blocks(blocks: impl IntoIterator<Item = String>) -> String {
+    blocks.into_iter().filter(|block| !block.trim().is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// A [`line`] that Markdown shows as it is, within a line of its own markup.
+pub(crate) fn markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in line(text).chars() {
+        if r"\`*_[]<>|&#~$".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
+/// [`markdown`] that cannot start a list either.
+pub(crate) fn markdown_paragraph(text: &str) -> String {
+    let mut escaped = markdown(text);
+    let rest = escaped.trim_start_matches(|character: char| character.is_ascii_digit());
+    let digits = escaped.len() - rest.len();
+    let marks: &[char] = if digits == 0 { &['-', '+'] } else { &['.', ')'] };
+    if rest.starts_with(marks) {
+        escaped.insert(digits, '\\');
+    }
+    escaped
+}
+
+/// A relative path as the target of a link, which cannot name a host.
+pub(crate) fn link(path: &str) -> String {
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'/');
+    utf8_percent_encode(path.trim_start_matches('/'), ENCODED).to_string()
 }
 
 /// The start of a text that is already safe, in at most `width` columns.

@@ -1,8 +1,9 @@
 //! Inline SVG. Places across a chart are percentages, so it fits any width and its text keeps its size.
 
 use maud::{Markup, html};
-use noteshift_core::{Finding, MapPoint, Side, Unit};
+use noteshift_core::{Finding, Side, Unit};
 
+use crate::chart::percent;
 use crate::wording;
 
 pub(super) fn class(side: Side) -> &'static str {
@@ -10,10 +11,6 @@ pub(super) fn class(side: Side) -> &'static str {
         Side::A => "a",
         Side::B => "b",
     }
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }
 
 /// The least round number that is at least `size`.
@@ -65,27 +62,6 @@ pub(super) fn interval(finding: &Finding, findings: &[Finding]) -> Markup {
                 text x="100%" y="30" text-anchor="end" { (wording::signed(finding.unit, reach)) }
             }
             figcaption { (words) }
-        }
-    }
-}
-
-/// A's notes as dots and B's as rings.
-pub(super) fn map(points: &[MapPoint]) -> Markup {
-    let scale = |axis: usize| {
-        let values = || points.iter().map(move |point| f64::from(point.position[axis]));
-        let (low, high) = (values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max));
-        move |point: &MapPoint| {
-            let share = if high > low { (f64::from(point.position[axis]) - low) / (high - low) } else { 0.5 };
-            percent(0.03 + 0.94 * share)
-        }
-    };
-    let (x, y) = (scale(0), scale(1));
-    // The sides take turns, or the one drawn last would hide the other.
-    let [a, b] = [Side::A, Side::B].map(|side| points.iter().filter(|point| point.side == side).collect::<Vec<_>>());
-    let in_turn = (0..a.len().max(b.len())).flat_map(|turn| [a.get(turn), b.get(turn)]).flatten();
-    html! {
-        svg .map role="img" aria-label="The notes of A and B on two principal components" {
-            @for point in in_turn { circle class=(class(point.side)) cx=(x(point)) cy=(y(point)) r="3" {} }
         }
     }
 }

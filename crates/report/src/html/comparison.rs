@@ -1,17 +1,17 @@
 //! The page for a comparison.
 
 use maud::{Markup, html};
-use noteshift_core::{CheckedClaim, Comparison, Finding, Representative, Side, Unit};
+use noteshift_core::{CheckedClaim, Comparison, Finding, MapPoint, Representative, Side, Unit};
 
 use super::charts::{self, class};
 use super::{Html, page};
-use crate::{plain, wording};
+use crate::{Cell, Chart, Table, plain, wording};
 
 const START_OF_NOTE: usize = 240;
 const MOST_OF_NOTE: usize = 6000;
 
 impl Html {
-    pub(super) fn comparison(self, comparison: &Comparison) -> Markup {
+    pub(super) fn comparison(self, comparison: &Comparison) -> String {
         let Comparison { verdict, p_value, settings, .. } = comparison;
         let headline = wording::headline(*verdict);
         let body = html! {
@@ -35,12 +35,8 @@ impl Html {
             @if !self.for_sharing { (claims(&comparison.claims)) }
             @if !comparison.map.is_empty() {
                 section #map {
-                    h2 { "Map " small { b .a { "● A" } " " b .b { "○ B" } } }
-                    p .muted {
-                        "Notes on the first two principal components of their embeddings. Sides that overlap here can "
-                        "still differ in other directions."
-                    }
-                    (charts::map(&comparison.map))
+                    h2 { "Map " small { "sides that overlap here can still differ in other directions" } }
+                    (map(&comparison.map).markup())
                 }
             }
             @if !self.for_sharing { (representatives(comparison)) }
@@ -151,24 +147,21 @@ fn representative(side: Side, pick: &Representative) -> Markup {
     }
 }
 
+fn map(points: &[MapPoint]) -> Chart {
+    let of =
+        |side: Side| points.iter().filter(move |point| point.side == side).map(|point| point.position.map(f64::from));
+    Chart::scatter("", [Side::A, Side::B].map(|side| (format!("a note of {side}"), of(side))))
+        .with_x_label("first principal component of the embeddings")
+        .with_y_label("second component")
+}
+
 fn statistics(comparison: &Comparison) -> Markup {
-    html! {
-        section #statistics {
-            h2 { "Statistics" }
-            table {
-                tr { th { "Statistic" } th { "Value" } th { "Its own p" } }
-                @for statistic in &comparison.statistics {
-                    tr {
-                        td { (plain::line(&statistic.name)) }
-                        td { (format!("{:.4}", statistic.value)) }
-                        td { (wording::p_value(statistic.p_value)) }
-                    }
-                }
-            }
-            p .muted {
-                "The verdict's p-value allows for having looked at all of these. A finding's interval, unlike its "
-                "p-value, does not allow for the search, so the size of a weak finding is likely overstated."
-            }
-        }
-    }
+    let rows = comparison.statistics.iter().map(|statistic| {
+        [statistic.name.as_str().into(), Cell::number(statistic.value, 4), Cell::p_value(statistic.p_value)]
+    });
+    let table = Table::new("", ["statistic", "value", "its own p"]).with_rows(rows).with_note(
+        "The verdict's p-value allows for having looked at all of these. A finding's interval, unlike its p-value, \
+         does not allow for the search, so the size of a weak finding is likely overstated.",
+    );
+    html! { @if !table.is_empty() { section #statistics { h2 { "Statistics" } (table.markup()) } } }
 }

@@ -9,6 +9,8 @@ mod page;
 
 use noteshift_core::Comparison;
 
+pub(crate) use self::page::document;
+
 /// Renders a result as one HTML file that has no script and makes no request.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Html {
@@ -32,6 +34,6 @@ impl Html {
 
     /// The page for a comparison.
     pub fn render(&self, comparison: &Comparison) -> String {
-        self.comparison(comparison).into_string()
+        self.comparison(comparison)
     }
 }

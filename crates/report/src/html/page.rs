@@ -9,29 +9,33 @@ use crate::{plain, wording};
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
-impl Html {
-    pub(super) fn page(self, headline: &str, version: &str, body: Markup) -> Markup {
-        html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    // Without an icon of its own, a browser asks the server for one.
-                    link rel="icon" href="data:,";
-                    title { (headline) " · noteshift" }
-                    style { (PreEscaped(include_str!("style.css"))) }
-                }
-                body {
-                    main { (body) }
-                    footer {
-                        "Made by noteshift " (plain::line(version)) ". "
-                        @if !self.for_sharing { "This report quotes notes: keep it as private as they are." }
-                    }
-                }
+/// A whole file. `title` is already safe.
+pub(crate) fn document(title: &str, body: Markup, version: &str, caution: &str) -> String {
+    let document = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                // Without an icon of its own, a browser asks the server for one.
+                link rel="icon" href="data:,";
+                title { (title) " · noteshift" }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                main { (body) }
+                footer { "Made by noteshift " (plain::line(version)) ". " (caution) }
             }
         }
+    };
+    document.into_string()
+}
+
+impl Html {
+    pub(super) fn page(self, headline: &str, version: &str, body: Markup) -> String {
+        let caution = if self.for_sharing { "" } else { "This report quotes notes: keep it as private as they are." };
+        document(headline, body, version, caution)
     }
 
     pub(super) fn sharing_notice(self) -> Markup {

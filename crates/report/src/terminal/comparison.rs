@@ -2,9 +2,9 @@
 
 use noteshift_core::{Comparison, Finding, Side, Tally, Unit};
 
-use super::table::Table;
-use super::{MOST_LEADS, WIDTH, join, leads_heading, paragraph, remarks, verdict};
-use crate::{plain, wording};
+use super::{MOST_LEADS, filled, label, leads_heading, paragraph, remarks, verdict};
+use crate::plain::{self, WIDTH};
+use crate::{Cell, Table, wording};
 
 /// A summary of a comparison in plain text, 100 columns wide, with no line break at its end.
 ///
@@ -14,72 +14,76 @@ pub fn terminal(comparison: &Comparison) -> String {
     let settings = &comparison.settings;
     let made_with =
         format!("Encoder {}, selector {}, seed {}", settings.encoder.name(), settings.selector, settings.seed);
-    join([
+    plain::blocks([
         summary(comparison),
         explanation(comparison),
-        findings(&confirmed).under("Confirmed findings".to_owned()),
-        findings(&leads[..leads.len().min(MOST_LEADS)]).under(leads_heading(leads.len())),
+        findings("Confirmed findings", &confirmed),
+        findings(&leads_heading(leads.len()), &leads[..leads.len().min(MOST_LEADS)]),
         claims(comparison),
         representatives(comparison),
         scores(comparison),
-        vec![plain::line(&made_with)],
+        plain::line(&made_with),
     ])
 }
 
-fn summary(comparison: &Comparison) -> Vec<String> {
+fn summary(comparison: &Comparison) -> String {
     let side = |side: Side, tally: &Tally| {
         let name = tally.name.as_ref().map(|name| format!("{}: ", plain::tail(&plain::line(name), 50)));
         paragraph(&format!("{side} = {}{}", name.unwrap_or_default(), wording::tally(tally)))
     };
     let verdict = verdict(wording::headline(comparison.verdict), comparison.verdict, comparison.p_value);
-    [vec![verdict], side(Side::A, &comparison.a), side(Side::B, &comparison.b)].concat()
+    [verdict, side(Side::A, &comparison.a), side(Side::B, &comparison.b)].join("\n")
 }
 
-fn explanation(comparison: &Comparison) -> Vec<String> {
+fn explanation(comparison: &Comparison) -> String {
     if comparison.explanation.trim().is_empty() {
-        return Vec::new();
+        return String::new();
     }
     let heading = plain::line(&format!("Explanation, {}", wording::author(comparison)));
-    [vec![plain::head(&heading, WIDTH)], paragraph(&comparison.explanation)].concat()
+    format!("{}\n{}", plain::head(&heading, WIDTH), paragraph(&comparison.explanation))
 }
 
-fn findings(findings: &[&Finding]) -> Table {
-    let mut table = Table::new(&["kind", "label", "A", "B", "A − B (95% interval)", "p"]);
+fn value(unit: Unit, value: f64) -> Cell {
+    Cell::figures(unit.format(value), Vec::new())
+}
+
+fn findings(title: &str, findings: &[&Finding]) -> String {
+    let mut table = Table::new(title, ["kind", "label", "A", "B", "A − B (95% interval)", "p"]);
     for finding in findings {
+        let difference = wording::difference(finding.unit, finding.value_a - finding.value_b, finding.interval);
         let cells = [
-            finding.kind.to_string(),
-            finding.label.to_string(),
-            finding.unit.format(finding.value_a),
-            finding.unit.format(finding.value_b),
-            wording::difference(finding.unit, finding.value_a - finding.value_b, finding.interval),
-            wording::p_value(finding.p_value),
+            finding.kind.to_string().into(),
+            label(finding).into(),
+            value(finding.unit, finding.value_a),
+            value(finding.unit, finding.value_b),
+            Cell::figures(difference, Vec::new()),
+            Cell::p_value(finding.p_value),
         ];
-        table.push(&cells, &if finding.confirmed { remarks(finding) } else { Vec::new() });
+        table.push_with_remarks(cells, if finding.confirmed { remarks(finding) } else { Vec::new() });
     }
-    table
+    filled(&table)
 }
 
-fn claims(comparison: &Comparison) -> Vec<String> {
-    let mut table = Table::new(&["result", "claim", "more in", "A", "B", "p"]);
-    for checked in &comparison.claims {
-        let cells = [
-            if checked.held { "held" } else { "not held" }.to_owned(),
-            checked.claim.statement.to_string(),
-            checked.claim.more_in.to_string(),
-            Unit::Share.format(checked.value_a),
-            Unit::Share.format(checked.value_b),
-            wording::p_value(checked.p_value),
-        ];
-        table.push(&cells, &[]);
-    }
-    table.under("The explanation's claims, tested on notes that its writer did not see".to_owned())
+fn claims(comparison: &Comparison) -> String {
+    let rows = comparison.claims.iter().map(|checked| {
+        [
+            if checked.held { "held" } else { "not held" }.into(),
+            checked.claim.statement.as_str().into(),
+            checked.claim.more_in.to_string().into(),
+            value(Unit::Share, checked.value_a),
+            value(Unit::Share, checked.value_b),
+            Cell::p_value(checked.p_value),
+        ]
+    });
+    let title = "The explanation's claims, tested on notes that its writer did not see";
+    filled(&Table::new(title, ["result", "claim", "more in", "A", "B", "p"]).with_rows(rows))
 }
 
-fn representatives(comparison: &Comparison) -> Vec<String> {
+fn representatives(comparison: &Comparison) -> String {
     let picks = [(Side::A, &comparison.representatives.a), (Side::B, &comparison.representatives.b)];
     let picks: Vec<_> = picks.iter().flat_map(|(side, picks)| picks.iter().map(move |pick| (*side, pick))).collect();
     let ids: Vec<String> = picks.iter().map(|(_, pick)| plain::head(&plain::line(&pick.id), 40)).collect();
-    let Some(width) = ids.iter().map(|id| id.chars().count()).max() else { return Vec::new() };
+    let Some(width) = ids.iter().map(|id| id.chars().count()).max() else { return String::new() };
 
     let mut lines = vec![format!("Representatives. {}", wording::about_representatives(comparison.verdict))];
     for ((side, pick), id) in picks.iter().zip(ids) {
@@ -87,11 +91,11 @@ fn representatives(comparison: &Comparison) -> Vec<String> {
         let line = format!("  {side}  {id:width$}  {:+.3}  {origin}{}", pick.score, plain::line(&pick.text));
         lines.push(plain::head(line.trim_end(), WIDTH));
     }
-    lines
+    lines.join("\n")
 }
 
-fn scores(comparison: &Comparison) -> Vec<String> {
-    let Some(scores) = &comparison.scores else { return Vec::new() };
-    let rows = scores.iter().map(|score| format!("  {:+.3}  {}", score.score, plain::line(&score.id)));
-    ["Scores. Higher is more like A.".to_owned()].into_iter().chain(rows).collect()
+fn scores(comparison: &Comparison) -> String {
+    let Some(scores) = &comparison.scores else { return String::new() };
+    let rows = scores.iter().map(|score| format!("\n  {:+.3}  {}", score.score, plain::line(&score.id)));
+    format!("Scores. Higher is more like A.{}", rows.collect::<String>())
 }

@@ -1,35 +1,36 @@
 //! Plain text for a terminal 100 columns wide.
 
 mod comparison;
-mod table;
 
 use noteshift_core::{Evidence, Finding, Kind, Verdict};
 use textwrap::core::display_width;
 
 pub use comparison::terminal;
 
-use crate::{plain, wording};
+use crate::{Table, plain, wording};
 
-const WIDTH: usize = 100;
 const MOST_LEADS: usize = 3;
+const LONGEST_LABEL: usize = 110;
 
-/// Blocks of lines, with a blank line between each two.
-fn join(blocks: impl IntoIterator<Item = Vec<String>>) -> String {
-    let blocks = blocks.into_iter().filter(|block| !block.is_empty());
-    blocks.map(|block| block.join("\n")).collect::<Vec<_>>().join("\n\n")
+/// The table, or nothing if it has no rows.
+fn filled(table: &Table) -> String {
+    if table.is_empty() { String::new() } else { table.terminal() }
 }
 
-/// Any text, made safe and wrapped. Its lines are all indented, so none can pass for one of the report's headings.
-fn paragraph(text: &str) -> Vec<String> {
-    let options = textwrap::Options::new(WIDTH).initial_indent("  ").subsequent_indent("  ");
-    textwrap::wrap(&plain::lines(text), options).into_iter().map(|line| line.trim_end().to_owned()).collect()
+fn paragraph(text: &str) -> String {
+    plain::wrap(text, "  ").join("\n")
 }
 
 fn verdict(headline: &str, verdict: Verdict, p_value: f64) -> String {
-    match verdict {
+    let line = match verdict {
         Verdict::TooFewNotes => headline.to_owned(),
         _ => format!("{headline} (p = {})", wording::p_value(p_value)),
-    }
+    };
+    plain::underlined(&line, '═')
+}
+
+fn label(finding: &Finding) -> String {
+    plain::head(&plain::line(&finding.label), LONGEST_LABEL)
 }
 
 fn leads_heading(leads: usize) -> String {
