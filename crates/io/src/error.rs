@@ -91,7 +91,7 @@ pub enum Error {
     /// A row has more or fewer fields than the header.
     #[error(
         "{place} of {path} has the wrong number of fields: {found}, where the header has {expected}; \
-         a field that holds the separator or a line break must be quoted"
+         the file is cut off, or a field that holds the separator or a line break is not quoted"
     )]
     #[non_exhaustive]
     FieldCount { path: PathBuf, place: Place, expected: usize, found: usize },

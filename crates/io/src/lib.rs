@@ -3,6 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Read CSV, TSV, JSON Lines, Parquet, Arrow or a folder of `.txt` files | [`read()`], or a [`Reader`] to name columns |
+//! | Read or write any CSV file a row at a time | [`Csv`], [`write_csv`] |
 //! | Encode each text only once, across runs | [`Store`] |
 //! | Hand vectors to other tools | [`write_embeddings`] |
 //! | Write a file whole or not at all | [`write_atomic`], [`check_writable`] |
@@ -26,11 +27,13 @@ mod error;
 mod export;
 mod guard;
 mod read;
+mod sheet;
 mod stamp;
 mod store;
 
 pub use atomic::{check_writable, write_atomic};
 pub use error::{Error, Limit, Place};
 pub use export::write_embeddings;
-pub use read::{Reader, read};
+pub use read::{Csv, Reader, read};
+pub use sheet::{CsvWriter, write_csv};
 pub use store::{Store, Stored};

@@ -49,13 +49,7 @@ impl Columns {
     }
 
     pub(super) fn locate(&self, path: &Path, names: &[impl AsRef<str>]) -> Result<Layout, Error> {
-        let require = |column: &String| {
-            find(path, column, names)?.ok_or_else(|| Error::MissingColumn {
-                path: path.into(),
-                column: column.clone(),
-                found: names.iter().map(|name| showable(name.as_ref())).collect(),
-            })
-        };
+        let require = |column: &String| require(path, column, names);
         Ok(Layout {
             text: require(&self.text)?,
             id: self.id.as_ref().map_or_else(|| find(path, "id", names), |id| require(id).map(Some))?,
@@ -85,6 +79,15 @@ pub(super) fn find(path: &Path, column: &str, names: &[impl AsRef<str>]) -> Resu
         }
     }
     Ok(None)
+}
+
+/// Like [`find`], for a column that must be there.
+pub(super) fn require(path: &Path, column: &str, names: &[impl AsRef<str>]) -> Result<usize, Error> {
+    find(path, column, names)?.ok_or_else(|| Error::MissingColumn {
+        path: path.into(),
+        column: column.to_owned(),
+        found: names.iter().map(|name| showable(name.as_ref())).collect(),
+    })
 }
 
 fn showable(name: &str) -> String {

@@ -47,20 +47,7 @@ fn read_table(source: Source<'_>, header: &Header, records: &mut Records<'_>) ->
     let mut first_multiline = None;
     let mut record = Record::default();
     records.skip_lines(header.record.last_line)?;
-    while records.read(&mut record, Some(notes.next_record()))? {
-        // Files that were joined end to end repeat their header.
-        if record.is_blank() || (names.len() > 1 && record.fields().eq(names.iter().copied())) {
-            continue;
-        }
-        let place = Place { record: Some(notes.next_record()), line: Some(record.first_line) };
-        if record.len() != names.len() {
-            return Err(Error::FieldCount {
-                path: source.path.into(),
-                place,
-                expected: names.len(),
-                found: record.len(),
-            });
-        }
+    while let Some(place) = records.read_row(&mut record, &header.record, notes.next_record())? {
         if record.last_line > record.first_line {
             first_multiline.get_or_insert(place);
         }

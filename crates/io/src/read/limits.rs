@@ -6,3 +6,5 @@ pub(super) const FIELDS: u64 = 100_000;
 pub(super) const NOTES: u64 = 20_000_000;
 /// Twice the size of MIMIC-III's table of notes.
 pub(super) const TOTAL_BYTES: u64 = 8 << 30;
+/// For a file that is read a row at a time and not held. MIMIC-IV's table of lab results is well under it.
+pub(super) const STREAMED_BYTES: u64 = 64 << 30;

@@ -21,6 +21,8 @@ pub(super) struct Lines<'a> {
     state: State,
     bytes_read: u64,
     number: u64,
+    /// Whether the last line has been handed out, and had no line break.
+    pub(super) broke_off: bool,
 }
 
 /// What follows the decoded text.
@@ -44,7 +46,17 @@ impl<'a> Lines<'a> {
             Box::new(BufReader::with_capacity(BLOCK_BYTES, file))
         };
         let decoder = reader.encoding.new_decoder();
-        Ok(Self { source, input, decoder, text: String::new(), start: 0, state: State::More, bytes_read: 0, number: 0 })
+        Ok(Self {
+            source,
+            input,
+            decoder,
+            text: String::new(),
+            start: 0,
+            state: State::More,
+            bytes_read: 0,
+            number: 0,
+            broke_off: false,
+        })
     }
 
     /// The number of the last line handed out.
@@ -57,7 +69,7 @@ impl<'a> Lines<'a> {
         let mut length = 0;
         loop {
             let rest = &self.text.as_bytes()[self.start..];
-            length += rest[length..].iter().take_while(|&&byte| byte != b'\n' && byte != b'\r').count();
+            length += memchr::memchr2(b'\n', b'\r', &rest[length..]).unwrap_or(rest.len() - length);
             if length as u64 > limits::RECORD_BYTES {
                 let place = Place { record: None, line: Some(self.number + 1) };
                 return Err(Error::too_large(self.source.path, Some(place), Limit::RecordBytes(limits::RECORD_BYTES)));
@@ -72,7 +84,10 @@ impl<'a> Lines<'a> {
                     return Err(Error::Encoding { path, line: self.number + 1, encoding });
                 }
                 ([], State::End) if length == 0 => return Ok(None),
-                ([], State::End) => 0,
+                ([], State::End) => {
+                    self.broke_off = true;
+                    0
+                }
                 ([b'\r', b'\n', ..], _) => 2,
                 _ => 1,
             };

@@ -2,6 +2,7 @@
 
 mod columnar;
 mod columns;
+mod csv;
 mod delimited;
 mod folder;
 mod header;
@@ -17,6 +18,7 @@ use std::{fs, io};
 use encoding_rs::{Encoding, UTF_8};
 use noteshift_core::Corpus;
 
+pub use self::csv::Csv;
 use crate::Error;
 use columns::Columns;
 

@@ -73,6 +73,32 @@ impl<'a> Records<'a> {
         (0..count).try_for_each(|_| self.lines.next().map(drop))
     }
 
+    pub(super) fn ended_with_line_break(&self) -> bool {
+        !self.lines.broke_off
+    }
+
+    /// Fills `record` with the next row of the table under `header`, which is row `number`, and gives its place.
+    pub(super) fn read_row(
+        &mut self,
+        record: &mut Record,
+        header: &Record,
+        number: u64,
+    ) -> Result<Option<Place>, Error> {
+        while self.read(record, Some(number))? {
+            // Files that were joined end to end repeat their header.
+            if record.is_blank() || (header.len() > 1 && record.text == header.text && record.ends == header.ends) {
+                continue;
+            }
+            let place = Place { record: Some(number), line: Some(record.first_line) };
+            let (expected, found) = (header.len(), record.len());
+            if found != expected {
+                return Err(Error::FieldCount { path: self.path.into(), place, expected, found });
+            }
+            return Ok(Some(place));
+        }
+        Ok(None)
+    }
+
     /// Fills `record` with the next one, or returns false at the end. Errors call it `number`.
     pub(super) fn read(&mut self, record: &mut Record, number: Option<u64>) -> Result<bool, Error> {
         record.text.clear();
