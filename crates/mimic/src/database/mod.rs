@@ -1,0 +1,134 @@
+//! A release of MIMIC, as its admissions.
+
+mod load;
+mod patients;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use noteshift_core::{Admission, Progress};
+use noteshift_io::Csv;
+use serde::Serialize;
+
+use self::load::Loader;
+use crate::Error;
+use crate::tables::{self, Table};
+
+/// Which database a folder holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Version {
+    /// MIMIC-III 1.4, its demo or its CareVue subset.
+    Iii,
+    /// MIMIC-IV 2.2, 3.x or its demo.
+    Iv,
+}
+
+impl Version {
+    fn of(folder: &Path, patients: &Path) -> Result<Self, Error> {
+        let header = Csv::open(patients, ["subject_id"])?;
+        let is_anchored = ["anchor_age", "anchor_year", "anchor_year_group"].iter().any(|name| header.has_column(name));
+        Ok(if is_anchored || tables::has_modules(folder)? { Self::Iv } else { Self::Iii })
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Iii => "MIMIC-III",
+            Self::Iv => "MIMIC-IV",
+        })
+    }
+}
+
+/// The rows that gave nothing to any admission.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SkippedRows {
+    /// Diagnoses and procedures with no code, as MIMIC-III has a few of.
+    pub without_code: usize,
+    /// Diagnoses, procedures and ICU stays of admissions that the release does not list.
+    pub without_admission: usize,
+}
+
+/// The admissions of one release of MIMIC, with their codes and ICU stays.
+#[derive(Clone)]
+pub struct Database {
+    folder: PathBuf,
+    version: Version,
+    admissions: Vec<Admission>,
+    skipped: SkippedRows,
+}
+
+impl Database {
+    /// Reads the tables of admissions, patients, diagnoses, procedures and ICU stays from a folder as PhysioNet ships
+    /// it, and tells by itself which database that is.
+    pub fn open(folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self, Error> {
+        Self::load(folder.as_ref(), None, progress)
+    }
+
+    /// Like [`open`](Self::open), but refuses the other database.
+    pub fn open_as(version: Version, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self, Error> {
+        Self::load(folder.as_ref(), Some(version), progress)
+    }
+
+    fn load(folder: &Path, expected: Option<Version>, progress: &dyn Progress) -> Result<Self, Error> {
+        let [admissions, patients, diagnoses, procedures, icu_stays] =
+            [Table::ADMISSIONS, Table::PATIENTS, Table::DIAGNOSES, Table::PROCEDURES, Table::ICU_STAYS]
+                .map(|table| table.locate(folder, progress));
+        let (admissions, patients, diagnoses, procedures, icu_stays) =
+            (admissions?, patients?, diagnoses?, procedures?, icu_stays?);
+        let version = Version::of(folder, &patients)?;
+        if let Some(expected) = expected.filter(|&expected| expected != version) {
+            return Err(Error::WrongVersion { folder: folder.into(), expected, found: version });
+        }
+
+        let mut loader = Loader::start(version, &admissions, &patients, progress)?;
+        loader.add_diagnoses(&diagnoses)?;
+        loader.add_procedures(&procedures)?;
+        loader.add_icu_stays(&icu_stays)?;
+        let (admissions, skipped) = loader.finish()?;
+        Ok(Self { folder: folder.into(), version, admissions, skipped })
+    }
+
+    /// The folder that it was read from.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Which database it is.
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    /// Every admission, in order of id. Its codes are sorted too, so the order of the files' rows does not matter.
+    pub fn admissions(&self) -> &[Admission] {
+        &self.admissions
+    }
+
+    /// The admission with this `hadm_id`.
+    pub fn admission(&self, id: u64) -> Option<&Admission> {
+        let row = self.admissions.binary_search_by_key(&id, |admission| admission.id).ok()?;
+        self.admissions.get(row)
+    }
+
+    /// The rows that gave nothing to any admission.
+    pub fn skipped(&self) -> SkippedRows {
+        self.skipped
+    }
+}
+
+impl fmt::Debug for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Database({}, {} admissions)", self.version, self.admissions.len())
+    }
+}
+
+/// The `hadm_id` of each admission in a folder, from its table of admissions alone. It is all that matching needs of
+/// the CareVue subset.
+pub fn admission_ids(folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<BTreeSet<u64>, Error> {
+    let (_, ids) = tables::read_ids(folder.as_ref(), Table::ADMISSIONS, "hadm_id", progress)?;
+    Ok(ids.into_iter().collect())
+}

@@ -1,0 +1,50 @@
+//! MIMIC's files: where they are, and their rows.
+
+mod cell;
+mod locate;
+
+use std::path::{Path, PathBuf};
+
+use noteshift_core::Progress;
+use noteshift_io::Csv;
+
+pub(crate) use self::cell::Cell;
+pub(crate) use self::locate::{Table, has_modules};
+use crate::Error;
+
+const ROWS_PER_REPORT: u64 = 4096;
+
+/// Hands the cells of each row to `visit`, and tells whether the file ends with a line break.
+pub(crate) fn read<const N: usize, E: From<noteshift_io::Error>>(
+    path: &Path,
+    columns: [&'static str; N],
+    progress: &dyn Progress,
+    mut visit: impl FnMut([Cell<'_>; N]) -> Result<(), E>,
+) -> Result<bool, E> {
+    let csv = Csv::open(path, columns)?;
+    progress.start(&format!("Reading {}", path.display()), 0);
+    let whole = csv.for_each(|place, cells| {
+        if place.record().is_some_and(|record| record % ROWS_PER_REPORT == 0) {
+            progress.advance(ROWS_PER_REPORT);
+        }
+        visit(std::array::from_fn(|index| Cell { path, column: columns[index], place, text: cells[index] }))
+    });
+    progress.finish();
+    if let Ok(false) = whole {
+        progress.warn(&format!("{} does not end with a line break, so it may be cut short", path.display()));
+    }
+    whole
+}
+
+/// The values of a table's column of identifiers, and where the table is.
+pub(crate) fn read_ids(
+    folder: &Path,
+    table: Table,
+    column: &'static str,
+    progress: &dyn Progress,
+) -> Result<(PathBuf, Vec<u64>), Error> {
+    let path = table.locate(folder, progress)?;
+    let mut ids = Vec::new();
+    read(&path, [column], progress, |[cell]| cell.id().map(|id| ids.push(id)))?;
+    Ok((path, ids))
+}

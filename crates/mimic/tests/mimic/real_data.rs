@@ -1,0 +1,44 @@
+//! The open demos, against their published counts and against pandas (`scripts/reference/mimic.py`).
+
+use std::path::PathBuf;
+
+use noteshift_core::{IcdVersion, Silent};
+use noteshift_mimic::{Database, Feature, Version};
+
+fn demo(name: &str) -> Database {
+    let data = PathBuf::from(std::env::var_os("NOTESHIFT_DATA").expect("NOTESHIFT_DATA is set"));
+    Database::open(data.join(name), &Silent).unwrap()
+}
+
+fn sum(database: &Database, feature: Feature) -> f64 {
+    database.admissions().iter().map(|admission| feature.of(admission)).sum()
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn the_mimic_iv_demo_has_its_published_counts() {
+    let iv = demo("mimic-iv-demo-2.2");
+    assert_eq!((iv.version(), iv.admissions().len()), (Version::Iv, 275));
+    assert_eq!(
+        [Feature::Died, Feature::Palliative, Feature::AnyProcedure].map(|flag| sum(&iv, flag)),
+        [15., 13., 187.]
+    );
+    assert_eq!(iv.admissions().iter().filter(|admission| admission.icu_stays > 0).count(), 128);
+    assert_eq!(iv.admissions().iter().filter(|stay| stay.icd_version() == Some(IcdVersion::Icd10)).count(), 123);
+    for (feature, mean, tolerance) in
+        [(Feature::LosDays, 6.8755, 5e-5), (Feature::Age, 62.727, 5e-4), (Feature::DiagnosisCount, 16.385, 5e-4)]
+    {
+        assert!((sum(&iv, feature) / 275.0 - mean).abs() < tolerance, "{feature:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn the_mimic_iii_demo_has_its_published_counts() {
+    let iii = demo("mimic-iii-demo-1.4");
+    assert_eq!((iii.version(), iii.admissions().len()), (Version::Iii, 129));
+    assert_eq!([Feature::Died, Feature::DiagnosisCount].map(|feature| sum(&iii, feature)), [40.0, 1761.0]);
+    assert!(iii.admissions().iter().all(|admission| admission.icu_stays > 0));
+    let over_89: Vec<u16> = iii.admissions().iter().map(|admission| admission.age).filter(|&age| age > 89).collect();
+    assert_eq!(over_89, [91; 9]);
+}
