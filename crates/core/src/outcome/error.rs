@@ -53,6 +53,14 @@ pub enum OutcomeError {
         /// The row, counted from 1.
         row: usize,
     },
+    /// A model's folder cannot be written.
+    #[error("cannot save the model in {}: {cause}", folder.display())]
+    Unsaved {
+        /// The folder.
+        folder: PathBuf,
+        /// The system's reason.
+        cause: std::io::Error,
+    },
     /// A file of a saved model is missing, changed or cut short.
     #[error("the saved model's file {} {problem}", path.display())]
     Damaged {

@@ -1,0 +1,65 @@
+//! The figures for one label.
+
+use serde::Serialize;
+
+use super::ranking::{self, Entry};
+use crate::outcome::bootstrap::{Draws, Estimate, Resamples};
+
+/// How well one label is told from the rest.
+///
+/// A label is predicted when its probability is at least 0.5 or, in a multi-class task, the highest.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ClassMetrics {
+    /// The label.
+    pub label: String,
+    /// How many notes have it.
+    pub notes: usize,
+    /// How many notes are predicted to have it.
+    pub predicted: usize,
+    /// `None` if the label is never predicted.
+    pub precision: Option<Estimate>,
+    /// `None` if no note has the label.
+    pub recall: Option<Estimate>,
+    /// `None` if the label is neither had nor predicted.
+    pub f1: Option<Estimate>,
+    /// `None` unless some notes have the label and some lack it.
+    pub auroc: Option<Estimate>,
+    /// The average precision; `None` if no note has the label.
+    pub auprc: Option<Estimate>,
+}
+
+/// A label's figures, with the draws that means and comparisons need.
+pub(super) struct Class {
+    pub(super) metrics: ClassMetrics,
+    pub(super) precision: Draws,
+    pub(super) f1: Draws,
+    pub(super) auroc: Draws,
+    pub(super) auprc: Draws,
+}
+
+impl Class {
+    /// Takes each note's score, whether it has the label, and whether it is predicted to.
+    pub(super) fn new(label: &str, notes: Vec<(f32, bool, bool)>, resamples: &Resamples) -> Self {
+        let count = |is_counted: fn(bool, bool) -> bool| {
+            resamples.count((0..notes.len()).filter(|&row| is_counted(notes[row].1, notes[row].2)))
+        };
+        let (hits, had, predicted) = (count(|has, said| has && said), count(|has, _| has), count(|_, said| said));
+        let (precision, f1) = (&hits / &predicted, 2.0 * &hits / (&had + &predicted));
+        let entry = |(row, &(score, is_positive, _))| Entry { row, score, is_positive };
+        let (auroc, auprc) = ranking::areas(notes.iter().enumerate().map(entry).collect(), resamples);
+
+        let (notes, predicted) = (had[0] as usize, predicted[0] as usize);
+        let metrics = ClassMetrics {
+            label: label.to_owned(),
+            notes,
+            predicted,
+            precision: Estimate::of_share(&precision, predicted),
+            recall: Estimate::of_share(&(hits / had), notes),
+            f1: Estimate::of_share(&f1, notes.max(predicted)),
+            auroc: Estimate::of(&auroc),
+            auprc: Estimate::of(&auprc),
+        };
+        Self { metrics, precision, f1, auroc, auprc }
+    }
+}

@@ -1,0 +1,170 @@
+//! The folder that holds a trained model of any kind.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use noteshift_core::{Error, ModelCard, OutcomeError, Predictor, Result};
+use serde::{Deserialize, Serialize};
+
+const MANIFEST: &str = "model.json";
+const FORMAT: &str = "noteshift outcome model";
+const VERSION: u64 = 1;
+/// Starts the name of the folder of a model's own files. The rest is a digest of them, or `draft`.
+const FILES_PREFIX: &str = "model-files-";
+
+/// A saved model whose files match their checksums.
+///
+/// Its folder holds `model.json` and a subfolder that the model filled. The subfolder is named after its content and
+/// `model.json` is replaced last, so a kill or a full disk leaves the model that was there whole.
+#[derive(Clone, Debug)]
+pub struct SavedModel {
+    card: ModelCard,
+    files: PathBuf,
+}
+
+/// What every version of `model.json` starts with.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    #[serde(flatten)]
+    header: Header,
+    folder: PathBuf,
+    /// The BLAKE3 digest of each file in the folder.
+    files: BTreeMap<PathBuf, String>,
+    card: ModelCard,
+}
+
+impl SavedModel {
+    /// Creates `folder` if need be, and fails if a model could not be saved there. Call it before long training.
+    pub fn prepare(folder: impl AsRef<Path>) -> Result<()> {
+        let (folder, manifest) = (folder.as_ref(), folder.as_ref().join(MANIFEST));
+        fs::create_dir_all(folder).map_err(|cause| unsaved(folder, cause))?;
+        // A damaged model may be replaced, and is no longer valid JSON or still names its format.
+        let old = fs::read(&manifest).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
+        if old.is_some_and(|old| old["format"] != FORMAT) {
+            return Err(unsaved(folder, io::Error::other(format!("it holds another program's {MANIFEST}"))));
+        }
+        noteshift_io::check_writable(manifest).map_err(Error::stage)
+    }
+
+    /// Saves `model` in `folder`, in place of any model that is there. Other files are left alone.
+    pub fn write(model: &dyn Predictor, folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        Self::prepare(folder)?;
+        let draft = folder.join(format!("{FILES_PREFIX}draft"));
+        fresh_folder(&draft).map_err(|cause| unsaved(folder, cause))?;
+        model.write_files(&draft)?;
+        let (name, files) = settle(folder, &draft).map_err(|cause| unsaved(folder, cause))?;
+
+        let header = Header { format: FORMAT.to_owned(), version: VERSION };
+        let manifest = Manifest { header, folder: name, files, card: model.card().clone() };
+        let json = serde_json::to_string_pretty(&manifest).map_err(Error::stage)? + "\n";
+        noteshift_io::write_atomic(folder.join(MANIFEST), json.as_bytes()).map_err(Error::stage)?;
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(FILES_PREFIX) && entry.file_name() != manifest.folder {
+                // The model is saved, and the next save tries again.
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        Ok(Self { files: folder.join(manifest.folder), card: manifest.card })
+    }
+
+    /// Reads the card, and checks every file. A newer format is refused.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        let path = folder.as_ref().join(MANIFEST);
+        let bytes = fs::read(&path).map_err(|cause| damaged(&path, format!("cannot be read: {cause}")))?;
+        let invalid = |cause: serde_json::Error| damaged(&path, format!("is damaged at line {}", cause.line()));
+        let Header { format, version } = serde_json::from_slice(&bytes).map_err(invalid)?;
+        if format != FORMAT {
+            return Err(damaged(&path, "is not noteshift's"));
+        }
+        if version > VERSION {
+            let format = format!("model in {}", folder.as_ref().display());
+            return Err(OutcomeError::NewerVersion { format, found: version, newest: VERSION }.into());
+        }
+        let manifest: Manifest = serde_json::from_slice(&bytes).map_err(invalid)?;
+        let stays_inside = |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_)));
+        if !manifest.files.keys().chain([&manifest.folder]).all(stays_inside) {
+            return Err(damaged(&path, "names a file outside its folder"));
+        }
+        let files = folder.as_ref().join(manifest.folder);
+        for (name, recorded) in manifest.files {
+            let path = files.join(name);
+            if digest(&path).map_err(|cause| damaged(&path, format!("cannot be read: {cause}")))? != recorded {
+                return Err(damaged(&path, "is damaged: it does not match its checksum"));
+            }
+        }
+        Ok(Self { card: manifest.card, files })
+    }
+
+    /// The model's kind, task and settings.
+    pub fn card(&self) -> &ModelCard {
+        &self.card
+    }
+
+    /// The folder that [`Predictor::write_files`] filled.
+    pub fn files(&self) -> &Path {
+        &self.files
+    }
+}
+
+pub(super) fn damaged(path: &Path, problem: impl Into<String>) -> Error {
+    OutcomeError::Damaged { path: path.to_owned(), problem: problem.into() }.into()
+}
+
+fn unsaved(folder: &Path, cause: io::Error) -> Error {
+    OutcomeError::Unsaved { folder: folder.to_owned(), cause }.into()
+}
+
+fn fresh_folder(path: &Path) -> io::Result<()> {
+    if path.exists() {
+        fs::remove_dir_all(path)?;
+    }
+    fs::create_dir(path)
+}
+
+/// Moves the draft to the name that its content gives it, and returns that name and each file's digest.
+fn settle(folder: &Path, draft: &Path) -> io::Result<(PathBuf, BTreeMap<PathBuf, String>)> {
+    let files = digests(draft, Path::new(""))?;
+    let content = blake3::hash(&serde_json::to_vec(&files)?).to_hex();
+    let name = PathBuf::from(format!("{FILES_PREFIX}{}", &content[..16]));
+    let place = folder.join(&name);
+    // The same model may be there already, and in use.
+    if digests(&place, Path::new("")).is_ok_and(|there| there == files) {
+        return Ok((name, files));
+    }
+    fresh_folder(&place)?;
+    for file in files.keys() {
+        File::open(draft.join(file))?.sync_all()?;
+    }
+    fs::rename(draft, place)?;
+    Ok((name, files))
+}
+
+fn digests(root: &Path, within: &Path) -> io::Result<BTreeMap<PathBuf, String>> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(root.join(within))? {
+        let entry = entry?;
+        let name = within.join(entry.file_name());
+        if entry.file_type()?.is_dir() {
+            files.extend(digests(root, &name)?);
+        } else {
+            files.insert(name, digest(&entry.path())?);
+        }
+    }
+    Ok(files)
+}
+
+fn digest(path: &Path) -> io::Result<String> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
+}

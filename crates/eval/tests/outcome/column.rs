@@ -1,0 +1,78 @@
+use noteshift_core::{Corpus, Labelled, Note, Result, TaskKind};
+use noteshift_eval::outcome::{LabelColumn, LabelError, Skipped};
+
+fn corpus(values: &[impl AsRef<str>]) -> Corpus {
+    let notes: Corpus = values.iter().map(|value| Note::new("", "Seen.").with_attribute("y", value.as_ref())).collect();
+    notes.with_name("notes.csv")
+}
+
+fn read(column: LabelColumn, values: &[impl AsRef<str>]) -> Result<(Labelled, Skipped)> {
+    Ok(column.read(&[&corpus(values)])?.remove(0))
+}
+
+#[track_caller]
+fn assert_reads(values: &[&str], kind: TaskKind, names: &[&str], labels: &[&[usize]]) {
+    let (notes, _) = read(LabelColumn::new("y"), values).unwrap();
+    assert_eq!(notes.task().kind(), kind);
+    assert_eq!(notes.task().labels(), names);
+    assert_eq!(notes.labels(), labels);
+}
+
+#[test]
+fn yes_and_no_in_any_spelling_are_one_label_named_after_the_column() {
+    for values in [["1", "0"], ["1.0", "0.0"], ["Yes", " no "], ["TRUE", "False"], ["Y", "N"], ["t", "f"]] {
+        assert_reads(&values, TaskKind::Binary, &["y"], &[&[0], &[]]);
+    }
+}
+
+#[test]
+fn other_values_are_classes_and_codes_stay_as_written() {
+    assert_reads(&["M", "F", "M"], TaskKind::MultiClass, &["F", "M"], &[&[1], &[0], &[1]]);
+    assert_reads(&["10.0", "2.0", "0.0"], TaskKind::MultiClass, &["0", "2", "10"], &[&[2], &[1], &[0]]);
+    assert_reads(&["033", "33", "33.0"], TaskKind::MultiClass, &["33.0", "033", "33"], &[&[1], &[2], &[0]]);
+}
+
+#[test]
+fn lists_are_many_labels() {
+    for values in [["b;a", "a"], ["b; a; b;", "a"], [r#"["b","a"]"#, r#"["a"]"#], ["['b', 'a']", "[a]"]] {
+        assert_reads(&values, TaskKind::MultiLabel, &["a", "b"], &[&[0, 1], &[0]]);
+    }
+    let (notes, _) = read(LabelColumn::new("y").separator('|'), &["a|b", "b"]).unwrap();
+    assert_eq!(notes.labels(), [vec![0, 1], vec![1]]);
+}
+
+#[test]
+fn missing_labels_and_blank_notes_are_counted() {
+    let mut notes = corpus(&["1", "", "NA", "nan", "0"]).notes().to_vec();
+    notes.push(Note::new("", " ").with_attribute("y", "unknown"));
+    let counts = |column: LabelColumn| {
+        let (notes, skipped) = column.read(&[&Corpus::new(notes.clone())]).unwrap().remove(0);
+        (notes.len(), skipped.unlabelled, skipped.blank)
+    };
+    assert_eq!(counts(LabelColumn::new("y")), (2, 3, 1));
+    assert_eq!(counts(LabelColumn::new("y").missing_is_negative(true)), (5, 0, 1));
+}
+
+#[test]
+fn files_share_one_task() {
+    let read = LabelColumn::new("y").read(&[&corpus(&["a", "b"]), &corpus(&["c", "a"])]).unwrap();
+    assert_eq!((read[0].0.task(), read[0].0.positives()), (read[1].0.task(), vec![1, 1, 0]));
+    let error = LabelColumn::new("y").read_for(read[0].0.task(), &corpus(&["a", "d"])).unwrap_err();
+    assert_eq!(error.to_string(), "notes.csv, record 2: the value in `y` is not one of the model's labels");
+}
+
+#[test]
+fn what_is_no_label_is_refused_without_quoting_it() {
+    let error = read(LabelColumn::new("y").kind(TaskKind::Binary), &["1", "secret"]).unwrap_err();
+    assert_eq!(error.to_string(), "notes.csv, record 2: the value in `y` is not 0/1, yes/no or true/false");
+    let error = read(LabelColumn::new("y"), &["secret ".repeat(40), "other".into()]).unwrap_err();
+    assert!(matches!(error.downcast_ref(), Some(LabelError::Value { record: 1, .. })));
+    assert!(!format!("{error} {error:?}").contains("secret"));
+
+    let ages: Vec<String> = (0..300).map(|row| (row % 60).to_string()).collect();
+    let error = read(LabelColumn::new("y"), &ages).unwrap_err();
+    assert!(matches!(error.downcast_ref(), Some(LabelError::NotClasses { classes: 60, .. })));
+    assert!(read(LabelColumn::new("y").kind(TaskKind::MultiClass), &ages).is_ok());
+    let error = read(LabelColumn::new("y"), &["", "NA"]).unwrap_err();
+    assert!(matches!(error.downcast_ref(), Some(LabelError::NoLabels { .. })));
+}

@@ -1,0 +1,119 @@
+use std::fs;
+use std::path::Path;
+
+use noteshift_core::{
+    EncoderInfo, Error, ModelCard, OutcomeError, Predictions, Predictor, Progress, Result, Silent, TaskKind,
+};
+use noteshift_eval::outcome::{SavedModel, TrainedProbe};
+use tempfile::TempDir;
+
+use crate::probe::fit;
+use crate::{Literal, reference, vectors};
+
+fn load(folder: &Path, encoder: Literal) -> Result<TrainedProbe> {
+    let saved = SavedModel::open(folder)?;
+    TrainedProbe::load(saved.card(), saved.files(), encoder)
+}
+
+fn save(encoder: Literal) -> (TempDir, SavedModel) {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = SavedModel::write(&fit(&vectors(TaskKind::MultiClass, 3), encoder), &folder).unwrap();
+    (folder, saved)
+}
+
+fn refusal(folder: &TempDir) -> Error {
+    load(folder.path(), Literal::new()).unwrap_err()
+}
+
+#[test]
+fn a_saved_probe_predicts_the_same_and_replaces_the_old_one() {
+    let (folder, _) = save(Literal::new());
+    fs::write(folder.path().join("mine.txt"), "kept").unwrap();
+    let notes = vectors(TaskKind::MultiLabel, 4);
+    let (model, texts) = (fit(&notes, Literal::new()), notes.corpus().texts());
+    for _ in 0..2 {
+        SavedModel::write(&model, &folder).unwrap();
+        let loaded = load(folder.path(), Literal::new()).unwrap();
+        assert_eq!(loaded.predict(&texts, &Silent).unwrap(), model.predict(&texts, &Silent).unwrap());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    }
+}
+
+#[test]
+fn the_first_format_still_opens() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/outcome/fixtures/probe-v1");
+    let notes = vectors(TaskKind::MultiClass, 3);
+    let predictions = load(&folder, Literal::new()).unwrap().predict(&notes.corpus().texts(), &Silent).unwrap();
+    assert!((predictions.view()[[0, 1]] - reference::<f32>("/regression/multi_class/0/1")).abs() < 3e-3);
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_model_whole() {
+    struct FullDisk(ModelCard);
+    impl Predictor for FullDisk {
+        fn card(&self) -> &ModelCard {
+            &self.0
+        }
+        fn predict(&self, _: &[&str], _: &dyn Progress) -> Result<Predictions> {
+            Err(Error::stage("untrained"))
+        }
+        fn write_files(&self, folder: &Path) -> Result<()> {
+            fs::write(folder.join("weights.f32"), "half").unwrap();
+            Err(Error::stage("the disk is full"))
+        }
+    }
+    let (folder, saved) = save(Literal::new());
+    assert!(SavedModel::write(&FullDisk(saved.card().clone()), &folder).is_err());
+    assert!(load(folder.path(), Literal::new()).is_ok());
+}
+
+#[test]
+fn damage_names_the_file() {
+    let (folder, saved) = save(Literal::new());
+    for file in [saved.files().join("weights.f32"), folder.path().join("model.json")] {
+        let whole = fs::read(&file).unwrap();
+        let mut flipped = whole.clone();
+        flipped[0] ^= 1;
+        for bytes in [Some(&flipped[..]), Some(&whole[..whole.len() / 2]), Some(&[]), None] {
+            bytes.map_or_else(|| fs::remove_file(&file), |bytes| fs::write(&file, bytes)).unwrap();
+            let error = refusal(&folder);
+            assert!(
+                matches!(error.downcast_ref(), Some(OutcomeError::Damaged { path, .. }) if *path == file),
+                "{error}"
+            );
+        }
+        fs::write(&file, whole).unwrap();
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_by_its_version() {
+    for field in ["\"version\": ", "\"kind_version\": "] {
+        let (folder, _) = save(Literal::new());
+        let path = folder.path().join("model.json");
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace(field, &format!("{field}9"))).unwrap();
+        assert!(matches!(refusal(&folder).downcast_ref(), Some(OutcomeError::NewerVersion { found: 91, .. })));
+    }
+}
+
+#[test]
+fn another_programs_model_is_not_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("model.json"), r#"{"layers": 3}"#).unwrap();
+    assert!(SavedModel::prepare(&folder).unwrap_err().to_string().contains("another program's"));
+}
+
+#[test]
+fn another_encoder_is_refused_but_a_moved_one_is_not() {
+    let encoder = |name: &str, weights: &str, precision: &str| {
+        Literal(EncoderInfo::new(name).with_setting("weights", weights).with_setting("precision", precision))
+    };
+    let (folder, _) = save(encoder("here", "abc", "bf16"));
+    assert!(load(folder.path(), encoder("there", "abc", "f32")).is_ok());
+    for (other, differs) in [(encoder("here", "xyz", "bf16"), "weights"), (Literal::new(), "name")] {
+        let error = load(folder.path(), other).unwrap_err();
+        assert!(matches!(error.downcast_ref(), Some(OutcomeError::OtherEncoder { setting, .. }) if setting == differs));
+    }
+    let (folder, _) = save(Literal::new());
+    assert!(load(folder.path(), Literal(EncoderInfo::new("other"))).is_err());
+}
