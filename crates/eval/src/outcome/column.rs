@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use noteshift_core::{Corpus, Error, Labelled, Note, Result, Task, TaskKind};
-use serde::Serialize;
+
+use super::{LabelError, Skipped};
 
 /// How spreadsheets, R, pandas and databases write a missing value.
 const MISSING: [&str; 7] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null"];
@@ -29,58 +30,6 @@ pub struct LabelColumn {
     kind: Option<TaskKind>,
     separator: char,
     missing_is_negative: bool,
-}
-
-/// The notes that a [`LabelColumn`] left out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Skipped {
-    /// Those with no text.
-    pub blank: usize,
-    /// Those with text but no label.
-    pub unlabelled: usize,
-}
-
-/// Why a column gives no task. It travels as [`Error::Stage`], and never quotes a value, which could be note text.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum LabelError {
-    /// Every note was skipped.
-    #[error("{file} has no note with both text and a value in `{column}`")]
-    #[non_exhaustive]
-    NoLabels {
-        /// The corpus's name.
-        file: String,
-        /// The column.
-        column: String,
-    },
-    /// A value cannot be a label of the task.
-    #[error("{file}, record {record}: the value in `{column}` {problem}")]
-    #[non_exhaustive]
-    Value {
-        /// The corpus's name.
-        file: String,
-        /// The note, counted from 1.
-        record: usize,
-        /// The column.
-        column: String,
-        /// What is wrong.
-        problem: &'static str,
-    },
-    /// The values look like ids or measurements.
-    #[error(
-        "`{column}` has {classes} different values in {notes} notes, so it looks like an id or a quantity; group its \
-         values into classes, or name the kind of task to use them as they are"
-    )]
-    #[non_exhaustive]
-    NotClasses {
-        /// The column.
-        column: String,
-        /// The number of different values.
-        classes: usize,
-        /// The number of labelled notes.
-        notes: usize,
-    },
 }
 
 /// The rows of one corpus that take part, with the names of their labels.
@@ -118,17 +67,19 @@ impl LabelColumn {
         corpora.iter().zip(rows).map(|(corpus, rows)| labelled(&task, corpus, rows)).collect()
     }
 
-    /// Labels notes for a task that a model was trained on. A label that the task lacks is an error.
+    /// Labels notes for a task that a model was trained on. Labels that the task lacks are [counted](Skipped::unknown).
     pub fn read_for(&self, task: &Task, corpus: &Corpus) -> Result<(Labelled, Skipped)> {
         let mut rows = self.rows(corpus, task.kind())?;
         if task.kind() == TaskKind::Binary {
             rows.iter_mut().for_each(|(_, names)| names.fill(&task.labels()[0]));
         }
         let known: BTreeSet<&str> = task.labels().iter().map(String::as_str).collect();
-        match rows.iter().find(|(_, names)| names.iter().any(|name| !known.contains(name))) {
-            Some(&(row, _)) => Err(self.refuse(corpus, row, "is not one of the model's labels")),
-            None => labelled(task, corpus, rows),
-        }
+        let with_value = rows.len();
+        let unknown = rows.iter().filter(|(_, names)| names.iter().any(|name| !known.contains(name))).count();
+        rows.iter_mut().for_each(|(_, names)| names.retain(|name| known.contains(name)));
+        rows.retain(|(_, names)| task.kind() != TaskKind::MultiClass || !names.is_empty());
+        let (notes, skipped) = labelled(task, corpus, rows)?;
+        Ok((notes, Skipped { unlabelled: corpus.len() - skipped.blank - with_value, unknown, ..skipped }))
     }
 
     fn value<'a>(&self, note: &'a Note) -> Option<&'a str> {
@@ -214,7 +165,7 @@ fn labelled(task: &Task, corpus: &Corpus, rows: Rows<'_>) -> Result<(Labelled, S
     let labels = rows.iter().map(|(_, names)| names.iter().map(|name| index[name]).collect()).collect();
     let kept: Corpus = rows.iter().map(|&(row, _)| corpus.notes()[row].clone()).collect();
     let blank = corpus.notes().iter().filter(|note| note.is_blank()).count();
-    let skipped = Skipped { blank, unlabelled: corpus.len() - blank - kept.len() };
+    let skipped = Skipped { blank, unlabelled: corpus.len() - blank - kept.len(), unknown: 0 };
     Ok((Labelled::new(task.clone(), corpus.name().into_iter().fold(kept, Corpus::with_name), labels)?, skipped))
 }
 

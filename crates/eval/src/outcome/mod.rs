@@ -35,11 +35,13 @@ mod column;
 mod metrics;
 mod probe;
 mod saved;
+mod unread;
 mod why;
 
 pub use bootstrap::{Bootstrap, Estimate};
-pub use column::{LabelColumn, LabelError, Skipped};
+pub use column::LabelColumn;
 pub use metrics::{CalibrationBin, Change, ClassMetrics, Collapse, Evaluation, Measure, Metrics};
 pub use probe::{Probe, TrainedProbe};
 pub use saved::SavedModel;
+pub use unread::{LabelError, Skipped};
 pub use why::{Attribution, Breakdown, Cause, Scored};

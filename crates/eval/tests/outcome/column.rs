@@ -57,8 +57,9 @@ fn missing_labels_and_blank_notes_are_counted() {
 fn files_share_one_task() {
     let read = LabelColumn::new("y").read(&[&corpus(&["a", "b"]), &corpus(&["c", "a"])]).unwrap();
     assert_eq!((read[0].0.task(), read[0].0.positives()), (read[1].0.task(), vec![1, 1, 0]));
-    let error = LabelColumn::new("y").read_for(read[0].0.task(), &corpus(&["a", "d"])).unwrap_err();
-    assert_eq!(error.to_string(), "notes.csv, record 2: the value in `y` is not one of the model's labels");
+    let (notes, skipped) = LabelColumn::new("y").read_for(read[0].0.task(), &corpus(&["d", "c", ""])).unwrap();
+    assert_eq!(notes.labels(), [[2]]);
+    assert_eq!(skipped.to_string(), "1 with no label, 1 with a label that the model lacks");
 }
 
 #[test]

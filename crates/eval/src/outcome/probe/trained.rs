@@ -28,7 +28,13 @@ pub struct TrainedProbe {
 
 impl TrainedProbe {
     pub(super) fn new(card: ModelCard, weights: Array2<f32>, encoder: Arc<dyn Encoder>) -> Self {
-        Self { card: card.with_setting("encoder", serde_json::json!(encoder.info())), weights, encoder }
+        let info = encoder.info();
+        // A name may be a relative path, which means nothing from another working directory.
+        let folder = fs::canonicalize(info.name()).ok().filter(|path| path.is_dir());
+        let card = card
+            .with_setting("encoder", serde_json::json!(info))
+            .with_setting("encoder_folder", folder.as_deref().and_then(Path::to_str));
+        Self { card, weights, encoder }
     }
 
     pub(super) fn validated(mut self, embeddings: &Embeddings, truth: &Labelled) -> Result<Self> {
