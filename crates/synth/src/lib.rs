@@ -9,11 +9,16 @@
 //! assert!(notes.notes().iter().all(|note| note.attribute("condition") == Some("sepsis")));
 //! # Ok::<(), noteshift_core::Error>(())
 //! ```
+//!
+//! A [`Hospital`] writes MIMIC-III, MIMIC-IV and their notes as PhysioNet lays them out, with the [`Truth`] about which
+//! admissions the two share. `docs/synthetic.md` lists what is planted in them.
 
 mod condition;
+mod hospital;
 mod ward;
 
 pub use condition::Condition;
+pub use hospital::{Contents, Decoy, DecoyKind, Error, Hospital, Pair, Truth};
 use noteshift_core::Corpus;
 pub use ward::Ward;
 
@@ -21,8 +26,7 @@ pub use ward::Ward;
 /// that A lacks (in 30% of notes).
 pub fn demo(seed: u64) -> (Corpus, Corpus) {
     let before = Ward { featured: Some((Condition::Sepsis, 0.1)), ..Ward::new() };
-    let after =
-        Ward { featured: Some((Condition::Sepsis, 0.4)), mean_age: before.mean_age + 8.0, screening: 0.3, ..before };
+    let after = Ward { featured: Some((Condition::Sepsis, 0.4)), mean_age: before.mean_age + 8.0, screening: 0.3 };
     let a = before.notes(300, seed.wrapping_mul(2)).with_name("synthetic ward, before");
     let b = after.notes(300, seed.wrapping_mul(2).wrapping_add(1)).with_name("synthetic ward, after");
     (a, b)
