@@ -7,6 +7,7 @@ mod json;
 mod limits;
 mod output;
 mod real_data;
+mod rows;
 mod store;
 
 use std::io::Write;

@@ -1,0 +1,4 @@
+//! Tests of the matchers and the passage check.
+
+mod matchers;
+mod passages;
