@@ -129,6 +129,7 @@ impl fmt::Debug for Database {
 /// The `hadm_id` of each admission in a folder, from its table of admissions alone. It is all that matching needs of
 /// the CareVue subset.
 pub fn admission_ids(folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<BTreeSet<u64>, Error> {
-    let (_, ids) = tables::read_ids(folder.as_ref(), Table::ADMISSIONS, "hadm_id", progress)?;
+    let (path, mut ids) = (Table::ADMISSIONS.locate(folder.as_ref(), progress)?, Vec::new());
+    tables::read(&path, ["hadm_id"], progress, |[id]| id.id().map(|id| ids.push(id)))?;
     Ok(ids.into_iter().collect())
 }

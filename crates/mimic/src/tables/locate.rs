@@ -23,8 +23,17 @@ impl Table {
     pub(crate) const DIAGNOSES: Self = Self::new("diagnoses_icd", "DIAGNOSES_ICD.csv or hosp/diagnoses_icd.csv");
     pub(crate) const PROCEDURES: Self = Self::new("procedures_icd", "PROCEDURES_ICD.csv or hosp/procedures_icd.csv");
     pub(crate) const ICU_STAYS: Self = Self::new("icustays", "ICUSTAYS.csv or icu/icustays.csv");
+    pub(crate) const DIAGNOSIS_TITLES: Self =
+        Self::new("d_icd_diagnoses", "D_ICD_DIAGNOSES.csv or hosp/d_icd_diagnoses.csv");
+    pub(crate) const PROCEDURE_TITLES: Self =
+        Self::new("d_icd_procedures", "D_ICD_PROCEDURES.csv or hosp/d_icd_procedures.csv");
     pub(crate) const LAB_TESTS: Self = Self::new("d_labitems", "D_LABITEMS.csv or hosp/d_labitems.csv");
     pub(crate) const LAB_RESULTS: Self = Self::new("labevents", "LABEVENTS.csv or hosp/labevents.csv");
+    pub(crate) const NOTES_III: Self = Self::new("noteevents", "NOTEEVENTS.csv");
+    pub(crate) const NOTES_IV: Self = Self::new("discharge", "MIMIC-IV-Note's note/discharge.csv");
+    pub(crate) const TRAIN_PATIENTS: Self = Self::new("mimic_train", "mimic_train.csv");
+    pub(crate) const VAL_PATIENTS: Self = Self::new("mimic_val", "mimic_val.csv");
+    pub(crate) const TEST_PATIENTS: Self = Self::new("mimic_test", "mimic_test.csv");
 
     const fn new(name: &'static str, expected: &'static str) -> Self {
         Self { name, expected }

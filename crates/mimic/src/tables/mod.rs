@@ -3,14 +3,13 @@
 mod cell;
 mod locate;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use noteshift_core::Progress;
 use noteshift_io::Csv;
 
 pub(crate) use self::cell::Cell;
 pub(crate) use self::locate::{Table, has_modules};
-use crate::Error;
 
 const ROWS_PER_REPORT: u64 = 4096;
 
@@ -34,17 +33,4 @@ pub(crate) fn read<const N: usize, E: From<noteshift_io::Error>>(
         progress.warn(&format!("{} does not end with a line break, so it may be cut short", path.display()));
     }
     whole
-}
-
-/// The values of a table's column of identifiers, and where the table is.
-pub(crate) fn read_ids(
-    folder: &Path,
-    table: Table,
-    column: &'static str,
-    progress: &dyn Progress,
-) -> Result<(PathBuf, Vec<u64>), Error> {
-    let path = table.locate(folder, progress)?;
-    let mut ids = Vec::new();
-    read(&path, [column], progress, |[cell]| cell.id().map(|id| ids.push(id)))?;
-    Ok((path, ids))
 }

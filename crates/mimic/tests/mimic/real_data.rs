@@ -1,9 +1,10 @@
 //! The open demos, against their published counts and against pandas (`scripts/reference/mimic.py`).
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use noteshift_core::{IcdVersion, Silent};
-use noteshift_mimic::{Database, Feature, Version};
+use noteshift_mimic::{Database, Feature, LabelCounts, Labeller, OutcomeTask, Version};
 
 fn demo(name: &str) -> Database {
     let data = PathBuf::from(std::env::var_os("NOTESHIFT_DATA").expect("NOTESHIFT_DATA is set"));
@@ -41,4 +42,36 @@ fn the_mimic_iii_demo_has_its_published_counts() {
     assert!(iii.admissions().iter().all(|admission| admission.icu_stays > 0));
     let over_89: Vec<u16> = iii.admissions().iter().map(|admission| admission.age).filter(|&age| age > 89).collect();
     assert_eq!(over_89, [91; 9]);
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn first_lab_values_agree_with_pandas() {
+    let iv = demo("mimic-iv-demo-2.2");
+    let lab = iv.labs(&["50912"], &Silent).unwrap().remove(0);
+    let values: Vec<f64> = iv.admissions().iter().filter_map(|admission| lab.value(admission.id)).collect();
+    assert_eq!(values.len(), 250);
+    assert!((values.iter().sum::<f64>() - 374.5).abs() < 1e-9);
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn labels_agree_with_pandas() {
+    let iii = demo("mimic-iii-demo-1.4");
+    let rows = |task| {
+        let labeller = Labeller::new(task, &iii, None, &Silent).unwrap();
+        let label = |admission| labeller.labels(admission, &mut LabelCounts::default()).unwrap();
+        iii.admissions().iter().filter_map(label).collect::<Vec<_>>()
+    };
+    // For each task on codes: the admissions in it, their labels in all, and the distinct labels.
+    let expected = [[129, 1633, 296], [129, 8737, 1601], [113, 448, 108], [113, 2614, 578]];
+    for (&task, expected) in OutcomeTask::ALL.iter().zip(expected) {
+        let (admissions, labels) = (rows(task).len(), rows(task).concat());
+        assert_eq!([admissions, labels.len(), labels.iter().collect::<HashSet<_>>().len()], expected, "{task}");
+    }
+    let stays = rows(OutcomeTask::LengthOfStay).concat();
+    assert_eq!(
+        OutcomeTask::STAY_CLASSES.map(|class| stays.iter().filter(|&stay| stay == class).count()),
+        [15, 30, 35, 9]
+    );
 }

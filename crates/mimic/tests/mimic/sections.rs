@@ -1,0 +1,157 @@
+//! Cutting a summary into sections.
+
+use noteshift_mimic::Section::{self, *};
+use noteshift_mimic::Sections;
+
+use crate::support::{DICTATED, TEMPLATED};
+
+pub(crate) fn cut(text: &str) -> Vec<Option<&str>> {
+    let sections = Sections::find(text);
+    Section::ADMISSION.into_iter().chain([HospitalCourse]).map(|section| sections.text(section)).collect()
+}
+
+fn exam_of(exam: &str) -> Option<String> {
+    let text = format!("Physical Exam:\n{exam}\n \nPertinent Results:\nLATE\n \nBrief Hospital Course:\nLATE");
+    Sections::find(&text).text(PhysicalExam).map(str::to_owned)
+}
+
+#[test]
+fn a_templated_summary_is_cut_at_the_templates_headings() {
+    let expected = [
+        "Fever to 39°C",
+        "___ woman with three days of cough.\n\nIn the ED, initial vitals were: 38.9 104\nLabs: WBC 14\n\nED course: fluids",
+        "Asthma",
+        "1. Albuterol",
+        "Penicillins",
+        "ADMISSION EXAM\n==============\nHEENT: no nasal\ndischarge\n\nLungs: crackles",
+        "Mother had gout.",
+        "___",
+        "LATE summary.\n\nACTIVE ISSUES:\n# Pneumonia: treated.\n\nCODE STATUS: full\n\n\
+         TRANSITIONAL ISSUES:\nDischarge Medications: new inhaler\nDISPOSITION: home\nRepeat the film.",
+    ];
+    assert_eq!(cut(TEMPLATED), expected.map(Some));
+}
+
+#[test]
+fn a_dictated_summary_is_cut_at_its_capitals() {
+    let expected = [
+        None,
+        Some("Mr. [**Known lastname 12**] had\nchest pain."),
+        Some("Gout."),
+        Some("Aspirin."),
+        None,
+        Some("Pale.\n\nHEART:  Regular."),
+        None,
+        Some("Smokes."),
+        Some("LATE bypass.\n\nCARDIOVASCULAR:  Stable."),
+    ];
+    assert_eq!(cut(DICTATED), expected);
+}
+
+#[test]
+fn any_word_of_a_heading_may_be_blanked() {
+    let headings =
+        TEMPLATED.lines().filter(|line| line.ends_with(':') && line.contains(' ') && !line.contains("ISSUES"));
+    let mut tried = 0;
+    for (heading, mark) in headings.flat_map(|heading| [(heading, "___"), (heading, "[**Hospital1 18**]")]) {
+        for word in heading.trim_end_matches(':').split(' ') {
+            let damaged = TEMPLATED.replace(&format!("{heading}\n"), &format!("{}\n", heading.replacen(word, mark, 1)));
+            assert_eq!(cut(&damaged), cut(TEMPLATED), "{word} of {heading}");
+            tried += usize::from(damaged != TEMPLATED);
+        }
+    }
+    assert_eq!(tried, 2 * 36, "36 words in 14 headings, with each mark");
+}
+
+#[test]
+fn a_mark_may_swallow_a_line_break_or_several_words() {
+    for (old, new) in [
+        ("___.\n \nChief Complaint:", "___ Complaint:"),
+        ("Past Medical History:", "___ History:"),
+        ("Brief Hospital Course:", "___ Course:"),
+    ] {
+        assert_eq!(cut(&TEMPLATED.replace(old, new)), cut(TEMPLATED), "{new}");
+    }
+    let joined = TEMPLATED.replace("___\nFamily", "___ Family");
+    assert_eq!(Sections::find(&joined).text(FamilyHistory), Some("Mother had gout."));
+}
+
+#[test]
+fn a_blanked_subheading_is_not_taken_for_the_templates() {
+    let labs = TEMPLATED
+        .replace("LATE culture", "___ on Admission:\nLATE culture")
+        .replace("Medications on Admission:\n1. Albuterol", "");
+    assert_eq!(Sections::find(&labs).text(AdmissionMedications), None);
+    let course = TEMPLATED.replace("CODE STATUS: full", "___ on admission: 7.1");
+    assert!(Sections::find(&course).text(HospitalCourse).unwrap().ends_with("Repeat the film."));
+}
+
+#[test]
+fn the_exam_ends_wherever_the_discharge_begins() {
+    for later in [
+        "\nDISCHARGE PHYSICAL EXAM:\nLATE",
+        "\n\nDischarge exam\nLATE",
+        "\nOn discharge: LATE",
+        "\nPhysical Exam at Discharge -\nLATE",
+        "\nDischarge:\nLATE",
+        "\n**DISCHARGE**\nLATE",
+        "\nD/C PE\nLATE",
+        "\nDischarge vitals 98.6 LATE",
+        "\nExam (discharge)\nLATE",
+        " At the time of discharge she was LATE.",
+        " She was LATE on the day of\ndischarge.",
+        "\n___ PHYSICAL EXAM:\nLATE",
+        "\n___ Exam:\nLATE",
+        "\nOn ___:\nLATE",
+        "\nDEATH EXAM\nLATE",
+        "\nDischarge:\nPhysical Exam:\nLATE",
+    ] {
+        assert_eq!(
+            exam_of(&format!("Gen: ill.\n\nLungs: wet.{later}")).as_deref(),
+            Some("Gen: ill.\n\nLungs: wet."),
+            "{later}"
+        );
+    }
+}
+
+#[test]
+fn a_discharge_from_a_wound_does_not_end_the_exam() {
+    let exam = "Wound: purulent discharge\nExam limited by pain, no vaginal\ndischarge.\nDischarge from the left eye";
+    assert_eq!(exam_of(exam).as_deref(), Some(exam));
+    assert_eq!(cut("Chief Complaint:\nVAGINAL DISCHARGE\n")[0], Some("VAGINAL DISCHARGE"));
+}
+
+#[test]
+fn an_exam_that_starts_with_the_discharge_gives_only_the_admissions() {
+    assert_eq!(exam_of("On discharge:\nLATE"), None);
+    assert_eq!(exam_of("Discharge exam:\nLATE\n\nAdmission exam:\nIll.").as_deref(), Some("Ill."));
+    assert_eq!(exam_of("Discharge exam:\nLATE\n\nOn admission:\nIll."), None);
+}
+
+#[test]
+fn an_empty_section_does_not_swallow_the_next() {
+    let sections =
+        cut("Chief Complaint:\n\nMajor Surgical or Invasive Procedure:\nLATE\n\nHistory of Present Illness:\nIll.");
+    assert_eq!(sections[..2], [None, Some("Ill.")]);
+}
+
+#[test]
+fn a_course_with_no_medications_after_it_ends_at_the_next_template_heading() {
+    let text = "Brief Hospital Course:\nWell.\nDisposition: home\nDISPOSITION: soon\n \nDischarge Condition:\nLATE";
+    assert_eq!(Sections::find(text).text(HospitalCourse), Some("Well.\nDisposition: home\nDISPOSITION: soon"));
+}
+
+#[test]
+fn text_before_the_first_heading_changes_no_section_and_spans_slice_the_original() {
+    let text = format!("Seen at 38°C — “urgent”\n{TEMPLATED}");
+    assert_eq!(cut(&text), cut(TEMPLATED));
+    let span = Sections::find(&text).span(MedicalHistory).unwrap();
+    assert_eq!((span.start(), &text[span.start()..span.end()]), (text.find("Asthma").unwrap(), "Asthma"));
+}
+
+#[test]
+fn a_text_with_no_headings_has_no_sections() {
+    for text in ["", ":", "___:", "She had no chief complaint, and her hospital course was calm.\n38°C"] {
+        assert_eq!(cut(text), [None; 9]);
+    }
+}
