@@ -1,1 +1,25 @@
-//! Workflows on MIMIC.
+//! Workflows on MIMIC: from the folders that PhysioNet ships to both papers' data sets and studies.
+//!
+//! [`Databases`] matches MIMIC-III to MIMIC-IV and divides them into Grundmann et al.'s splits:
+//!
+//! ```no_run
+//! use noteshift::Silent;
+//! use noteshift::mimic::{OutcomeTask, Split};
+//! use noteshift::study::Databases;
+//!
+//! let dataset = Databases::new("mimiciii/1.4", "mimiciv/2.2").notes("mimic-iv-note/2.2").split(&Silent)?;
+//! let mortality = dataset.task(OutcomeTask::Mortality, None, &Silent)?;
+//! let training = mortality.examples(Split::IiiTrain)?.notes;
+//! let ward = mortality.sample(Split::IvHosp, 5000)?.notes;
+//! # Ok::<(), noteshift::Error>(())
+//! ```
+
+mod databases;
+mod dataset;
+mod examples;
+mod linkage;
+
+pub use databases::Databases;
+pub use dataset::Dataset;
+pub use examples::{Examples, TaskSplits};
+pub use linkage::Linkage;
