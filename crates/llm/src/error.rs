@@ -1,5 +1,6 @@
 //! Why a call to a language model failed.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Why a call to a language model failed.
@@ -147,6 +148,24 @@ pub enum Error {
         /// What was wrong with it.
         problem: &'static str,
     },
+    /// The folder of stored replies cannot be made or read.
+    #[error("cannot keep the LLM's replies in {path}: {cause}")]
+    Folder {
+        /// The folder, or a file in it.
+        path: PathBuf,
+        /// What the system reported.
+        cause: String,
+    },
+    /// A reply was stored by a later release.
+    #[error(
+        "{path} has format version {found}, which is newer than this noteshift reads; upgrade, or use another folder"
+    )]
+    NewerVersion {
+        /// The file.
+        path: PathBuf,
+        /// Its version.
+        found: u64,
+    },
 }
 
 impl Error {
@@ -171,13 +190,23 @@ impl Error {
             | Self::PromptCut { .. }
             | Self::CutOff
             | Self::NoAnswer
-            | Self::Unusable { .. } => None,
+            | Self::Unusable { .. }
+            | Self::Folder { .. }
+            | Self::NewerVersion { .. } => None,
         }
     }
 
     pub(crate) fn setting(name: &'static str, problem: impl Into<String>) -> Self {
         Self::Setting { name, problem: problem.into() }
     }
+}
+
+pub(crate) fn did_not_fit(error: &noteshift_core::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::PromptTooLong { .. } | Error::PromptCut { .. }))
+}
+
+pub(crate) fn model_strayed(error: &noteshift_core::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::CutOff | Error::NoAnswer | Error::Unusable { .. }))
 }
 
 fn count_tries(tries: u32) -> String {

@@ -1,8 +1,8 @@
-//! An OpenAI-compatible chat client, and the explainer built on it.
+//! An OpenAI-compatible chat client, and the explainer and judge built on it.
 //!
 //! [`SirensExplainer`] shows a language model the passages that represent each side, and asks how the sides differ. It
 //! works with any [`ChatModel`](noteshift_core::ChatModel). [`ChatClient`] is one, for llama.cpp, vLLM, Ollama, OpenAI
-//! and Azure.
+//! and Azure. [`LlmJudge`] scores explanations in a benchmark, and [`StoredReplies`] asks each question only once.
 //!
 //! Note text goes to the URL that the caller names and nowhere else: there is no default endpoint, key or proxy, and
 //! redirects are not followed. Calls block, and start no async runtime, so they are safe inside one.
@@ -22,9 +22,15 @@
 
 mod client;
 mod error;
+mod fence;
+mod judge;
+mod schema;
 mod sirens;
+mod stored;
 mod tokens;
 
 pub use client::{ChatClient, ChatClientBuilder};
 pub use error::Error;
+pub use judge::LlmJudge;
 pub use sirens::{SirensExplainer, SirensExplainerBuilder};
+pub use stored::StoredReplies;

@@ -7,13 +7,7 @@ use serde_json::Value;
 
 use super::prompts::{MAX_CLAIMS, MAX_PHRASES, PHRASE_CHARS};
 use crate::Error;
-
-/// The JSON in an answer, whatever fence or chatter is around it.
-fn json(answer: &str) -> Option<Value> {
-    let fenced = answer.find("```").and_then(|fence| Some(fence + answer[fence..].find(['{', '['])?));
-    let mut starts = [answer.find(['{', '[']), fenced].into_iter().flatten();
-    starts.find_map(|start| serde_json::Deserializer::from_str(&answer[start..]).into_iter().next()?.ok())
-}
+use crate::schema::json_in;
 
 /// The explanation in a bounded answer, whose string the server closes by force at `max_chars`.
 pub(super) fn explanation(answer: &str, max_chars: usize) -> Result<String, Error> {
@@ -21,7 +15,7 @@ pub(super) fn explanation(answer: &str, max_chars: usize) -> Result<String, Erro
         // The schema was ignored, but the model did finish.
         return Ok(answer.to_owned());
     }
-    let json = json(answer).unwrap_or_default();
+    let json = json_in(answer).unwrap_or_default();
     let text = json["explanation"].as_str().ok_or(Error::Unusable { problem: "it is not the JSON asked for" })?;
     let forced = text.chars().count() >= max_chars;
     let mut sentences = sentences(text);
@@ -46,7 +40,7 @@ fn sentences(text: &str) -> Vec<&str> {
 
 /// The distinct, well-formed claims in an answer. A list that has entries but no such claim is an error.
 pub(super) fn claims(answer: &str) -> Result<Vec<Claim>, Error> {
-    let json = json(answer).ok_or(Error::Unusable { problem: "it is not the JSON asked for" })?;
+    let json = json_in(answer).ok_or(Error::Unusable { problem: "it is not the JSON asked for" })?;
     let entries = json.get("claims").unwrap_or(&json).as_array();
     let entries = entries.ok_or(Error::Unusable { problem: "it has no list of claims" })?;
     let mut seen = HashSet::new();

@@ -2,14 +2,10 @@
 
 use noteshift_core::{Brief, Finding, Side, Unit};
 
+use crate::fence::{NOTE_OVERHEAD, SHORTEST_NOTE, clip, cost, escape, share};
 use crate::tokens;
 
-const CUT_MARK: &str = " [cut]";
-/// A note cut shorter than this says nothing, so the least telling notes are left out first.
-const SHORTEST_NOTE: usize = 32;
 const LONGEST_LABEL: usize = 40;
-/// A note's fences and the mark of a cut.
-const NOTE_OVERHEAD: usize = 16;
 /// The headings of both sides, and their counts of notes left out.
 const HEADINGS: usize = 48;
 
@@ -28,48 +24,9 @@ pub(super) fn passages(brief: &Brief, side: Side) -> impl Iterator<Item = &str> 
     brief.passages(side).iter().map(|passage| passage.trim()).filter(|passage| !passage.is_empty())
 }
 
-/// `text` between tags that it cannot close, cut to about `budget` tokens.
-pub(super) fn fence(tag: &str, text: &str, budget: usize) -> String {
-    format!("<{tag}>\n{}\n</{tag}>\n", clip(&escape(text), budget))
-}
-
 /// Whether an answer copies the material, fences and all.
 pub(super) fn is_copied_in(answer: &str) -> bool {
     ["<note set=", "</note>", "<findings>", "</findings>"].iter().any(|fence| answer.contains(fence))
-}
-
-/// Leaves no `<` that could start a tag, whether one of our fences or a chat template's control token. One before a
-/// number, as in "INR <2", stays.
-fn escape(text: &str) -> String {
-    let mut pieces = text.split('<');
-    let mut escaped = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let compares = piece.trim_start_matches([' ', '=', '.']).starts_with(|c: char| c.is_ascii_digit());
-        escaped.push_str(if compares { "<" } else { "&lt;" });
-        escaped.push_str(piece);
-    }
-    escaped
-}
-
-fn clip(text: &str, budget: usize) -> String {
-    let kept = tokens::prefix(text, budget);
-    if kept.len() == text.len() { text.to_owned() } else { format!("{}{CUT_MARK}", kept.trim_end()) }
-}
-
-fn cost(note: &str) -> usize {
-    tokens::estimate(note) + NOTE_OVERHEAD
-}
-
-/// Max-min fair shares: whoever needs less than an equal share leaves the rest to the others.
-fn share(needs: &[usize], mut budget: usize) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..needs.len()).collect();
-    order.sort_by_key(|&i| needs[i]);
-    let mut shares = vec![0; needs.len()];
-    for (served, i) in order.into_iter().enumerate() {
-        shares[i] = needs[i].min(budget / (needs.len() - served));
-        budget -= shares[i];
-    }
-    shares
 }
 
 fn group(side: Side, notes: &[String], budget: usize) -> String {

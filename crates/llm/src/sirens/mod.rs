@@ -9,6 +9,8 @@ use std::fmt;
 use noteshift_core::{Brief, ChatModel, ChatRequest, Claim, Explainer, Result, Side};
 
 use self::prompts::Task;
+use crate::error::{did_not_fit, model_strayed};
+use crate::fence::fence;
 use crate::{Error, tokens};
 
 const MAX_WORDS: usize = 1000;
@@ -91,14 +93,6 @@ impl SirensExplainer {
     }
 }
 
-fn did_not_fit(error: &noteshift_core::Error) -> bool {
-    matches!(error.downcast_ref(), Some(Error::PromptTooLong { .. } | Error::PromptCut { .. }))
-}
-
-fn model_strayed(error: &noteshift_core::Error) -> bool {
-    matches!(error.downcast_ref(), Some(Error::CutOff | Error::NoAnswer | Error::Unusable { .. }))
-}
-
 impl Explainer for SirensExplainer {
     fn name(&self) -> &str {
         self.model.name()
@@ -118,7 +112,7 @@ impl Explainer for SirensExplainer {
 
     fn claims(&self, brief: &Brief, explanation: &str) -> Result<Vec<Claim>> {
         let room = (self.context_tokens / 8).max(self.min_answer_tokens());
-        let task = prompts::claims(&material::fence("explanation", explanation, room));
+        let task = prompts::claims(&fence("explanation", explanation, room));
         Ok(answers::claims(&self.ask(brief, &task, &mut self.budget(&task))?)?)
     }
 }

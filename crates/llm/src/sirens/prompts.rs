@@ -5,6 +5,8 @@
 
 use serde_json::{Value, json};
 
+use crate::schema::{list, object, string};
+
 pub(super) const MAX_CLAIMS: usize = 6;
 pub(super) const MAX_PHRASES: usize = 8;
 pub(super) const PHRASE_CHARS: usize = 40;
@@ -65,18 +67,4 @@ pub(super) fn claims(explanation: &str) -> Task {
         ("phrases", list(string(PHRASE_CHARS), MAX_PHRASES)),
     ]);
     Task { text, schema: Some(object([("claims", list(claim, MAX_CLAIMS))])) }
-}
-
-fn string(max_chars: usize) -> Value {
-    json!({"type": "string", "minLength": 1, "maxLength": max_chars})
-}
-
-fn list(item: Value, max_items: usize) -> Value {
-    json!({"type": "array", "items": item, "minItems": 1, "maxItems": max_items})
-}
-
-fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    let required = fields.each_ref().map(|(name, _)| *name);
-    let properties = Value::from_iter(fields);
-    json!({"type": "object", "properties": properties, "required": required[..], "additionalProperties": false})
 }

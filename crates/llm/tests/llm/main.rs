@@ -1,9 +1,11 @@
-//! Tests of the client and the explainer, on loopback mocks and on a real server.
+//! Tests of the client, the explainer and the judge, on loopback mocks and on a real server.
 
 mod budget;
 mod claims;
 mod client;
 mod explain;
 mod failures;
+mod judge;
 mod mock;
 mod real_server;
+mod stored;

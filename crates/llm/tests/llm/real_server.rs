@@ -1,9 +1,10 @@
 //! The protocol against a real server: `scripts/llm-server --model 135M -- cargo test ... -- --ignored real_server`.
 //! Nothing here depends on the model's answers being right.
 
-use noteshift_core::{Brief, ChatModel, ChatRequest, Explainer};
-use noteshift_llm::{ChatClient, Error, SirensExplainer};
+use noteshift_core::{Brief, ChatModel, ChatRequest, Explainer, Judge};
+use noteshift_llm::{ChatClient, Error, LlmJudge, SirensExplainer};
 
+use crate::judge::{NOTES, assign};
 use crate::mock::{brief, cause};
 
 fn client() -> ChatClient {
@@ -71,4 +72,13 @@ fn a_cut_off_answer_is_recognised() {
     let mut request = ChatRequest::new("Answer at length.", "How does the heart work?");
     request.max_tokens = Some(2);
     assert_eq!(cause(client().chat(&request).unwrap_err()), Error::CutOff);
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_LLM_URL"]
+fn the_judge_gives_both_scores() {
+    let judge = LlmJudge::new(client());
+    let in_a = assign(&judge, &NOTES).unwrap().expect("the server holds the reply to its schema");
+    assert!((1..=2).contains(&in_a.iter().filter(|&&in_a| in_a).count()));
+    assert!(judge.grade("Set A has deaths.", "More cases died in set A.", 0).unwrap().is_some());
 }
