@@ -1,16 +1,19 @@
 //! Flags that name a language model.
 
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use noteshift::llm::{ChatClient, SirensExplainer};
+use noteshift::ChatModel;
+use noteshift::llm::{ChatClient, LlmJudge, SirensExplainer, StoredReplies};
 
-use crate::Outcome;
+use crate::{Bars, Outcome};
 
 /// Which language model to ask, if any.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Language model (any key comes from NOTESHIFT_LLM_API_KEY)")]
 pub struct LlmFlags {
-    /// An OpenAI-compatible base URL. Representative notes and findings are sent there
+    /// An OpenAI-compatible base URL. Some of the notes, and the findings, are sent there
     #[arg(long, value_name = "URL")]
     llm_url: Option<String>,
     /// The model's name [default: whatever the server has loaded]
@@ -27,11 +30,28 @@ pub struct LlmFlags {
 impl LlmFlags {
     /// The explainer, if a URL was given.
     pub fn explainer(&self) -> Outcome<Option<SirensExplainer>> {
+        self.client()?.map(|client| self.explainer_on(client)).transpose()
+    }
+
+    /// An explainer and a judge that share one model, if a URL was given. Its replies are kept in `replies`, if given.
+    pub fn explainer_and_judge(&self, replies: Option<&Path>) -> Outcome<Option<(SirensExplainer, LlmJudge)>> {
+        let Some(client) = self.client()? else { return Ok(None) };
+        let model: Arc<dyn ChatModel> = match replies {
+            Some(folder) => Arc::new(StoredReplies::open(folder, client)?.with_progress(Bars::default())),
+            None => Arc::new(client),
+        };
+        Ok(Some((self.explainer_on(model.clone())?, LlmJudge::new(model).with_context_tokens(self.llm_context)?)))
+    }
+
+    fn client(&self) -> Outcome<Option<ChatClient>> {
         let Some(url) = &self.llm_url else { return Ok(None) };
         let client = ChatClient::builder(url, self.llm_model.as_deref().unwrap_or_default())
             .api_key(std::env::var("NOTESHIFT_LLM_API_KEY").unwrap_or_default())
-            .timeout(Duration::from_secs(self.llm_timeout))
-            .build()?;
-        Ok(Some(SirensExplainer::builder(client).context_tokens(self.llm_context).build()?))
+            .timeout(Duration::from_secs(self.llm_timeout));
+        Ok(Some(client.build()?))
+    }
+
+    fn explainer_on(&self, model: impl ChatModel + 'static) -> Outcome<SirensExplainer> {
+        Ok(SirensExplainer::builder(model).context_tokens(self.llm_context).build()?)
     }
 }

@@ -1,0 +1,150 @@
+//! Induces known shifts in a file of notes, and scores how well each method explains them.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{Parser, ValueEnum};
+use noteshift::benchmark::{self, Benchmark, BenchmarkBuilder};
+use noteshift::induce::{Change, Feature};
+use noteshift::{Corpus, Pipeline};
+use noteshift_examples::{
+    Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, SelectorName, check_output, exit, print, tell,
+};
+
+/// Induces known shifts in a file of notes, and scores how well each method explains them.
+#[derive(Parser)]
+#[command(name = "benchmark", version)]
+struct Flags {
+    /// A CSV, TSV, JSON Lines, Parquet or Arrow file
+    file: PathBuf,
+    /// A column of 0/1, yes/no or numbers; COL=VALUE; or COL~VALUE for an item of a ;-separated list. Repeats
+    #[arg(long, value_name = "COL", required = true, num_args = 1..)]
+    feature: Vec<Feature>,
+    /// What to score. Repeats
+    #[arg(long, value_name = "NAME", num_args = 1.., value_parser = methods())]
+    #[arg(default_values = ["random", "mean-diff", "probe", "findings", "oracle"])]
+    method: Vec<String>,
+    /// 0.9v0.1, T=3, printed-T=3 or none. Repeats [default: 0.9v0.1 0.6v0.4 0.3v0, or T=0.8 T=1 T=3 T=5]
+    #[arg(long, num_args = 1..)]
+    shift: Vec<Change>,
+    /// Shift this feature too in every draw, as a distraction. Repeats
+    #[arg(long, value_names = ["COL", "SHIFT"], num_args = 2)]
+    beside: Vec<String>,
+    /// What to call a feature when a language model is told the truth. Repeats
+    #[arg(long, value_names = ["COL", "WORDS"], num_args = 2)]
+    describe: Vec<String>,
+    /// Draws of each shift
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    trials: usize,
+    /// Notes on each side
+    #[arg(long, value_name = "N", default_value_t = 500)]
+    size: usize,
+    /// Notes to hold out [default: 200, or 20 for a language model]
+    #[arg(long, value_name = "N")]
+    held_out: Option<usize>,
+    /// How many notes a selector picks for each side. Repeats
+    #[arg(long, value_name = "N", num_args = 1.., default_value = "5")]
+    k: Vec<usize>,
+    /// The seed of all randomness
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print JSON in place of the tables
+    #[arg(long)]
+    json: bool,
+    /// Write JSON, CSV, Markdown, HTML and plots here, and keep trials and LLM replies so that a killed run resumes
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Check the shifts, state the number of trials and LLM calls, and stop
+    #[arg(long, conflicts_with = "json")]
+    dry_run: bool,
+    #[command(flatten)]
+    input: InputFlags,
+    /// The column that ties notes together, such as the patient. No group is in two of A, B and the held-out notes
+    #[arg(long, value_name = "COL")]
+    group: Option<String>,
+    #[command(flatten)]
+    encoder: EncoderFlags,
+    #[command(flatten)]
+    llm: LlmFlags,
+}
+
+fn methods() -> PossibleValuesParser {
+    let others = [
+        PossibleValue::new("findings").help("The findings and leads that `explain` lists"),
+        PossibleValue::new("oracle").help("The true feature: the ceiling"),
+    ];
+    PossibleValuesParser::new(
+        SelectorName::value_variants().iter().filter_map(ValueEnum::to_possible_value).chain(others),
+    )
+}
+
+fn main() -> ExitCode {
+    exit(run(&Flags::parse()))
+}
+
+fn run(flags: &Flags) -> Outcome {
+    let beside: Vec<(Feature, Change)> =
+        flags.beside.chunks(2).map(|pair| Ok((pair[0].parse()?, pair[1].parse()?))).collect::<Outcome<_>>()?;
+    let columns = flags.feature.iter().chain(beside.iter().map(|(feature, _)| feature)).filter_map(Feature::attribute);
+    let reader = columns.fold(flags.input.reader()?, |reader, column| reader.attribute(column));
+    let corpus = flags.group.iter().fold(reader, |reader, column| reader.group(column)).read(&flags.file)?;
+
+    let benchmark = build(flags, &corpus, &beside)?;
+    let plan = benchmark.plan(&corpus)?;
+    let (left, done, calls) = (plan.trials_left(), plan.trials_done(), plan.llm_calls());
+    tell(format_args!("Trials to run: {left}; already done: {done}; LLM calls: {calls}"));
+    if calls > 0 && flags.out.is_none() {
+        tell("Pass --out DIR to keep the replies, and to resume if this run is stopped");
+    }
+    if flags.dry_run {
+        return Ok(());
+    }
+
+    let results = plan.run()?;
+    print(if flags.json { benchmark::json(&results) } else { benchmark::page(&results).terminal() })?;
+    let Some(folder) = &flags.out else { return Ok(()) };
+    for (name, content) in benchmark::files(&results) {
+        check_output(&folder.join(&name), [&flags.file])?;
+        noteshift::io::write_atomic(folder.join(name), content.as_bytes())?;
+    }
+    tell(format_args!("Wrote the results to {}", folder.display()));
+    Ok(())
+}
+
+fn build(flags: &Flags, corpus: &Corpus, beside: &[(Feature, Change)]) -> Outcome<Benchmark> {
+    let mut builder =
+        Benchmark::builder().trials(flags.trials).ks(flags.k.clone()).seed(flags.seed).progress(Bars::default());
+    let llm = flags.llm.explainer_and_judge(flags.out.as_ref().map(|folder| folder.join("replies")).as_deref())?;
+    let held_out = flags.held_out.unwrap_or(if llm.is_some() { 20 } else { 200 });
+    if let Some((explainer, judge)) = llm {
+        builder = builder.explainer(explainer).judge(judge);
+    }
+    if let Some(folder) = &flags.out {
+        builder = builder.resume_in(folder.join("trials"));
+    }
+    for induction in benchmark::inductions(corpus, &described(flags)?, &flags.shift)? {
+        let induction = beside.iter().fold(induction, |all, (feature, change)| all.and(feature.clone(), *change));
+        builder = builder.inducer(induction.with_sizes(flags.size, held_out)?);
+    }
+    let builder = flags.method.iter().try_fold(builder, |builder, name| with_method(builder, name, flags))?;
+    Ok(builder.encoder(flags.encoder.encoder()?).build()?)
+}
+
+fn described(flags: &Flags) -> Outcome<Vec<Feature>> {
+    let mut features = flags.feature.clone();
+    for pair in flags.describe.chunks(2) {
+        let feature = features.iter_mut().find(|feature| feature.name() == pair[0]);
+        let feature = feature.ok_or_else(|| format!("--describe names `{}`, which no --feature does", pair[0]))?;
+        *feature = feature.clone().with_description(&pair[1]);
+    }
+    Ok(features)
+}
+
+fn with_method(builder: BenchmarkBuilder, name: &str, flags: &Flags) -> Outcome<BenchmarkBuilder> {
+    Ok(match name {
+        "oracle" => builder.oracle(),
+        "findings" => builder.method(Pipeline::builder().seed(flags.seed).build()?),
+        selector => builder.selector(SelectorName::from_str(selector, false)?.build(&flags.encoder)?),
+    })
+}
