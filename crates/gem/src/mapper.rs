@@ -1,6 +1,9 @@
 //! Mapping admissions with the tables.
 
-use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use noteshift_core::{
     Code, CodeKind, CodeMapper, CodeStanding, Error, Grouping, IcdVersion, MappedCode, MappedCodes, Resolution, Result,
@@ -12,13 +15,15 @@ use crate::{Gem, Policy};
 ///
 /// Grundmann et al.'s mapping is [`Policy::DropAdmission`] with [`Grouping::ThreeDigits`], to ICD-9. No other policy
 /// drops an admission.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct GemMapper {
     tables: BTreeMap<CodeKind, Gem>,
     target: IcdVersion,
     policy: Policy,
     grouping: Grouping,
     stand_ins: bool,
+    /// The codes mapped so far. Common ones recur in millions of rows, and some have thousands of options.
+    seen: Arc<Mutex<HashMap<Code, MappedCode>>>,
 }
 
 impl GemMapper {
@@ -39,20 +44,20 @@ impl GemMapper {
             return Err(Error::setting("policy", format!("has no {target} codes to count frequencies in")));
         }
         let stand_ins = policy != Policy::DropAdmission;
-        Ok(Self { tables: by_kind, target, policy, grouping: Grouping::Full, stand_ins })
+        Ok(Self { tables: by_kind, target, policy, grouping: Grouping::Full, stand_ins, seen: Arc::default() })
     }
 
     /// Groups the targets, which merges options and so leaves fewer codes ambiguous.
     #[must_use]
     pub fn with_grouping(self, grouping: Grouping) -> Self {
-        Self { grouping, ..self }
+        Self { grouping, seen: Arc::default(), ..self }
     }
 
     /// Whether a code that is not listed takes the options of [`Gem::stand_in`]. By default it does, except under
     /// [`Policy::DropAdmission`].
     #[must_use]
     pub fn with_stand_ins(self, stand_ins: bool) -> Self {
-        Self { stand_ins, ..self }
+        Self { stand_ins, seen: Arc::default(), ..self }
     }
 
     fn map_code(&self, code: Code) -> Result<MappedCode> {
@@ -80,13 +85,29 @@ impl GemMapper {
     }
 }
 
+impl fmt::Debug for GemMapper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GemMapper")
+            .field("tables", &self.tables.values())
+            .field("policy", &self.policy)
+            .field("grouping", &self.grouping)
+            .field("stand_ins", &self.stand_ins)
+            .finish_non_exhaustive()
+    }
+}
+
 impl CodeMapper for GemMapper {
     fn name(&self) -> &str {
         self.policy.name()
     }
 
     fn map(&self, codes: &[Code]) -> Result<MappedCodes> {
-        let records = codes.iter().map(|&code| self.map_code(code)).collect::<Result<Vec<_>>>()?;
+        let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let record = |&code: &Code| match seen.entry(code) {
+            Entry::Occupied(known) => Ok(known.get().clone()),
+            Entry::Vacant(place) => Ok(place.insert(self.map_code(code)?).clone()),
+        };
+        let records = codes.iter().map(record).collect::<Result<Vec<_>>>()?;
         let drops = self.policy == Policy::DropAdmission && records.iter().any(|record| record.targets().is_empty());
         Ok(if drops { MappedCodes::dropped(records) } else { MappedCodes::kept(records) })
     }

@@ -1,5 +1,6 @@
 //! The stage that maps an admission's codes to another ICD version.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -57,7 +58,7 @@ macro_rules! forward_mapper {
 
 forward_mapper!(&T, Box<T>, Arc<T>);
 
-/// What became of a code.
+/// What became of a code. It is shown and serialised in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -80,7 +81,13 @@ pub enum Resolution {
     Unknown,
 }
 
-/// Where a code stands in the mapping table.
+impl fmt::Display for Resolution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Where a code stands in the mapping table. It is shown and serialised in snake case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -94,6 +101,12 @@ pub enum CodeStanding {
     Unlisted,
     /// The table has nothing in its category.
     Absent,
+}
+
+impl fmt::Display for CodeStanding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// The record of how one code was mapped.

@@ -122,6 +122,11 @@ impl Hospital {
         Self { carevue, ..self }
     }
 
+    /// Whether a database's folder, or one of its modules, was written by a hospital. Results from it should say so.
+    pub fn wrote(folder: impl AsRef<Path>) -> bool {
+        [".", ".."].iter().any(|place| folder.as_ref().join(place).join(tables::NOTICE_FILE).is_file())
+    }
+
     /// Writes the hospital to a folder that is new or empty. Nothing appears under its own name until all is written.
     pub fn write(&self, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Truth, Error> {
         let folder = folder.as_ref();

@@ -9,6 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::civil::DateTime;
 
+pub(crate) const NOTICE_FILE: &str = "SYNTHETIC.txt";
 const NOTICE: &str = "Everything in this folder is SYNTHETIC, written by noteshift's `synth` program.
 It has the layout of MIMIC or of CMS's tables, but it describes no real person, and its figures are no research result.
 ";
@@ -22,7 +23,7 @@ pub(crate) struct Folder {
 impl Folder {
     pub(crate) fn create(path: PathBuf, gzip: bool) -> io::Result<Self> {
         fs::create_dir(&path)?;
-        fs::write(path.join("SYNTHETIC.txt"), NOTICE)?;
+        fs::write(path.join(NOTICE_FILE), NOTICE)?;
         Ok(Self { path, gzip })
     }
 

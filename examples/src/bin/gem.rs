@@ -1,0 +1,196 @@
+//! Maps codes between ICD-9 and ICD-10 with the General Equivalence Mappings.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, ValueEnum};
+use noteshift::coding::{self, CodingStudy, TableStats, Translation};
+use noteshift::gem::{Direction, Error, Frequencies, Gem, GemMapper, Policy};
+use noteshift::mimic::Database;
+use noteshift::{Grouping, IcdVersion};
+use noteshift_examples::{Bars, Outcome, check_output, exit, print, tell};
+use serde_json::to_string_pretty;
+
+/// Maps codes between ICD-9 and ICD-10 with CMS's General Equivalence Mappings (GEMs).
+#[derive(Parser)]
+#[command(name = "gem", version)]
+enum Command {
+    /// Counts a table's source codes by mapping type
+    Stats(TableFlags),
+    /// Lists the options of some codes
+    Map {
+        #[command(flatten)]
+        table: TableFlags,
+        /// Source codes, with or without their dots
+        #[arg(required = true, value_name = "CODE")]
+        codes: Vec<String>,
+    },
+    /// Shows the admissions that cannot be mapped, the codes responsible, and what each policy keeps
+    Study {
+        #[command(flatten)]
+        data: DataFlags,
+        /// JSON on standard output in place of the tables
+        #[arg(long)]
+        json: bool,
+        /// Also write a report with the plots
+        #[arg(long, value_name = "FILE")]
+        html: Option<PathBuf>,
+    },
+    /// Maps every admission's codes, and records how each was mapped
+    Apply {
+        #[command(flatten)]
+        data: DataFlags,
+        /// What to do with a code that has several options
+        #[arg(long, default_value = "most-frequent")]
+        policy: PolicyName,
+        /// The ICD version to map to
+        #[arg(long, value_name = "9|10", default_value = "9", value_parser = version)]
+        to: IcdVersion,
+        /// The file to write, with a row for each code of each admission
+        #[arg(long, value_name = "F.csv")]
+        out: PathBuf,
+    },
+}
+
+#[derive(Args)]
+struct TableFlags {
+    /// A table in CMS's or NBER's form, such as 2018_I10gem.txt
+    gem_file: PathBuf,
+    /// Which table it is, if its name does not tell: diagnoses-10-to-9, procedures-10-to-9, diagnoses-9-to-10 or
+    /// procedures-9-to-10
+    #[arg(long)]
+    table: Option<Direction>,
+    /// Group the targets
+    #[arg(long, default_value = "all")]
+    digits: Digits,
+    /// JSON on standard output in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+struct DataFlags {
+    /// A folder of GEM tables under CMS's or NBER's names, or one table
+    gems: PathBuf,
+    /// MIMIC-IV or MIMIC-III, as PhysioNet ships it
+    mimic_dir: PathBuf,
+    /// Group the targets
+    #[arg(long, default_value = "3")]
+    digits: Digits,
+    /// Count frequencies in this database, not in MIMIC_DIR's own admissions of the target version
+    #[arg(long, value_name = "DIR")]
+    train: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Digits {
+    #[value(name = "3")]
+    Three,
+    #[value(name = "4")]
+    Four,
+    All,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PolicyName {
+    DropAdmission,
+    DropCode,
+    KeepAll,
+    MostFrequent,
+}
+
+fn main() -> ExitCode {
+    exit(run(Command::parse()))
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
+        Command::Stats(flags) => {
+            let stats = TableStats::new(&flags.read()?, flags.digits.into());
+            print(if flags.json { to_string_pretty(&stats)? } else { stats.to_table().terminal() })
+        }
+        Command::Map { table: flags, codes } => {
+            let gem = flags.read()?;
+            let found: Vec<_> = codes.iter().map(|code| Translation::new(&gem, code, flags.digits.into())).collect();
+            print(if flags.json { to_string_pretty(&found)? } else { Translation::to_table(&found).terminal() })
+        }
+        Command::Study { data, json, html } => {
+            html.iter().try_for_each(|path| check_output(path, &data.files()))?;
+            let (gems, database, frequencies) = data.read(IcdVersion::Icd9)?;
+            let study = CodingStudy::run(&gems, &database, frequencies, data.digits.into(), &Bars::default())?;
+            html.map(|path| noteshift::io::write_atomic(path, study.page().html().as_bytes())).transpose()?;
+            print(if json { to_string_pretty(&study)? } else { study.page().terminal() })
+        }
+        Command::Apply { data, policy, to, out } => apply(&data, policy, to, &out),
+    }
+}
+
+fn apply(data: &DataFlags, policy: PolicyName, to: IcdVersion, out: &Path) -> Outcome {
+    check_output(out, &data.files())?;
+    let (gems, database, frequencies) = data.read(to)?;
+    let policy = match policy {
+        PolicyName::DropAdmission => Policy::DropAdmission,
+        PolicyName::DropCode => Policy::DropCode,
+        PolicyName::KeepAll => Policy::KeepAll,
+        PolicyName::MostFrequent => Policy::MostFrequent(
+            frequencies
+                .ok_or(format!("there is no {to} code to count frequencies in: give --train or another --policy"))?,
+        ),
+    };
+    let mapper = GemMapper::new(gems, to, policy)?.with_grouping(data.digits.into());
+    let impact = coding::write_mapped(out, database.admissions(), &mapper)?;
+    tell(format_args!(
+        "Wrote the codes of {} admissions to {}: {} kept, {} of them with every code mapped or marked as having no map",
+        impact.admissions,
+        out.display(),
+        impact.kept,
+        impact.complete
+    ));
+    Ok(())
+}
+
+impl TableFlags {
+    fn read(&self) -> Outcome<Gem> {
+        match self.table.map_or_else(|| Gem::read(&self.gem_file), |table| Gem::read_as(&self.gem_file, table)) {
+            Err(error @ Error::UnknownTable { .. }) => {
+                Err(format!("{error}: give --table with one of {}", Direction::ALL.map(Direction::name).join(", "))
+                    .into())
+            }
+            result => Ok(result?),
+        }
+    }
+}
+
+impl DataFlags {
+    fn read(&self, target: IcdVersion) -> Outcome<(Vec<Gem>, Database, Option<Frequencies>)> {
+        let gems = Gem::read_folder(&self.gems)?;
+        let database = Database::open(&self.mimic_dir, &Bars::default())?;
+        let training = self.train.as_ref().map(|folder| Database::open(folder, &Bars::default())).transpose()?;
+        let frequencies = coding::frequencies(training.as_ref().unwrap_or(&database).admissions(), target);
+        Ok((gems, database, frequencies))
+    }
+
+    /// The files that an output must not replace.
+    fn files(&self) -> Vec<PathBuf> {
+        let databases = self.train.iter().chain([&self.mimic_dir]);
+        let folders = databases
+            .flat_map(|folder| ["hosp", "icu"].map(|module| folder.join(module)).into_iter().chain([folder.clone()]));
+        let entries =
+            folders.chain([self.gems.clone()]).filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+        entries.map(|entry| entry.path()).chain([self.gems.clone()]).collect()
+    }
+}
+
+impl From<Digits> for Grouping {
+    fn from(digits: Digits) -> Self {
+        match digits {
+            Digits::Three => Self::ThreeDigits,
+            Digits::Four => Self::FourDigits,
+            Digits::All => Self::Full,
+        }
+    }
+}
+
+fn version(text: &str) -> Result<IcdVersion, &'static str> {
+    text.parse().ok().and_then(IcdVersion::from_number).ok_or("it must be 9 or 10")
+}

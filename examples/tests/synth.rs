@@ -1,0 +1,27 @@
+//! Runs the `synth` program.
+
+use std::process::Command;
+
+use noteshift::Silent;
+use noteshift::mimic::Database;
+use noteshift::synth::{Hospital, Truth};
+
+#[test]
+fn it_writes_databases_that_load_and_never_writes_over_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new/hospital");
+    let flags = ["--iii", "40", "--iv", "90", "--seed", "7", "--gzip"];
+    let synth = || Command::new(env!("CARGO_BIN_EXE_synth")).arg(&path).args(flags).output().unwrap();
+    assert!(String::from_utf8(synth().stdout).unwrap().contains("synthetic hospital"));
+
+    assert!(path.join(Hospital::III).join("NOTEEVENTS.csv.gz").is_file());
+    let truth = Truth::read(&path).unwrap();
+    for (name, count) in [(Hospital::III, 40), (Hospital::IV, 90), (Hospital::CAREVUE, truth.carevue.admissions)] {
+        assert_eq!(Database::open(path.join(name), &Silent).unwrap().admissions().len(), count);
+    }
+    assert_eq!(truth.seed, 7);
+
+    let again = synth();
+    assert_eq!(again.status.code(), Some(2));
+    assert!(String::from_utf8(again.stderr).unwrap().contains("is not empty"));
+}
