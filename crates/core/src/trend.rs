@@ -14,15 +14,17 @@ pub struct Trend {
     pub verdict: Verdict,
     /// The p-value behind the verdict. It allows for the choice of periods to compare.
     pub p_value: f64,
-    /// What became of the notes. Duplicates are counted within a period, and truncated notes within the sample.
+    /// What became of the notes. Duplicates, which are within a period, and truncated notes are of those drawn.
     pub tally: Tally,
     /// Notes with text but no date, which were left out.
     pub undated: usize,
     /// The periods, earliest first.
     pub periods: Vec<Period>,
+    /// How many boundaries between periods were tested. They share the significance level.
+    pub tested: usize,
     /// The changes, earliest first. There are none unless the verdict is [`Verdict::Shifted`].
     pub changes: Vec<Change>,
-    /// Confirmed findings, then leads.
+    /// The changes' main findings, followed through every period: confirmed ones, earliest first, then leads.
     pub findings: Vec<Series>,
     /// What went wrong or fell short without stopping the work.
     pub warnings: Vec<String>,
@@ -39,6 +41,7 @@ impl Trend {
             tally: Tally::default(),
             undated: 0,
             periods: Vec::new(),
+            tested: 0,
             changes: Vec::new(),
             findings: Vec::new(),
             warnings: Vec::new(),
@@ -47,25 +50,22 @@ impl Trend {
     }
 }
 
-/// A stretch of time, such as a year, or several thin ones joined.
+/// A stretch of time that has notes, such as a year.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Period {
-    /// The name of its first part, such as `2019-Q1`.
-    pub first: String,
-    /// The name of its last part, which is `first` unless several were joined.
-    pub last: String,
+    /// Its name, such as `2019-Q1`.
+    pub name: String,
     /// Its notes with text, copies included.
     pub notes: usize,
-    /// How many of them were read.
+    /// How many distinct ones were drawn and read.
     pub sampled: usize,
 }
 
 impl Period {
-    /// A period that is not joined to another.
+    /// A period with its counts.
     pub fn new(name: impl Into<String>, notes: usize, sampled: usize) -> Self {
-        let first = name.into();
-        Self { last: first.clone(), first, notes, sampled }
+        Self { name: name.into(), notes, sampled }
     }
 }
 
@@ -107,12 +107,17 @@ pub struct Change {
     /// Whether the two periods at the boundary differ by themselves. If not, the change is gradual or slight, and the
     /// boundary is only an estimate.
     pub pinpointed: bool,
+    /// The change's size: how often its findings put an earlier note before a later one (AUROC), among notes that the
+    /// search did not see. `None` if no notes were kept from it.
+    pub separation: Option<f64>,
+    /// Confirmed findings, then leads. Side A is the earlier run of `window`. P-values allow for the other changes.
+    pub findings: Vec<Finding>,
 }
 
 impl Change {
-    /// A change that is not pinpointed.
+    /// A change that is not pinpointed, and has no findings yet.
     pub fn new(window: Window, p_value: f64) -> Self {
-        Self { window, p_value, pinpointed: false }
+        Self { window, p_value, pinpointed: false, separation: None, findings: Vec::new() }
     }
 }
 
@@ -124,6 +129,13 @@ pub enum Direction {
     Rose,
     /// The later periods have less of it.
     Fell,
+}
+
+impl Direction {
+    /// The way that a finding moved, when its side A is the earlier one.
+    pub fn of(finding: &Finding) -> Self {
+        if finding.more_in == Side::B { Self::Rose } else { Self::Fell }
+    }
 }
 
 impl fmt::Display for Direction {
@@ -146,15 +158,14 @@ pub struct Series {
     pub direction: Direction,
     /// The periods between which it was found.
     pub window: Window,
-    /// Its value in each period, or `None` where no sampled note has one.
+    /// Its value in each period, or `None` where too few notes have one.
     pub values: Vec<Option<Estimate>>,
 }
 
 impl Series {
     /// A finding from `window`, with its value in each period.
     pub fn new(finding: Finding, window: Window, values: Vec<Option<Estimate>>) -> Self {
-        let direction = if finding.more_in == Side::B { Direction::Rose } else { Direction::Fell };
-        Self { finding, direction, window, values }
+        Self { direction: Direction::of(&finding), finding, window, values }
     }
 }
 
@@ -195,14 +206,12 @@ pub struct TrendSettings {
     pub finders: Vec<String>,
     /// The attribute that held the dates.
     pub date: String,
-    /// How its values were read, such as `month first`.
-    pub read_as: String,
+    /// `day first` or `month first`, if the dates are of the form `03/04/2019`.
+    pub date_order: Option<String>,
     /// The length of a period, such as `quarter`, or `label` for values that are not dates.
     pub by: String,
     /// The most notes that were read from one period.
     pub per_period: usize,
-    /// A period with fewer distinct notes was joined to its neighbour.
-    pub fewest_per_period: usize,
 }
 
 impl TrendSettings {
@@ -216,10 +225,9 @@ impl TrendSettings {
             detector: String::new(),
             finders: Vec::new(),
             date: String::new(),
-            read_as: String::new(),
+            date_order: None,
             by: String::new(),
             per_period: 0,
-            fewest_per_period: 0,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Results for programs.
 
-use noteshift_core::Comparison;
+use noteshift_core::{Comparison, Trend};
 use serde::Serialize;
 
 use crate::plain::is_command;
@@ -8,6 +8,11 @@ use crate::plain::is_command;
 /// A comparison as indented JSON, with `"schema": 1` first. Control characters are escaped, so it is safe to print.
 pub fn json(comparison: &Comparison) -> String {
     versioned(1, comparison)
+}
+
+/// A trend in the manner of [`json`].
+pub fn trend_json(trend: &Trend) -> String {
+    versioned(1, trend)
 }
 
 fn versioned(schema: u32, result: &impl Serialize) -> String {

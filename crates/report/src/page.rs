@@ -81,7 +81,11 @@ impl Page {
             Block::Table(table) => table.terminal(),
             Block::Chart(..) => String::new(),
         };
-        plain::blocks([plain::underlined(&self.title, '═')].into_iter().chain(self.blocks.iter().map(block)))
+        let sections = self.blocks.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
+        let has_text =
+            |section: &&[Block]| section.iter().any(|own| matches!(own, Block::Paragraph(_) | Block::Table(_)));
+        let shown = sections.filter(has_text).flatten().map(block);
+        plain::blocks([plain::underlined(&self.title, '═')].into_iter().chain(shown))
     }
 
     /// A whole file of GitHub's Markdown.

@@ -5,6 +5,8 @@ use textwrap::core::display_width;
 
 /// The columns of a terminal.
 pub(crate) const WIDTH: usize = 100;
+/// Shortening drops the piece of a word that it cuts, unless that would lose too much.
+const LONGEST_DROPPED_WORD: usize = 12;
 
 /// Whether a character commands a terminal, or reorders the text round it (Unicode's `Bidi_Control`).
 pub(crate) fn is_command(character: char) -> bool {
@@ -93,7 +95,8 @@ pub(crate) fn head(text: &str, width: usize) -> String {
         return text.to_owned();
     }
     let kept: String = fitting(text.chars(), width.saturating_sub(1)).collect();
-    format!("{}…", kept.trim_end())
+    let whole_words = kept.rsplit_once(' ').filter(|(_, cut)| cut.len() < LONGEST_DROPPED_WORD);
+    format!("{}…", whole_words.map_or(kept.as_str(), |(words, _)| words).trim_end())
 }
 
 /// The end of a text that is already safe, in at most `width` columns.
@@ -102,7 +105,9 @@ pub(crate) fn tail(text: &str, width: usize) -> String {
         return text.to_owned();
     }
     let bytes: usize = fitting(text.chars().rev(), width.saturating_sub(1)).map(char::len_utf8).sum();
-    format!("…{}", text[text.len() - bytes..].trim_start())
+    let kept = &text[text.len() - bytes..];
+    let whole_words = kept.split_once(' ').filter(|(cut, _)| cut.len() < LONGEST_DROPPED_WORD);
+    format!("…{}", whole_words.map_or(kept, |(_, words)| words).trim_start())
 }
 
 fn fitting(characters: impl Iterator<Item = char>, width: usize) -> impl Iterator<Item = char> {

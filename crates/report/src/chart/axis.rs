@@ -38,14 +38,21 @@ impl Axis {
 
     /// Each tick's share of the way along, and its label.
     pub(super) fn ticks(&self) -> Vec<(f64, String)> {
-        let tick = |number: i64| (self.share(number as f64 * self.step), self.label(number as f64 * self.step, 0));
-        (self.first..=self.last).map(tick).collect()
+        let label = |value: f64| self.rounded(value, self.step);
+        (self.first..=self.last).map(|tick| tick as f64 * self.step).map(|at| (self.share(at), label(at))).collect()
     }
 
-    /// A value with the decimals of a tick, and `more`.
-    pub(super) fn label(&self, value: f64, more: i32) -> String {
+    /// A value with as many decimals as give the axis's far end this many digits.
+    pub(super) fn label(&self, value: f64, digits: i32) -> String {
+        let far_end = self.first.abs().max(self.last.abs()) as f64 * self.step;
+        let is_count = !self.in_percent && far_end > 2.0 && value.fract() == 0.0;
+        self.rounded(value, if is_count { 1.0 } else { self.step.min(0.99 * far_end / 10f64.powi(digits - 1)) })
+    }
+
+    /// A value with enough decimals to show a difference of `unit`.
+    fn rounded(&self, value: f64, unit: f64) -> String {
         let (scale, suffix) = if self.in_percent { (100.0, "%") } else { (1.0, "") };
-        let decimals = (more - (scale * self.step * 1.001).log10().floor() as i32).max(0) as usize;
+        let decimals = (-(scale * unit * 1.001).log10().floor()).max(0.0) as usize;
         format!("{:.decimals$}{suffix}", scale * value).replace('-', "−")
     }
 }

@@ -19,6 +19,17 @@ pub(super) struct Plot {
     pub(super) right: f64,
 }
 
+impl Plot {
+    fn inline(&self, name: &str) -> Markup {
+        html! {
+            div .plot style=(format!("padding: 0 {}px 0 {}px", self.right, self.left)) {
+                svg width="100%" height=(self.height) overflow="visible" fill=(MUTED) font-size="12" role="img"
+                    aria-label=(plain::line(name)) { (self.markup) }
+            }
+        }
+    }
+}
+
 impl Chart {
     /// A whole SVG file.
     pub fn svg(&self) -> String {
@@ -71,19 +82,15 @@ impl Chart {
                         span { svg width="12" height="12" aria-hidden="true" { (self.key(series)) } " " (name) } " "
                     }
                 }
-                (self.inline(self.plot()))
+                (self.plot().inline(if self.title.is_empty() { &self.y_label } else { &self.title }))
             }
         }
     }
 
-    fn inline(&self, plot: Plot) -> Markup {
-        let name = if self.title.is_empty() { &self.y_label } else { &self.title };
-        html! {
-            div .plot style=(format!("padding: 0 {}px 0 {}px", plot.right, plot.left)) {
-                svg width="100%" height=(plot.height) overflow="visible" fill=(MUTED) font-size="12" role="img"
-                    aria-label=(plain::line(name)) { (plot.markup) }
-            }
-        }
+    /// Lines with no title or legend, to go beside some text. A dashed line stands before the category `divided_at`.
+    pub(crate) fn small(mut self, name: &str, divided_at: Option<usize>) -> Markup {
+        self.divider = divided_at.map(|category| category as f64 - 0.5);
+        self.plane(270.0, 96.0).inline(name)
     }
 
     fn plot(&self) -> Plot {

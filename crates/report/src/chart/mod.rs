@@ -38,8 +38,8 @@ pub struct Chart {
     /// Values that the axis of values covers, whatever the data.
     range: Vec<f64>,
     reference: Option<f64>,
-    /// Places across a plane that get an upright dashed line.
-    dividers: Vec<f64>,
+    /// The place across a plane of an upright dashed line.
+    divider: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +122,7 @@ impl Chart {
             in_percent: false,
             range: Vec::new(),
             reference: None,
-            dividers: Vec::new(),
+            divider: None,
         }
     }
 

@@ -68,7 +68,7 @@ impl Chart {
             }
             text x="50%" y=(bottom + 35.0) text-anchor="middle" { (plain::line(&self.x_label)) }
             @if let Some(value) = self.reference { (dashed((0.0, plane.y(value)), (1.0, plane.y(value)))) }
-            @for &place in &self.dividers { (dashed((plane.x(place), top), (plane.x(place), bottom))) }
+            @if let Some(place) = self.divider { (dashed((plane.x(place), top), (plane.x(place), bottom))) }
             @if self.form == Form::Scatter { (self.dots(&plane)) } @else { (self.traces(&plane)) }
         };
         Plot { markup, height: bottom + if self.x_label.is_empty() { 22.0 } else { 42.0 }, left, right: 20.0 }

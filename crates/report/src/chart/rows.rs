@@ -71,11 +71,11 @@ impl Chart {
             @for (series, value, ends) in self.stack(category) {
                 @let [from, to] = ends.map(|end| axis.share(end));
                 g {
-                    title { (plain::line(&self.series[series].name)) ": " (axis.label(value, 2)) }
+                    title { (plain::line(&self.series[series].name)) ": " (axis.label(value, 3)) }
                     (bar(series, from, to, y, height))
                     @if (to - from).abs() >= NARROWEST_LABELLED {
                         text x=(percent(from.midpoint(to))) y=(y + height / 2.0 + 4.0) text-anchor="middle" fill="#fff"
-                            font-size="11" font-weight="600" { (axis.label(value, 1)) }
+                            font-size="11" font-weight="600" { (axis.label(value, 2)) }
                     }
                 }
             }
@@ -94,7 +94,7 @@ impl Chart {
                 (dot(series, &percent(at), middle, 3.5))
             }
             @let end = if self.form == Form::Bars { high.max(at).max(axis.share(0.0)) } else { high.max(at) };
-            text x=(percent(end)) dx="7" y=(middle + 4.0) font-size="11" { (axis.label(mark.value, 2)) }
+            text x=(percent(end)) dx="7" y=(middle + 4.0) font-size="11" { (axis.label(mark.value, 3)) }
         }
     }
 }

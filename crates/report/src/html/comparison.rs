@@ -96,7 +96,7 @@ fn claims(claims: &[CheckedClaim]) -> Markup {
                 @for checked in claims {
                     @let phrases: Vec<_> = checked.claim.phrases.iter().map(|phrase| plain::line(phrase)).collect();
                     article .claim {
-                        span .tag.held[checked.held].unconfirmed[!checked.held] {
+                        span .tag.solid[checked.held].unconfirmed[!checked.held] {
                             @if checked.held { "held" } @else { "not held" }
                         }
                         div {

@@ -7,20 +7,20 @@ use super::Html;
 use crate::{plain, wording};
 
 const LONGEST_DEFINITION_IN_VIEW: usize = 160;
+const MOST_WORDS_OF_A_SHARED_PHRASE: usize = 5;
 
 impl Html {
-    /// Whether to leave out the finding's own words. A template's are a passage from the notes.
-    fn hides(self, finding: &Finding) -> bool {
-        self.for_sharing && finding.kind == Kind::Template
+    pub(super) fn label(self, finding: &Finding) -> Markup {
+        html! {
+            @if self.for_sharing && quotes_a_passage(finding) { em { "A passage (wording left out)" } }
+            @else { (plain::line(&finding.label)) }
+        }
     }
 
     /// The label, over a line of tags that ends with `direction` and the p-value.
     pub(super) fn title(self, finding: &Finding, direction: Markup) -> Markup {
         html! {
-            h3 {
-                @if self.hides(finding) { em { "A repeated passage (wording left out)" } }
-                @else { (plain::line(&finding.label)) }
-            }
+            h3 { (self.label(finding)) }
             p .tags {
                 span .tag { (finding.kind) } " "
                 @if !finding.confirmed { span .tag.unconfirmed { "unconfirmed" } " " }
@@ -31,10 +31,11 @@ impl Html {
 
     /// What a reader needs to check the finding. One piece of evidence is in view, and the rest folded.
     pub(super) fn grounds(self, finding: &Finding) -> Markup {
-        if self.hides(finding) {
+        if self.for_sharing {
             return html! {};
         }
-        let evidence = if self.for_sharing { &[][..] } else { &finding.evidence };
+        // A length has nothing to point at.
+        let evidence = if finding.kind == Kind::Length { &[][..] } else { &finding.evidence };
         let (first, rest) = evidence.split_at(evidence.len().min(1));
         let definition = plain::line(&finding.definition);
         let is_long = definition.chars().count() > LONGEST_DEFINITION_IN_VIEW;
@@ -44,10 +45,8 @@ impl Html {
         let merged: Vec<String> = finding.merged.iter().map(|label| plain::head(&plain::line(label), 60)).collect();
         html! {
             div .grounds {
-                p .muted {
-                    @if !is_long { (definition) " " }
-                    @if !merged.is_empty() { "Goes with: " (merged.join("; ")) }
-                }
+                @if !is_long { p .muted { (definition) } }
+                @if !merged.is_empty() { p .muted { "Goes with: " (merged.join("; ")) } }
                 @for evidence in first { (quote(evidence)) }
                 @if !folded.is_empty() {
                     details {
@@ -58,6 +57,17 @@ impl Html {
                 }
             }
         }
+    }
+}
+
+/// Whether a label holds more of a note than a short phrase. Any kind that is not known to be safe is taken to.
+fn quotes_a_passage(finding: &Finding) -> bool {
+    match finding.kind {
+        Kind::Number | Kind::Length | Kind::Format | Kind::Redaction => false,
+        Kind::Term | Kind::Theme | Kind::Section | Kind::Other => {
+            finding.label.split(',').any(|phrase| phrase.split_whitespace().count() > MOST_WORDS_OF_A_SHARED_PHRASE)
+        }
+        _ => true,
     }
 }
 

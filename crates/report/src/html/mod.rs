@@ -6,6 +6,7 @@ mod charts;
 mod comparison;
 mod finding;
 mod page;
+mod trend;
 
 use noteshift_core::Comparison;
 

@@ -43,9 +43,8 @@ impl Html {
             @if self.for_sharing {
                 p #sharing .notice {
                     strong { "Made for sharing. " }
-                    "Left out: evidence, the wording of templates, representative notes, ids, file paths, warnings, "
-                    "and any explanation or claims, which may quote notes. Labels and definitions remain, and their "
-                    "words and short phrases come from the notes: read them before you pass this on."
+                    "Note passages, ids and file paths are left out, and so is whatever may quote them. Labels remain, "
+                    "and their words and short phrases come from the notes: read them before you pass this on."
                 }
             }
         }

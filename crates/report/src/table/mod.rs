@@ -10,6 +10,8 @@ use noteshift_core::Quote;
 pub use self::cell::Cell;
 use crate::plain;
 
+const LONGEST_UNWRAPPED: usize = 16;
+
 /// A titled table, for a terminal, Markdown, CSV or HTML. A row that is too short is filled with empty cells.
 ///
 /// ```
@@ -110,7 +112,7 @@ impl Table {
                         } }
                         tbody { @for row in &self.rows { tr {
                             @for (cell, &numeric) in row.cells.iter().zip(&numeric) {
-                                td .number[numeric] { (plain::line(&cell.shown)) }
+                                td .number[numeric] .short[cell.shown.len() <= LONGEST_UNWRAPPED] { (plain::line(&cell.shown)) }
                             }
                         } } }
                     }

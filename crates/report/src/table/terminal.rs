@@ -20,9 +20,10 @@ impl Table {
             lines.extend(layout.lines(&row.cells));
             let remark = |remark: &str| plain::head(&format!("{}{GAP}{}", layout.indent(), plain::line(remark)), WIDTH);
             lines.extend(row.remarks.iter().map(|each| remark(each)));
+            lines.extend((!row.remarks.is_empty()).then(String::new));
         }
         lines.extend(plain::wrap(&self.note, GAP));
-        lines.join("\n")
+        lines.join("\n").trim_end().to_owned()
     }
 }
 

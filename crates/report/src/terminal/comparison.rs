@@ -2,7 +2,7 @@
 
 use noteshift_core::{Comparison, Finding, Side, Tally, Unit};
 
-use super::{MOST_LEADS, filled, label, leads_heading, paragraph, remarks, verdict};
+use super::{MOST_LEADS, filled, label, leads_heading, paragraph, path, remarks, value, verdict};
 use crate::plain::{self, WIDTH};
 use crate::{Cell, Table, wording};
 
@@ -12,8 +12,6 @@ use crate::{Cell, Table, wording};
 pub fn terminal(comparison: &Comparison) -> String {
     let (confirmed, leads): (Vec<_>, Vec<_>) = comparison.findings.iter().partition(|finding| finding.confirmed);
     let settings = &comparison.settings;
-    let made_with =
-        format!("Encoder {}, selector {}, seed {}", settings.encoder.name(), settings.selector, settings.seed);
     plain::blocks([
         summary(comparison),
         explanation(comparison),
@@ -22,13 +20,18 @@ pub fn terminal(comparison: &Comparison) -> String {
         claims(comparison),
         representatives(comparison),
         scores(comparison),
-        plain::line(&made_with),
+        plain::line(&format!(
+            "Encoder {}, selector {}, seed {}",
+            path(settings.encoder.name()),
+            settings.selector,
+            settings.seed
+        )),
     ])
 }
 
 fn summary(comparison: &Comparison) -> String {
     let side = |side: Side, tally: &Tally| {
-        let name = tally.name.as_ref().map(|name| format!("{}: ", plain::tail(&plain::line(name), 50)));
+        let name = tally.name.as_ref().map(|name| format!("{}: ", path(name)));
         paragraph(&format!("{side} = {}{}", name.unwrap_or_default(), wording::tally(tally)))
     };
     let verdict = verdict(wording::headline(comparison.verdict), comparison.verdict, comparison.p_value);
@@ -41,10 +44,6 @@ fn explanation(comparison: &Comparison) -> String {
     }
     let heading = plain::line(&format!("Explanation, {}", wording::author(comparison)));
     format!("{}\n{}", plain::head(&heading, WIDTH), paragraph(&comparison.explanation))
-}
-
-fn value(unit: Unit, value: f64) -> Cell {
-    Cell::figures(unit.format(value), Vec::new())
 }
 
 fn findings(title: &str, findings: &[&Finding]) -> String {

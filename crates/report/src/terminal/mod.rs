@@ -1,13 +1,15 @@
 //! Plain text for a terminal 100 columns wide.
 
 mod comparison;
+mod trend;
 
-use noteshift_core::{Evidence, Finding, Kind, Verdict};
+use noteshift_core::{Evidence, Finding, Kind, Unit, Verdict};
 use textwrap::core::display_width;
 
 pub use comparison::terminal;
+pub use trend::trend_terminal;
 
-use crate::{Table, plain, wording};
+use crate::{Cell, Table, plain, wording};
 
 const MOST_LEADS: usize = 3;
 const LONGEST_LABEL: usize = 110;
@@ -29,6 +31,15 @@ fn verdict(headline: &str, verdict: Verdict, p_value: f64) -> String {
     plain::underlined(&line, '═')
 }
 
+fn value(unit: Unit, value: f64) -> Cell {
+    Cell::figures(unit.format(value), Vec::new())
+}
+
+/// The end of a long path says most.
+fn path(name: &str) -> String {
+    plain::tail(&plain::line(name), 50)
+}
+
 fn label(finding: &Finding) -> String {
     plain::head(&plain::line(&finding.label), LONGEST_LABEL)
 }
@@ -48,7 +59,7 @@ fn remarks(finding: &Finding) -> Vec<String> {
 }
 
 fn quote(evidence: &Evidence) -> String {
-    const ROOM: usize = 84;
+    const ROOM: usize = 86;
     let id = format!("note {}: ", plain::head(&plain::line(&evidence.id), 24));
     let text = plain::head(&plain::inline(&evidence.text), 40);
     let room = ROOM.saturating_sub(display_width(&id) + display_width(&text) + 2);
