@@ -1,1 +1,74 @@
-//! Change over time.
+//! Follows one set of notes through time: when they changed, and which findings rose or fell.
+//!
+//! A third of the notes scouts for times of change. The rest, which had no part in that choice, tests each one with the
+//! pipeline's own detector and finders. `docs/trend.md` has the details.
+//!
+//! ```
+//! use noteshift::Pipeline;
+//! use noteshift::trend::{Step, Timeline};
+//!
+//! // Real notes come from `noteshift::io::Reader::new().attribute("date").read("notes.parquet")?`.
+//! let notes = noteshift::trend::demo(0)?;
+//! let trend = Pipeline::builder().build()?.trend(&notes, &Timeline::new("date").by(Step::Year))?;
+//! assert_eq!(trend.periods[trend.changes[0].window.boundary].name, "2022");
+//! println!("{}", noteshift::report::trend_terminal(&trend));
+//! # Ok::<(), noteshift::Error>(())
+//! ```
+
+mod calendar;
+mod confirm;
+mod date;
+mod demo;
+mod error;
+mod sample;
+mod scout;
+mod series;
+mod timeline;
+
+use noteshift_core::{Corpus, Result, Trend, TrendSettings, Verdict};
+
+use self::calendar::Calendar;
+pub use self::demo::demo;
+pub use self::error::DateError;
+use self::sample::Sample;
+pub use self::timeline::{DateOrder, Step, Timeline};
+use crate::Pipeline;
+
+impl Pipeline {
+    /// Tells when the notes changed, and which findings rose or fell. The selector and the explainer take no part.
+    ///
+    /// Notes with no text or no date are left out and counted. Dates that cannot be used give a [`DateError`], which
+    /// [`Error::downcast_ref`](crate::Error::downcast_ref) recovers.
+    pub fn trend(&self, corpus: &Corpus, timeline: &Timeline) -> Result<Trend> {
+        let calendar = Calendar::of(corpus, timeline).map_err(noteshift_core::Error::stage)?;
+        let mut trend = Trend::new(self.trend_settings(timeline, &calendar));
+        (trend.undated, trend.warnings) = (calendar.undated, calendar.warnings.clone());
+        trend.warnings.iter().for_each(|warning| self.progress.warn(warning));
+
+        let sample = Sample::draw(self, corpus, &calendar, timeline.per_period.get())?;
+        (trend.tally, trend.periods) = (sample.tally.clone(), sample.periods.clone());
+
+        let boundaries = scout::boundaries(self, &sample)?;
+        let trials = confirm::try_boundaries(self, &sample, &boundaries)?;
+        trend.tested = trials.len();
+        trend.p_value = trials.iter().map(|trial| trial.change.p_value).fold(1.0, f64::min);
+        let any = |verdict: &Verdict| trials.iter().any(|trial| trial.verdict == *verdict);
+        trend.verdict = [Verdict::Shifted, Verdict::NoShiftFound].into_iter().find(any).unwrap_or(Verdict::TooFewNotes);
+        trend.findings = series::follow(&sample, &trials, &self.progress);
+        let confirmed = trials.into_iter().filter(|trial| trial.verdict == Verdict::Shifted);
+        trend.changes = confirmed.map(|trial| trial.change).collect();
+        Ok(trend)
+    }
+
+    fn trend_settings(&self, timeline: &Timeline, calendar: &Calendar) -> TrendSettings {
+        let own = &self.settings;
+        let mut settings = TrendSettings::new(own.seed, own.alpha, own.encoder.clone());
+        settings.detector.clone_from(&own.detector);
+        settings.finders.clone_from(&own.finders);
+        settings.date.clone_from(&timeline.attribute);
+        settings.date_order = calendar.order.map(|order| order.to_string());
+        settings.by = calendar.step.to_string();
+        settings.per_period = timeline.per_period.get();
+        settings
+    }
+}

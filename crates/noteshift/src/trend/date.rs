@@ -1,0 +1,155 @@
+//! One date, as people write it.
+
+use jiff::civil::{Date, ISOWeekDate, Weekday};
+
+use super::{DateOrder, Step};
+
+const MONTHS: &str = "january february march april may june july august september october november december";
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+const FILLERS: [&str; 6] = ["st", "nd", "rd", "th", "of", "at"];
+const LONGEST: usize = 64;
+
+/// A day, or the first day of a longer stretch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct When {
+    day: Date,
+    pub(super) precision: Step,
+}
+
+impl When {
+    /// The name of the period that holds this date. Names of one step sort by time.
+    pub(super) fn period(self, step: Step) -> String {
+        let (year, month, week) = (self.day.year(), self.day.month(), self.day.iso_week_date());
+        match step {
+            Step::Day | Step::Label => format!("{year}-{month:02}-{:02}", self.day.day()),
+            Step::Week => format!("{}-W{:02}", week.year(), week.week()),
+            Step::Month => format!("{year}-{month:02}"),
+            Step::Quarter => format!("{year}-Q{}", (month + 2) / 3),
+            Step::Year => year.to_string(),
+        }
+    }
+}
+
+/// What a value may mean.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Written {
+    Plain(When),
+    /// Three numbers with the year last. At least one order gives a date.
+    Numeric {
+        day_first: Option<When>,
+        month_first: Option<When>,
+        has_short_year: bool,
+    },
+}
+
+impl Written {
+    /// The time of day and its zone are ignored: a note belongs to the date that is written on it.
+    pub(super) fn parse(value: &str) -> Option<Self> {
+        if value.len() > LONGEST {
+            return None;
+        }
+        let value = value.to_lowercase();
+        let tokens = tokens(without_time(&value))?;
+        if let [Token::Number(first, 1..=2), Token::Number(second, 1..=2), Token::Number(year, digits @ (2 | 4))] =
+            tokens[..]
+        {
+            let year = full_year(year, digits);
+            let (day_first, month_first) = (when(year, second, first, Step::Day), when(year, first, second, Step::Day));
+            return day_first.or(month_first).and(Some(Self::Numeric {
+                day_first,
+                month_first,
+                has_short_year: digits == 2,
+            }));
+        }
+        plain(&tokens, value.contains('-')).map(Self::Plain)
+    }
+
+    pub(super) fn read(self, order: DateOrder) -> Option<When> {
+        match (self, order) {
+            (Self::Plain(when), _) => Some(when),
+            (Self::Numeric { day_first, .. }, DateOrder::DayFirst) => day_first,
+            (Self::Numeric { month_first, .. }, DateOrder::MonthFirst) => month_first,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token {
+    /// A value and its number of digits.
+    Number(i64, usize),
+    Month(i64),
+    Quarter,
+    Week,
+}
+
+fn without_time(value: &str) -> &str {
+    let Some((before, _)) = value.split_once(':') else { return value };
+    let without_hour = before.trim_end_matches(|character: char| character.is_ascii_digit());
+    // SAS puts a colon straight after the year.
+    if before.len() - without_hour.len() > 2 { before } else { without_hour }
+}
+
+fn tokens(value: &str) -> Option<Vec<Token>> {
+    let characters: Vec<char> = value.chars().collect();
+    let class = |character: &char| (character.is_numeric(), character.is_alphabetic());
+    let mut tokens = Vec::new();
+    for run in characters.chunk_by(|x, y| class(x) == class(y)).filter(|run| run[0].is_alphanumeric()) {
+        let word: String = run.iter().collect();
+        let place_in = |names: &str| names.split(' ').position(|name| word.len() >= 3 && name.starts_with(&word));
+        match word.as_str() {
+            "t" => break,
+            "q" => tokens.push(Token::Quarter),
+            "w" => tokens.push(Token::Week),
+            _ if FILLERS.contains(&word.as_str()) || place_in(WEEKDAYS).is_some() => {}
+            _ if run[0].is_numeric() => tokens.push(Token::Number(word.parse().ok()?, word.len())),
+            _ => tokens.push(Token::Month(place_in(MONTHS)? as i64 + 1)),
+        }
+    }
+    Some(tokens)
+}
+
+fn plain(tokens: &[Token], has_hyphen: bool) -> Option<When> {
+    use Token::{Month, Number, Quarter, Week};
+    match *tokens {
+        // A column of years with a gap in it is often saved as 2019.0.
+        [Number(year, 4)] | [Number(year, 4), Number(0, 1)] => when(year, 1, 1, Step::Year),
+        [Number(packed, 6)] => when(packed / 100, packed % 100, 1, Step::Month),
+        [Number(packed, digits @ (8 | 12 | 14))] => {
+            let packed = packed / 10i64.pow(digits as u32 - 8);
+            when(packed / 10_000, packed / 100 % 100, packed % 100, Step::Day)
+        }
+        [Number(year, 4), Number(month, 1..=2) | Month(month)]
+        | [Number(month, 1..=2) | Month(month), Number(year, 4)] => when(year, month, 1, Step::Month),
+        // Excel's way with a month. With a space, `Mar 19` is a day of no year.
+        [Month(month), Number(year, 2)] if has_hyphen => when(full_year(year, 2), month, 1, Step::Month),
+        [Number(year, 4), Quarter, Number(quarter, 1)] | [Quarter, Number(quarter, 1), Number(year, 4)] => {
+            when(year, 3 * quarter - 2, 1, Step::Quarter)
+        }
+        [Number(year, 4), Week, Number(week, 1..=2)] => {
+            // ISO gives a week to the year, and so to the month, of its Thursday.
+            let day = ISOWeekDate::new(year as i16, week as i8, Weekday::Thursday).ok()?.date();
+            when(year, day.month().into(), day.day().into(), Step::Week)
+        }
+        [Number(year, 4), Number(month, 1..=2) | Month(month), Number(day, 1..=2)] => when(year, month, day, Step::Day),
+        [Number(day, 1..=2), Month(month), Number(year, digits @ (2 | 4))]
+        | [Month(month), Number(day, 1..=2), Number(year, digits @ (2 | 4))] => {
+            when(full_year(year, digits), month, day, Step::Day)
+        }
+        _ => None,
+    }
+}
+
+/// Two digits mean 1969 to 2068, as in POSIX.
+fn full_year(year: i64, digits: usize) -> i64 {
+    match (digits, year) {
+        (2, 69..) => 1900 + year,
+        (2, _) => 2000 + year,
+        _ => year,
+    }
+}
+
+fn when(year: i64, month: i64, day: i64, precision: Step) -> Option<When> {
+    // Wide enough for MIMIC's shifted years, but not for stand-ins such as 9999-12-31.
+    let year = i16::try_from(year).ok().filter(|year| (1800..3000).contains(year))?;
+    Some(When { day: Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?, precision })
+}

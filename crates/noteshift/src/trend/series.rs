@@ -1,0 +1,93 @@
+//! Following the main findings through every period.
+
+use std::collections::BTreeMap;
+
+use noteshift_core::{Estimate, Finding, Interval, Progress, Series, Texts, Unit};
+
+use super::confirm::Trial;
+use super::sample::Sample;
+
+/// Findings of two changes that move the same way, and are this correlated over the notes, are one.
+const SAME_FINDING: f64 = 0.7;
+const FEWEST_UNITS_FOR_A_MEAN: usize = 5;
+
+/// As many findings as one search lists, shared among the changes. One that several changes found is listed once.
+pub(super) fn follow(sample: &Sample<'_>, trials: &[Trial], progress: &dyn Progress) -> Vec<Series> {
+    let most = trials.iter().map(|trial| trial.properties.len()).max().unwrap_or(0);
+    progress.start("Following the findings", most as u64);
+    let texts = Texts::new(sample.rows.iter().map(|row| row.note.text()).collect());
+    let mut listed: Vec<(Series, Vec<Option<f64>>)> = Vec::new();
+    for (trial, rank) in by_priority(trials) {
+        if listed.len() == most {
+            break;
+        }
+        let (finding, window) = (&trial.change.findings[rank], trial.change.window);
+        let read = |row: usize| trial.properties[rank].read(&texts, row).value.filter(|value| value.is_finite());
+        let values: Vec<Option<f64>> = (0..sample.rows.len()).map(read).collect();
+        let repeats = |(other, theirs): &(Series, Vec<Option<f64>>)| {
+            let is_namesake = (other.finding.kind, &other.finding.label) == (finding.kind, &finding.label);
+            let is_alike = other.finding.more_in == finding.more_in && correlation(&values, theirs) >= SAME_FINDING;
+            other.window != window && (is_namesake || is_alike)
+        };
+        if !listed.iter().any(repeats) {
+            listed.push((Series::new(finding.clone(), window, by_period(sample, finding, &values)), values));
+            progress.advance(1);
+        }
+    }
+    progress.finish();
+    let mut listed: Vec<Series> = listed.into_iter().map(|(series, _)| series).collect();
+    listed.sort_by_key(|series| (!series.finding.confirmed, series.window.boundary));
+    listed
+}
+
+/// Every finding, confirmed ones first. The places go to the changes in proportion to their size.
+fn by_priority(trials: &[Trial]) -> Vec<(&Trial, usize)> {
+    let mut all: Vec<(&Trial, usize)> =
+        trials.iter().flat_map(|trial| (0..trial.properties.len()).map(move |rank| (trial, rank))).collect();
+    let priority = |&(trial, rank): &(&Trial, usize)| {
+        let size = trial.change.separation.map_or(1.0, |separation| (separation - 0.5).max(0.01));
+        f64::from(trial.change.findings[rank].confirmed) * 10.0 + size / (rank as f64 + 0.5)
+    };
+    all.sort_by(|x, y| priority(y).total_cmp(&priority(x)));
+    all
+}
+
+/// Over the notes that have both values. It is NaN, which passes no bar, if either is constant.
+fn correlation(x: &[Option<f64>], y: &[Option<f64>]) -> f64 {
+    let pairs: Vec<(f64, f64)> = x.iter().zip(y).filter_map(|(x, y)| x.zip(*y)).collect();
+    let mean = |of: &dyn Fn(f64, f64) -> f64| pairs.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / pairs.len() as f64;
+    let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+    let spread = (mean(&|x, _| (x - mean_x).powi(2)) * mean(&|_, y| (y - mean_y).powi(2))).sqrt();
+    mean(&|x, y| (x - mean_x) * (y - mean_y)) / spread
+}
+
+fn by_period(sample: &Sample<'_>, finding: &Finding, values: &[Option<f64>]) -> Vec<Option<Estimate>> {
+    let mut periods = vec![Vec::new(); sample.periods.len()];
+    for (row, value) in sample.rows.iter().zip(values) {
+        periods[row.period].extend(value.map(|value| (row.unit, value)));
+    }
+    periods.iter().map(|values| estimate(values, finding.unit)).collect()
+}
+
+/// The mean of some values, each with its group. Wilson's interval for a share and Student's for a mean, both with the
+/// cluster-robust variance.
+fn estimate(values: &[(usize, f64)], unit: Unit) -> Option<Estimate> {
+    let notes = values.len() as f64;
+    let mean = values.iter().map(|(_, value)| value).sum::<f64>() / notes;
+    let mut by_group: BTreeMap<usize, f64> = BTreeMap::new();
+    values.iter().for_each(|&(group, value)| *by_group.entry(group).or_default() += (value - mean) / notes);
+    if by_group.len() < if unit == Unit::Share { 1 } else { FEWEST_UNITS_FOR_A_MEAN } {
+        return None;
+    }
+    let (groups, variance) = (by_group.len() as f64, by_group.values().map(|share| share * share).sum::<f64>());
+    let interval = if unit == Unit::Share {
+        let effective = if variance > 1e-12 { (mean * (1.0 - mean) / variance).min(notes) } else { groups };
+        noteshift_math::share_interval(mean.clamp(0.0, 1.0), effective)
+    } else {
+        // The Cornish–Fisher series for Student's quantile, within 2% from four degrees of freedom.
+        let freedom = groups - 1.0;
+        let half = (1.96 + 2.372 / freedom + 2.823 / freedom.powi(2)) * (variance * groups / freedom).sqrt();
+        Interval::new(mean - half, mean + half)
+    };
+    Some(Estimate::new(mean, interval, values.len()))
+}
