@@ -1,0 +1,178 @@
+"""Renders reports and checks them in a browser. scripts/check-report sets up and runs this."""
+
+import argparse
+import csv
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from browser import Browser
+
+ROOT = Path(__file__).resolve().parents[2]
+FAULTS = Path(__file__).with_name("faults.js").read_text()
+WIDE, NARROW = 1040, 360
+MARKUP = "</style></p><img src=probe.png><script>document.title=1</script>"
+TEMPLATE = "Discharge advice was given in writing and the patient repeated it back."
+
+
+@dataclass
+class Report:
+    name: str
+    command: list[str]
+    # Selectors that must match, and text that must or must not be there.
+    parts: list[str]
+    shows: list[str] = field(default_factory=list)
+    hides: list[str] = field(default_factory=list)
+
+
+def write_notes(file: Path, years: list[int]) -> str:
+    """Notes full of markup and unbroken text. Those from 2022 on end with a template."""
+    words = ["cough", "fever", "rash", "nausea", "pain", "stable", "alert", "tired"]
+    chance = random.Random(years[0])
+    with file.open("w", newline="") as output:
+        rows = csv.writer(output)
+        rows.writerow(["id", "date", "text"])
+        for number, year in enumerate(years * 90):
+            text = f"{MARKUP} {' '.join(chance.choices(words, k=12))} {'x' * 150}. "
+            rows.writerow(
+                [
+                    f"<img src=id.png>MRN{number}",
+                    year,
+                    text + (TEMPLATE if year >= 2022 else ""),
+                ]
+            )
+    return str(file)
+
+
+def reports(folder: Path) -> list[Report]:
+    a, b = (
+        write_notes(folder / "private-a.csv", [2021]),
+        write_notes(folder / "private-b.csv", [2022]),
+    )
+    years = write_notes(folder / "private-years.csv", [2020, 2021, 2022, 2023])
+    private = ["MRN", "private-", "given in writing", "xxxxx"]
+    findings, series = (
+        ["#findings .bars rect", "#findings .interval circle"],
+        ["#changes li", ".series polygon"],
+    )
+    return [
+        Report(
+            "explain",
+            ["explain", "--demo"],
+            [*findings, "mark", "#map circle", "#representatives", "#settings"],
+        ),
+        Report("explain-markup", ["explain", a, b], findings, shows=[MARKUP, *private]),
+        Report(
+            "explain-shared",
+            ["explain", a, b, "--share"],
+            [*findings, "#sharing"],
+            hides=private,
+        ),
+        Report(
+            "explain-same", ["explain", a, a], ["#settings"], shows=["No shift found"]
+        ),
+        Report(
+            "trend",
+            ["trend", "--demo"],
+            [*series, "mark", "#periods table"],
+            shows=["2021-Q4 → 2022-Q1"],
+        ),
+        Report(
+            "trend-markup",
+            ["trend", years],
+            series,
+            shows=["2021 → 2022", *private[:3]],
+        ),
+        Report(
+            "trend-shared",
+            ["trend", years, "--share"],
+            [*series, "#sharing"],
+            hides=private,
+        ),
+    ]
+
+
+def faults(browser: Browser, page: Path, width: int) -> list[str]:
+    requests = browser.open(page, width)
+    browser.screenshot(page.with_name(f"{page.stem}-{width}.png"))
+    return [f"asks for {address}" for address in requests] + list(
+        browser.evaluate(FAULTS)
+    )
+
+
+def check(browser: Browser, report: Report, page: Path) -> Iterator[str]:
+    command = [
+        str(ROOT / "scripts/run"),
+        *report.command,
+        "--encoder",
+        "lexical",
+        "--html",
+        str(page),
+    ]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    for width in [NARROW, WIDE]:
+        yield from (
+            f"{fault} at {width} pixels" for fault in faults(browser, page, width)
+        )
+    text, source = (
+        browser.evaluate("document.body.innerText"),
+        page.read_text(encoding="utf-8"),
+    )
+    yield from (
+        f"lacks {part}"
+        for part in report.parts
+        if not browser.evaluate(f"!!document.querySelector({part!r})")
+    )
+    yield from (
+        f"does not show {shown!r}" for shown in report.shows if shown not in text
+    )
+    yield from (f"holds {hidden!r}" for hidden in report.hides if hidden in source)
+
+
+def check_the_checks(browser: Browser, page: Path) -> None:
+    page.write_text(f"<!DOCTYPE html><p>{'x' * 150}{MARKUP}")
+    if len(found := faults(browser, page, NARROW)) != 3:
+        sys.exit(
+            f"a page with a request, a script and an overflow gave the faults {found}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="scripts/check-report", description="Checks HTML reports in Chromium."
+    )
+    parser.add_argument(
+        "--keep",
+        type=Path,
+        metavar="DIR",
+        help="leave the reports and their screenshots in DIR",
+    )
+    parser.add_argument("--picture", action="store_true", help="remake docs/report.png")
+    flags = parser.parse_args()
+
+    failed = False
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        closing(Browser(Path(scratch, "profile"))) as browser,
+    ):
+        folder = (flags.keep or Path(scratch)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        check_the_checks(browser, Path(scratch, "faulty.html").resolve())
+        for report in reports(folder):
+            found = list(check(browser, report, folder / f"{report.name}.html"))
+            print(f"{report.name}: {'; '.join(found) or 'ok'}")
+            failed = failed or bool(found)
+        if flags.picture:
+            browser.open(folder / "explain.html", WIDE)
+            third = "document.querySelectorAll('article.finding')[2].getBoundingClientRect().bottom"
+            browser.screenshot(ROOT / "docs/report.png", browser.evaluate(third))
+    sys.exit(1 if failed else 0)
+
+
+if __name__ == "__main__":
+    main()
