@@ -67,7 +67,8 @@ impl Calendar {
                 return Err(DateError::Unreadable { attribute, count, total, record, shape: shape(values[first].1) });
             }
             warnings.push(format!(
-                "`{attribute}` is not a date in {count} of {total} notes, which were left out; the first is record {record}"
+                "`{attribute}` is not a date in {count} of {total} notes, which were left out; \
+                 the first is record {record}"
             ));
         }
         let step = timeline.step.unwrap_or_else(|| choose_step(&dates));

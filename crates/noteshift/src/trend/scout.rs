@@ -1,6 +1,6 @@
 //! Choosing the times to test, by binary segmentation.
 //!
-//! Nothing here decides a p-value, so rough scores will do. Each is about −2 ln of the chance of so large a difference.
+//! Nothing here decides a p-value, so rough scores will do. Each is about −2 ln of a tail probability.
 
 use std::collections::HashSet;
 

@@ -9,6 +9,7 @@ use super::sample::Sample;
 
 /// Findings of two changes that move the same way, and are this correlated over the notes, are one.
 const SAME_FINDING: f64 = 0.7;
+const MOST_LEADS: usize = 3;
 const FEWEST_UNITS_FOR_A_MEAN: usize = 5;
 
 /// As many findings as one search lists, shared among the changes. One that several changes found is listed once.
@@ -18,7 +19,8 @@ pub(super) fn follow(sample: &Sample<'_>, trials: &[Trial], progress: &dyn Progr
     let texts = Texts::new(sample.rows.iter().map(|row| row.note.text()).collect());
     let mut listed: Vec<(Series, Vec<Option<f64>>)> = Vec::new();
     for (trial, rank) in by_priority(trials) {
-        if listed.len() == most {
+        let leads = listed.iter().filter(|(series, _)| !series.finding.confirmed).count();
+        if listed.len() == most || leads == MOST_LEADS {
             break;
         }
         let (finding, window) = (&trial.change.findings[rank], trial.change.window);

@@ -43,7 +43,8 @@ impl Chart {
             if x > MARGIN && x + width > FILE_WIDTH {
                 (x, y) = (MARGIN, y + LINE);
             }
-            keys.push(html! { g transform=(format!("translate({x:.0} {y})")) { (self.key(series)) text x="17" y="10" { (name) } } });
+            let place = format!("translate({x:.0} {y})");
+            keys.push(html! { g transform=(place) { (self.key(series)) text x="17" y="10" { (name) } } });
             x += width;
         }
         let top = if keys.is_empty() { y } else { y + LINE };
@@ -54,7 +55,8 @@ impl Chart {
                 title { (title) }
                 rect width="100%" height="100%" fill="#fff" {}
                 @for (number, line) in title_lines.iter().enumerate() {
-                    text x=(MARGIN) y=(26.0 + number as f64 * LINE) fill=(INK) font-size="14" font-weight="600" { (line) }
+                    @let y = 26.0 + number as f64 * LINE;
+                    text x=(MARGIN) y=(y) fill=(INK) font-size="14" font-weight="600" { (line) }
                 }
                 @for key in keys { (key) }
                 svg x=(plot.left + MARGIN / 2.0) y=(top) width=(FILE_WIDTH - plot.left - plot.right - MARGIN)

@@ -94,7 +94,9 @@ impl Chart {
         }
         dots.sort_by(|x, y| x.0.total_cmp(&y.0));
         html! {
-            g fill-opacity="0.5" stroke-opacity="0.7" { @for (_, series, (x, y)) in dots { (dot(series, &percent(x), y, 2.5)) } }
+            g fill-opacity="0.5" stroke-opacity="0.7" {
+                @for (_, series, (x, y)) in dots { (dot(series, &percent(x), y, 2.5)) }
+            }
         }
     }
 

@@ -64,7 +64,8 @@ impl Html {
                 }
                 @for finding in listed {
                     article .finding {
-                        div { (self.title(finding, html! { b class=(class(finding.more_in)) { "more in " (finding.more_in) } })) }
+                        @let direction = html! { b class=(class(finding.more_in)) { "more in " (finding.more_in) } };
+                        div { (self.title(finding, direction)) }
                         (charts::bars(finding))
                         (charts::interval(finding, findings))
                         (self.grounds(finding))
@@ -106,7 +107,8 @@ fn claims(claims: &[CheckedClaim]) -> Markup {
                                 "Found in " (Unit::Share.format(checked.value_a)) " of A and "
                                 (Unit::Share.format(checked.value_b)) " of B, "
                                 (wording::difference(Unit::Share, checked.value_a - checked.value_b, checked.interval))
-                                ", p = " (wording::p_value(checked.p_value)) ", on " (wording::count(checked.notes, "note")) "."
+                                ", p = " (wording::p_value(checked.p_value))
+                                ", on " (wording::count(checked.notes, "note")) "."
                             }
                         }
                     }

@@ -106,7 +106,9 @@ pub(super) fn verdict(headline: &str, verdict: Verdict, p_value: f64, alpha: f64
         }
         p .muted {
             @match verdict {
-                Verdict::Shifted => { "If " (chance) ", a difference this large would have a chance of at most " (p) "." }
+                Verdict::Shifted => {
+                    "If " (chance) ", a difference this large would have a chance of at most " (p) "."
+                }
                 Verdict::TooFewNotes => { "There are too few independent notes for a test at the level " (alpha) "." }
                 _ => { "The test at the level " (alpha) " found no difference. That does not prove that there is none." }
             }

@@ -1,7 +1,7 @@
 //! The page for a trend.
 
 use maud::{Markup, html};
-use noteshift_core::{Change, Direction, Estimate, Interval, Series, Trend, Unit};
+use noteshift_core::{Change, Direction, Estimate, Finding, Interval, Series, Trend, Unit};
 
 use super::{Html, page};
 use crate::{Cell, Chart, Table, plain, wording};
@@ -15,11 +15,13 @@ impl Html {
         let headline = wording::trend_headline(trend.verdict);
         let (confirmed, leads): (Vec<_>, Vec<_>) = trend.findings.iter().partition(|series| series.finding.confirmed);
         let order = settings.date_order.as_ref().map(|order| format!(", {order}")).unwrap_or_default();
+        let coverage = plain::line(&wording::coverage(trend));
+        let cap = wording::count(settings.per_period, "note");
         let body = html! {
             header {
                 (page::verdict(headline, trend.verdict, trend.p_value, settings.alpha, "the notes had never changed"))
                 div #counts .sides {
-                    div .side { div { (self.source(&trend.tally)) br; span { (plain::line(&wording::coverage(trend))) } } }
+                    div .side { div { (self.source(&trend.tally)) br; span { (coverage) } } }
                 }
             }
             (self.sharing_notice())
@@ -32,7 +34,7 @@ impl Html {
                 }
             }
             section #findings {
-                h2 { "What rose or fell " small { "by period, with 95% intervals; a dashed line marks where it was found" } }
+                h2 { "What rose or fell " small { "with 95% intervals; a dashed line marks where it was found" } }
                 @if confirmed.is_empty() { p .muted { "Nothing is confirmed." } }
                 @for series in confirmed { (self.series(trend, series)) }
             }
@@ -48,7 +50,7 @@ impl Html {
                     ("Detector", settings.detector.clone()),
                     ("Finders", settings.finders.join(", ")),
                     ("Dates", format!("{}{order}", settings.date)),
-                    ("Periods", format!("by {}, at most {} each", settings.by, wording::count(settings.per_period, "note"))),
+                    ("Periods", format!("by {}, at most {cap} each", settings.by)),
                     ("Boundaries tested", trend.tested.to_string()),
                     ("Significance level", settings.alpha.to_string()),
                     ("Seed", settings.seed.to_string()),
@@ -60,9 +62,15 @@ impl Html {
 
     fn change(self, trend: &Trend, change: &Change) -> Markup {
         let confirmed = change.findings.iter().filter(|finding| finding.confirmed);
-        let items: Vec<Markup> = confirmed
-            .map(|finding| html! { li { span { (direction(Direction::of(finding))) " " (wording::from_to(finding)) } " " span { (self.label(finding)) } } })
-            .collect();
+        let item = |finding: &Finding| {
+            html! {
+                li {
+                    span { (direction(Direction::of(finding))) " " (wording::from_to(finding)) } " "
+                    span { (self.label(finding)) }
+                }
+            }
+        };
+        let items: Vec<Markup> = confirmed.map(item).collect();
         let (in_view, folded) = items.split_at(items.len().min(FINDINGS_OF_A_CHANGE_IN_VIEW));
         html! {
             article .change {
@@ -81,7 +89,10 @@ impl Html {
                     @if items.is_empty() { p .muted { "No single finding is strong enough to confirm." } }
                     ul { @for item in in_view { (item) } }
                     @if !folded.is_empty() {
-                        details { summary { (wording::count(folded.len(), "more finding")) } ul { @for item in folded { (item) } } }
+                        details {
+                            summary { (wording::count(folded.len(), "more finding")) }
+                            ul { @for item in folded { (item) } }
+                        }
                     }
                 }
             }
@@ -124,10 +135,11 @@ fn periods(trend: &Trend) -> Markup {
         .periods
         .iter()
         .map(|period| [Cell::from(period.name.as_str()), period.notes.into(), period.sampled.into()]);
+    let chart = Chart::lines("", names(trend)).with_series("", notes).with_range(0.0, 0.0);
     html! {
         section #periods {
             h2 { "Notes in each period" }
-            (Chart::lines("", names(trend)).with_series("", notes).with_range(0.0, 0.0).small("Notes in each period", None))
+            (chart.small("Notes in each period", None))
             details { summary { "as a table" } (Table::new("", ["period", "notes", "read"]).with_rows(rows).markup()) }
         }
     }

@@ -112,7 +112,8 @@ impl Table {
                         } }
                         tbody { @for row in &self.rows { tr {
                             @for (cell, &numeric) in row.cells.iter().zip(&numeric) {
-                                td .number[numeric] .short[cell.shown.len() <= LONGEST_UNWRAPPED] { (plain::line(&cell.shown)) }
+                                @let is_short = cell.shown.len() <= LONGEST_UNWRAPPED;
+                                td .number[numeric] .short[is_short] { (plain::line(&cell.shown)) }
                             }
                         } } }
                     }
