@@ -1,0 +1,75 @@
+//! The two-sample tests, against numpy and by simulation.
+
+use ndarray::Array2;
+use noteshift_core::{Detection, Detector, Embeddings, Note, Pool, Silent};
+use noteshift_detect::{Combined, Estimator, Mmd, Permutations};
+use rand::RngExt;
+
+fn detect(test: impl Detector, rows: Array2<f32>, count_a: usize, group_size: usize) -> Detection {
+    let note = |row: usize| Note::new("", row.to_string()).with_group((row / group_size).to_string());
+    let notes: Vec<Note> = (0..rows.nrows()).map(note).collect();
+    let pool = Pool::new(&notes[..count_a], &notes[count_a..], Embeddings::new(rows).unwrap()).unwrap();
+    test.detect(&pool, 0, &Silent).unwrap()
+}
+
+fn quick() -> Mmd {
+    Mmd::new().with_permutations(Permutations::new(99).unwrap())
+}
+
+#[test]
+fn both_estimators_match_numpy() {
+    let all: serde_json::Value =
+        serde_json::from_str(include_str!("../../math/tests/fixtures/reference.json")).unwrap();
+    let rows = Array2::from_shape_vec((30, 4), serde_json::from_value(all["rows"].clone()).unwrap()).unwrap();
+    for (estimator, name) in [(Estimator::Biased, "mmd_biased"), (Estimator::Unbiased, "mmd_unbiased")] {
+        let ours = detect(quick().with_estimator(estimator), rows.clone(), 12, 1).statistics[0].value;
+        assert!((ours - all[name][0].as_f64().unwrap()).abs() < 1e-5, "{name}: {ours}");
+    }
+}
+
+#[test]
+fn far_apart_groups_get_the_smallest_p_value_and_never_zero() {
+    let rows = Array2::from_shape_fn((40, 1), |(row, _)| (row + row / 20 * 1000) as f32);
+    assert_eq!(detect(quick(), rows.clone(), 20, 1).p_value, 0.01);
+    assert_eq!(detect(Combined::new(), rows, 20, 1).p_value, 0.001);
+}
+
+#[test]
+fn equal_embeddings_give_no_shift_and_no_nan() {
+    let detection = detect(Combined::new(), Array2::from_elem((20, 3), 0.7), 10, 1);
+    assert_eq!(detection.p_value, 1.0);
+    assert!(detection.statistics[0].value.abs() < 1e-6);
+}
+
+/// How many of 400 pools with no shift are called shifted. Notes come in tens that share `tie` of a patient's offset.
+fn false_alarms(count_a: usize, tie: f32, group_size: usize) -> usize {
+    let mut rng = noteshift_math::rng(1, "null pools");
+    let is_alarm = |_: &usize| {
+        let patients = Array2::from_shape_simple_fn((20, 3), || rng.random::<f32>());
+        let rows = Array2::from_shape_fn((200, 3), |(row, x)| tie * patients[(row / 10, x)] + rng.random::<f32>());
+        detect(quick(), rows, count_a, group_size).p_value <= 0.05
+    };
+    (0..400).filter(is_alarm).count()
+}
+
+#[test]
+fn about_one_random_split_in_twenty_is_shifted() {
+    for count_a in [100, 180] {
+        assert!((9..=32).contains(&false_alarms(count_a, 0.0, 1)));
+    }
+}
+
+#[test]
+fn a_patients_notes_cause_false_alarms_unless_the_group_is_given() {
+    assert!(false_alarms(100, 1.0, 1) > 200);
+    assert!((9..=32).contains(&false_alarms(100, 1.0, 10)));
+}
+
+#[test]
+fn random_features_find_a_small_shift_in_a_large_pool() {
+    let mut rng = noteshift_math::rng(0, "large pool");
+    let mut pool =
+        |shift: f32| Array2::from_shape_fn((6400, 2), |(row, _)| rng.random::<f32>() + shift * (row / 3200) as f32);
+    assert_eq!(detect(quick(), pool(0.04), 3200, 1).p_value, 0.01);
+    assert!(detect(quick(), pool(0.0), 3200, 1).p_value > 0.01);
+}

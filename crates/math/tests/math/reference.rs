@@ -1,0 +1,52 @@
+use ndarray::{Array1, Array2};
+use noteshift_math::{Logistic, Rbf, principal_components};
+
+/// Made by scripts/reference/numerics.py.
+fn reference(name: &str) -> Array1<f32> {
+    let all: serde_json::Value = serde_json::from_str(include_str!("../fixtures/reference.json")).unwrap();
+    serde_json::from_value::<Vec<f32>>(all[name].clone()).unwrap().into()
+}
+
+fn rows() -> Array2<f32> {
+    reference("rows").into_shape_with_order((30, 4)).unwrap()
+}
+
+#[track_caller]
+fn assert_close(ours: Array1<f32>, theirs: Array1<f32>, tolerance: f32) {
+    assert!((&ours - &theirs).iter().all(|gap| gap.abs() <= tolerance), "{ours} is not {theirs}");
+}
+
+#[test]
+fn logistic_regression_matches_scikit_learn() {
+    let labels: Vec<bool> = (0..30).map(|row| row < 12).collect();
+    let model = Logistic::fit(rows().view(), &labels, 2.0).unwrap();
+    assert_close(model.weights().to_owned(), reference("weights"), 2e-3);
+    assert_close(vec![model.intercept()].into(), reference("intercept"), 2e-3);
+    let probabilities = model.probabilities(rows().view()).unwrap();
+    assert_close(probabilities.iter().map(|&p| p as f32).collect(), reference("probabilities"), 1e-3);
+    assert!(Logistic::fit(rows().view(), &labels, f32::NAN).is_err());
+}
+
+#[test]
+fn principal_components_match_scikit_learn_up_to_sign() {
+    let ours = principal_components(rows().view(), 2, 0).unwrap();
+    let theirs = reference("components").into_shape_with_order((30, 2)).unwrap();
+    for (ours, theirs) in ours.columns().into_iter().zip(theirs.columns()) {
+        assert_close(&ours * ours.dot(&theirs).signum(), theirs.to_owned(), 1e-3);
+    }
+}
+
+#[test]
+fn equal_rows_have_no_components() {
+    let places = principal_components(Array2::from_elem((9, 5), 0.3).view(), 2, 0).unwrap();
+    assert!(places.iter().all(|&place| place == 0.0));
+}
+
+#[test]
+fn the_kernel_matches_scikit_learn_and_its_features_approach_it() {
+    let kernel = Rbf::at_median_distance(rows().view());
+    assert_close(vec![kernel.sigma()].into(), reference("sigma"), 1e-4);
+    assert_close(kernel.matrix(rows().view()).row(0).to_owned(), reference("first_kernel_row"), 1e-5);
+    let features = kernel.features(rows().view(), 20_000, 0);
+    assert_close(features.dot(&features.row(0)), reference("first_kernel_row"), 0.03);
+}
