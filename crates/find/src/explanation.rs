@@ -2,8 +2,8 @@
 
 use noteshift_core::{Finding, Kind, Side, Unit, Verdict};
 
-const MOST_OF_CONTENT: usize = 3;
-const MOST_OF_STYLE: usize = 3;
+/// How many findings of content, and how many of style, are put into words.
+const MOST_OF_EACH: usize = 4;
 
 /// A few sentences on the strongest confirmed findings, in the notes' own words. Without a shift it says only that.
 pub fn describe(verdict: Verdict, findings: &[Finding]) -> String {
@@ -15,47 +15,62 @@ pub fn describe(verdict: Verdict, findings: &[Finding]) -> String {
         _ => return "No shift was found.".to_owned(),
     }
     let confirmed = || findings.iter().filter(|finding| finding.confirmed);
-    let content = sentences(confirmed().filter(|finding| !finding.kind.is_structural()), MOST_OF_CONTENT);
-    let style = sentences(confirmed().filter(|finding| finding.kind.is_structural()), MOST_OF_STYLE);
+    let content = sentences(confirmed().filter(|finding| !finding.kind.is_structural()));
+    let style = sentences(confirmed().filter(|finding| finding.kind.is_structural()));
     match (content, style) {
+        (Some(content), Some(style)) if confirmed().take(1).any(|first| first.kind.is_structural()) => {
+            format!("The writing style or layout differs. {style} The wording differs too. {content}")
+        }
         (Some(content), Some(style)) => format!("{content} The writing style or layout differs too. {style}"),
         (Some(content), None) => content,
         (None, Some(style)) => format!("The writing style or layout differs. {style}"),
         (None, None) => {
             let unclear = "The notes differ, but no single finding is strong enough to confirm.";
-            let leads = sentences(findings.iter().take(2), 2);
+            let leads = sentences(findings.iter().take(2));
             leads.map_or_else(|| unclear.to_owned(), |leads| format!("{unclear} The best leads, unconfirmed: {leads}"))
         }
     }
 }
 
 /// A sentence for each side, starting with the side of the strongest finding.
-fn sentences<'a>(findings: impl Iterator<Item = &'a Finding>, most_a_side: usize) -> Option<String> {
-    let findings: Vec<&Finding> = findings.collect();
+fn sentences<'a>(findings: impl Iterator<Item = &'a Finding>) -> Option<String> {
+    let findings: Vec<&Finding> = findings.take(MOST_OF_EACH).collect();
     let first = findings.first()?.more_in;
     let sentence = |side: Side| {
-        let own = findings.iter().filter(|finding| finding.more_in == side).take(most_a_side);
-        let mut clauses: Vec<String> = own.map(|finding| clause(finding)).collect();
-        let last = clauses.pop()?;
-        let earlier = if clauses.is_empty() { String::new() } else { format!("{}; and ", clauses.join("; ")) };
-        Some(format!("Notes in {side} {earlier}{last}."))
+        // What shares a verb is listed under it.
+        let mut clauses: Vec<(&str, Vec<String>)> = Vec::new();
+        for (verb, object) in findings.iter().filter(|finding| finding.more_in == side).map(|finding| clause(finding)) {
+            match clauses.iter_mut().find(|clause| clause.0 == verb) {
+                Some(clause) => clause.1.push(object),
+                None => clauses.push((verb, vec![object])),
+            }
+        }
+        let clauses = clauses.into_iter().map(|(verb, objects)| format!("{verb} {}", list(objects, " and ")));
+        let clauses = list(clauses.collect(), ", and ");
+        (!clauses.is_empty()).then(|| format!("Notes in {side} {clauses}."))
     };
     Some([first, first.other()].into_iter().filter_map(sentence).collect::<Vec<_>>().join(" "))
 }
 
-/// Continues "Notes in A …".
-fn clause(finding: &Finding) -> String {
+fn list(mut items: Vec<String>, before_last: &str) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { items.join(", ") + before_last + &last }
+}
+
+/// The verb and object that continue "Notes in A …".
+fn clause(finding: &Finding) -> (&'static str, String) {
     let label = &finding.label;
-    let what = match (finding.kind, finding.unit) {
-        (Kind::Term | Kind::Theme, _) => format!("more often say “{label}”"),
-        (Kind::Section, _) => format!("more often have the heading “{label}”"),
-        (Kind::Template, _) => format!("more often repeat “{label}”"),
-        (Kind::Length, _) => "have more words".to_owned(),
-        (Kind::Number, Unit::Mean) if !label.contains('“') => format!("have larger numbers in “{label}”"),
-        (Kind::Number, Unit::Mean) => format!("have a higher {label}"),
-        (_, Unit::Share) => format!("more often have {label}"),
-        _ => format!("have more {label}"),
+    let (verb, object) = match (finding.kind, finding.unit) {
+        (Kind::Term | Kind::Theme, _) => ("more often say", format!("“{label}”")),
+        (Kind::Section, _) => ("more often have", format!("the heading “{label}”")),
+        (Kind::Template, _) => ("more often repeat", format!("“{label}”")),
+        (Kind::Length, _) => ("have", "more words".to_owned()),
+        (Kind::Number, Unit::Mean) if !label.contains('“') => ("have", format!("larger numbers in “{label}”")),
+        (Kind::Number, Unit::Mean) => ("have", format!("a higher {label}")),
+        (_, Unit::Share) => ("more often have", label.to_string()),
+        _ => ("have", format!("more {label}")),
     };
-    let (more, less) = (finding.value_a.max(finding.value_b), finding.value_a.min(finding.value_b));
-    format!("{what} ({} against {})", finding.unit.format(more), finding.unit.format(less))
+    let [more, less] = [f64::max, f64::min].map(|pick| finding.unit.format(pick(finding.value_a, finding.value_b)));
+    let mean = if finding.unit == Unit::Mean { "on average " } else { "" };
+    (verb, format!("{object} ({mean}{more} against {less})"))
 }

@@ -6,8 +6,11 @@ use ndarray::{Array1, Array2};
 use noteshift_core::{Candidate, Finding, Property, Result, Texts};
 use rayon::prelude::*;
 
-/// Keeps overlapping findings from getting large opposite weights.
-const RIDGE: f32 = 1.0;
+/// Keeps overlapping findings from getting large opposite weights. The stronger the shift, the better the weights are
+/// known, and the less of it is needed.
+fn ridge(largest_z: f32) -> f32 {
+    (16.0 / largest_z.powi(2)).clamp(0.1, 1.0)
+}
 
 /// What a [`Search`](crate::Search) found: confirmed findings, strongest first, then leads.
 #[derive(Clone, Default)]
@@ -31,7 +34,8 @@ impl Findings {
             means.push(mean);
             spreads.push(spread);
         }
-        let correlations = strengths.dot(&strengths.t()) / notes as f32 + Array2::<f32>::eye(found.len()) * RIDGE;
+        let ridge = ridge(found.iter().map(|(_, _, z)| z.abs()).fold(0.0, f32::max));
+        let correlations = strengths.dot(&strengths.t()) / notes as f32 + Array2::<f32>::eye(found.len()) * ridge;
         let differences: Array1<f32> = found.iter().map(|(_, _, z)| 2.0 * z / (notes as f32).sqrt()).collect();
         let standard_weights = noteshift_math::solve(correlations.view(), differences.view())?;
 
@@ -61,17 +65,15 @@ impl Findings {
     /// note of the pool scores 0.
     pub fn score(&self, texts: &[&str]) -> Vec<f64> {
         const TEXTS_AT_ONCE: usize = 64;
-        let score_batch = |batch: &[&str]| {
-            let texts = Texts::new(batch.to_vec());
-            let score = |row: usize| {
-                let strengths = self.properties.iter().map(|property| property.read(&texts, row).strength);
-                f64::from(
-                    strengths.zip(&self.weights).map(|(strength, weight)| strength * weight).sum::<f32>() - self.centre,
-                )
-            };
-            (0..batch.len()).map(score).collect::<Vec<_>>()
+        texts.par_chunks(TEXTS_AT_ONCE).flat_map_iter(|batch| self.score_texts(&Texts::new(batch.to_vec()))).collect()
+    }
+
+    fn score_texts(&self, texts: &Texts<'_>) -> Vec<f64> {
+        let score = |row: usize| {
+            let strengths = self.properties.iter().map(|property| property.read(texts, row).strength);
+            strengths.zip(&self.weights).map(|(strength, weight)| strength * weight).sum::<f32>() - self.centre
         };
-        texts.par_chunks(TEXTS_AT_ONCE).flat_map_iter(score_batch).collect()
+        (0..texts.rows().len()).map(|row| f64::from(score(row))).collect()
     }
 }
 

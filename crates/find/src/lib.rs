@@ -25,6 +25,7 @@ mod findings;
 mod index;
 mod quantity;
 mod search;
+mod standardise;
 
 pub use claims::check_claims;
 pub use explanation::describe;

@@ -90,14 +90,15 @@ impl<'a> Document<'a> {
         (distance > 0).then(|| start..start + negation::trigger_length(&self.tokens[start..]).unwrap_or(1))
     }
 
-    /// Each word of meaning, and each phrase of two such words, as in "chest pain" or "shortness of breath".
+    /// Each pronoun and word of meaning, and each phrase of two words of meaning, as in "chest pain" or "shortness of breath".
     pub fn terms(&self) -> impl Iterator<Item = Term> + '_ {
         const NO: Key = Key::of("no");
         const OF: Key = Key::of("of");
         let is_word = |index: usize| {
             self.tokens[index].class() == Class::Word && negation::trigger_length(&self.tokens[index..]).is_none()
         };
-        (0..self.tokens.len()).filter(move |&index| is_word(index)).flat_map(move |last| {
+        let is_term = move |&index: &usize| is_word(index) || self.tokens[index].class() == Class::Pronoun;
+        (0..self.tokens.len()).filter(is_term).flat_map(move |last| {
             let term = |first: usize, key: Key| {
                 let negation = self.negation(first);
                 Term { key: if negation.is_some() { NO.then(key) } else { key }, tokens: first..last + 1, negation }
@@ -107,7 +108,7 @@ impl<'a> Document<'a> {
                 .and_then(|before| if self.tokens[before].key() == OF { joined(before) } else { Some(before) });
             let key = self.tokens[last].key();
             let phrase = first
-                .filter(|&first| is_word(first) && self.negation(first) == self.negation(last))
+                .filter(|&first| is_word(first) && is_word(last) && self.negation(first) == self.negation(last))
                 .map(|first| term(first, self.tokens[first].key().then(key)));
             [Some(term(last, key)), phrase].into_iter().flatten()
         })

@@ -32,12 +32,28 @@ fn classify(word: &str) -> (Key, Class) {
         | "having" | "it" | "its" | "this" | "that" | "these" | "those" | "which" | "who" | "whom" | "will"
         | "would" | "can" | "could" | "might" | "should" | "do" | "does" | "did" | "then" | "than" | "so" | "such"
         | "also" | "there" | "into" | "onto" | "upon" | "about" | "any" | "some" | "if" | "when" | "while"
-        | "where" | "however" | "although" | "though" | "because" | "except" => Class::Function,
+        | "where" | "however" | "although" | "though" | "because" | "except" | "after" | "before" | "during"
+        | "since" | "until" | "through" | "throughout" | "between" | "within" | "over" | "up" | "out" | "off"
+        | "via" | "per" | "now" | "very" | "just" | "still" | "again" | "all" | "both" | "each" | "other" | "what"
+        | "how" | "whether" | "here" | "too" | "must" | "shall" | "w/" | "they" | "them" | "their" => Class::Function,
+        _ if pronoun(word).is_some() => Class::Pronoun,
         _ => Class::Word,
     };
     let key = match class {
         Class::Word => Key::of(&Stemmer::create(Algorithm::English).stem(word)),
-        _ => Key::of(word),
+        _ => Key::of(pronoun(word).unwrap_or(word)),
     };
     (key, class)
+}
+
+/// The subject form of a personal pronoun. "Us" and "I" are left out: in notes they are often ultrasound and a numeral.
+fn pronoun(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "he" | "him" | "his" | "himself" | "he's" => "he",
+        "she" | "her" | "hers" | "herself" | "she's" => "she",
+        "we" | "our" | "ours" => "we",
+        "me" | "my" | "myself" => "me",
+        "you" | "your" | "yours" | "yourself" => "you",
+        _ => return None,
+    })
 }

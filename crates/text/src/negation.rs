@@ -45,7 +45,9 @@ pub(crate) fn mark(tokens: &mut [Token]) {
         };
         let end = index + length + scope_length(&tokens[index + length..]);
         for (distance, token) in tokens[index..end].iter_mut().enumerate().skip(length) {
-            token.negated_from = distance as u8;
+            if token.class() != Class::Pronoun {
+                token.negated_from = distance as u8;
+            }
         }
         index = end;
     }

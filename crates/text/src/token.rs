@@ -12,6 +12,8 @@ pub enum Class {
     Word,
     /// A word of grammar, such as "the" or "was".
     Function,
+    /// A personal pronoun, which tells of the patient's sex or the writer's voice. Its cases share a key.
+    Pronoun,
     /// A word that negates what follows, such as "no" or "denies".
     Negator,
     /// One number, such as `38.5`.
@@ -133,6 +135,9 @@ fn scan_word(rest: &str) -> &str {
     {
         return &rest[..3];
     }
+    if let [b'w' | b'W', b'/', ..] = rest.as_bytes() {
+        return &rest[..2];
+    }
     for (index, character) in rest.char_indices() {
         let after = index + character.len_utf8();
         let continues = match character {
@@ -166,7 +171,7 @@ fn gap(text: &str, previous: Span, start: usize) -> Gap {
     };
     if new_item || (!abbreviated && between.contains(['.', '!', '?', ';', ':', '•', '。'])) {
         Gap::Stop
-    } else if between.contains([',', '(', ')', '[', ']', '"', '|', '—', '–']) || between.contains(" - ") {
+    } else if between.contains([',', '(', ')', '[', ']', '"', '|', '&', '—', '–']) || between.contains(" - ") {
         Gap::Pause
     } else {
         Gap::Space

@@ -19,7 +19,8 @@ finder!(
 );
 
 /// A habit's name and its pattern. The first group, if there is one, is the evidence.
-const PATTERNS: [(&str, &str); 15] = [
+const PATTERNS: [(&str, &str); 16] = [
+    ("“w/” in place of “with”", r"(?-u:\b)([wW]/)(?:[^oO]|[oO][a-z])"),
     ("line breaks", r"\S+[ \t\r]*\n\s*\S+"),
     ("blank lines", r"\S+[ \t\r]*\n[ \t\r]*\n\s*\S+"),
     ("Windows line ends (CRLF)", r"\S*\r\n"),
@@ -41,7 +42,6 @@ const PATTERNS: [(&str, &str); 15] = [
 ];
 const ALL_CAPITALS: &str = "text in capitals";
 const NO_CAPITALS: &str = "no capitals";
-const LOWER_CASE_START: &str = "a lower-case first word";
 const NO_FULL_STOP: &str = "no full stop at the end";
 const OUTER_SPACE: &str = "white space at the start or end";
 
@@ -70,7 +70,6 @@ impl Source for HabitSource {
         let whole_note = [
             (ALL_CAPITALS, capitals > 4 * small, start),
             (NO_CAPITALS, capitals == 0 && small > 0, start),
-            (LOWER_CASE_START, document.slice(0..1).starts_with(char::is_lowercase), start),
             (
                 NO_FULL_STOP,
                 !text
@@ -86,7 +85,7 @@ impl Source for HabitSource {
 }
 
 fn habits(texts: &Texts<'_>) -> Vec<Candidate> {
-    let whole_note = [ALL_CAPITALS, NO_CAPITALS, LOWER_CASE_START, NO_FULL_STOP, OUTER_SPACE];
+    let whole_note = [ALL_CAPITALS, NO_CAPITALS, NO_FULL_STOP, OUTER_SPACE];
     let habit = |entry: &Entry| {
         let name = PATTERNS.iter().map(|(name, _)| *name).chain(whole_note).find(|name| Key::of(name) == entry.key)?;
         let define = |name: &str| format!("The note has {name}.");
@@ -105,7 +104,9 @@ impl Source for SymbolSource {
         let starts = document.tokens().iter().map(|token| token.span().start()).chain([text.len()]);
         let mut mentions = Vec::new();
         for (from, to) in [0].into_iter().chain(ends).zip(starts) {
-            for (offset, symbol) in text[from..to].match_indices(|c: char| !c.is_ascii_whitespace()) {
+            // A closing bracket would only repeat its opening one.
+            let is_symbol = |c: char| !c.is_ascii_whitespace() && !")]}".contains(c);
+            for (offset, symbol) in text[from..to].match_indices(is_symbol) {
                 mentions.push((Key::of(symbol), Span::new(from + offset, from + offset + symbol.len())));
             }
         }
@@ -120,7 +121,7 @@ fn symbols(texts: &Texts<'_>) -> Vec<Candidate> {
         "," => "commas “,”".to_owned(),
         "." => "full stops “.”".to_owned(),
         ":" => "colons “:”".to_owned(),
-        "(" | ")" => format!("parentheses “{symbol}”"),
+        "(" => "parentheses “(”".to_owned(),
         _ if symbol.escape_debug().to_string().starts_with("\\u") => {
             format!("the invisible character U+{:04X}", symbol.chars().next().map_or(0, u32::from))
         }

@@ -4,11 +4,13 @@ use noteshift_core::{Candidate, Kind, Span, Texts};
 use noteshift_text::{Class, Document, Gap, Key};
 use rayon::prelude::*;
 
+use super::times::is_age;
 use crate::index::{Entry, Index, Source, fewest_notes, one_line};
 use crate::quantity::{Quantity, Summary, median};
 
 finder!(
-    /// Proposes the size of the number in each context that several notes have, such as "# mg" or "day #".
+    /// Proposes the size of the number in each context that several notes have, such as "# mg" or "day #". Ages are
+    /// left to [`Times`](crate::Times).
     Numbers,
     "numbers",
     propose
@@ -26,7 +28,7 @@ impl Source for ContextSource {
             let key = tokens[context.clone()].iter().fold(Key::of("context"), |key, token| key.then(token.key()));
             mentions.push((key, document.span(context)));
         };
-        for number in (0..tokens.len()).filter(|&index| is(index, Class::Number)) {
+        for number in (0..tokens.len()).filter(|&index| is(index, Class::Number) && !is_age(document, index)) {
             let words_after = (number + 1..number + 3).take_while(|&next| is(next, Class::Word) && is_joined(next));
             words_after.for_each(|last| add(number..last + 1));
             if number == 0 {

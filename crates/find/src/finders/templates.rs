@@ -48,6 +48,32 @@ fn sentences(texts: &Texts<'_>) -> Vec<Candidate> {
     index.entries(fewest_notes(texts)).par_iter().map(sentence).collect()
 }
 
+/// The boilerplate of each note: long sentences that several notes repeat, and any sentence or heading that a quarter
+/// of them do.
+pub(super) fn boilerplate(texts: &Texts<'_>) -> Vec<Vec<(Key, Span)>> {
+    const FEWEST_WORDS: usize = 7;
+    let index = Index::<LineSource>::of(texts);
+    let mut spans = vec![Vec::new(); texts.rows().len()];
+    for entry in index.entries(fewest_notes(texts)) {
+        let is_common = 4 * entry.column.rows().len() >= spans.len();
+        for (row, _) in entry.column.iter() {
+            let words = |span: &Span| span.slice(texts.rows()[row]).map_or(0, |text| text.split_whitespace().count());
+            let pasted = index.spans(row, entry.key).filter(|span| is_common || words(span) >= FEWEST_WORDS);
+            spans[row].extend(pasted.map(|span| (entry.key, span)));
+        }
+    }
+    spans
+}
+
+/// Every sentence, however short, and every heading.
+struct LineSource;
+
+impl Source for LineSource {
+    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
+        document.sentences().map(|tokens| (key_of(&document.tokens()[tokens.clone()]), document.span(tokens))).collect()
+    }
+}
+
 /// The text on one line, with the numbers and marks that differ from note to note blanked.
 fn wording(text: &str) -> String {
     let (mut blanked, mut copied) = (String::new(), 0);
@@ -84,11 +110,19 @@ fn passages(texts: &Texts<'_>) -> Vec<Candidate> {
             chain.push(link.next);
             text.push_str(&link.added);
         }
-        if chain.len() + RUN > SHORTEST_PASSAGE {
+        if is_passage(&text) {
             passages.push(Passage::candidate(chain.iter().map(|&run| &runs[run]), wording(&text)));
         }
     }
     passages
+}
+
+/// Whether repeated text is more than a turn of phrase, or the end of one sentence run into the start of the next.
+fn is_passage(text: &str) -> bool {
+    let document = Document::new(text);
+    let lengths: Vec<usize> = document.sentences().map(|sentence| sentence.len()).collect();
+    lengths.iter().any(|&length| length >= SHORTEST_PASSAGE)
+        || (lengths.len() > 2 && document.tokens().len() >= SHORTEST_PASSAGE + RUN / 2)
 }
 
 /// The run that nearly always follows another, one token on.

@@ -45,8 +45,10 @@ impl Vocabulary {
 /// A term in lower case, unless it is an abbreviation. The middle of a negated list is left out: "no … rash".
 fn label(written: &str) -> String {
     let words: Vec<&str> = written.split_whitespace().collect();
+    // In "PHYSICAL EXAM" or "NO RASH", a short word in capitals is no abbreviation.
+    let is_shouted = words.iter().any(|&word| word == "NO" || (word.len() > 4 && !word.contains(char::is_lowercase)));
     let cased = |word: &&str| {
-        let is_abbreviation = word.len() <= 4 && !word.contains(char::is_lowercase) && !word.eq_ignore_ascii_case("no");
+        let is_abbreviation = word.len() <= 4 && !word.contains(char::is_lowercase) && !is_shouted;
         if is_abbreviation { (*word).to_owned() } else { word.to_lowercase() }
     };
     if words.len() > 3 || written.contains(',') {

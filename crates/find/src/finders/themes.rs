@@ -3,17 +3,19 @@
 use std::cmp::Reverse;
 
 use ndarray::{Array2, ArrayView1, Axis, concatenate};
-use noteshift_core::{Candidate, Column, Embeddings, Finder, Kind, Property, Quote, Reading, Result, Texts};
+use noteshift_core::{Candidate, Column, Embeddings, Finder, Kind, Property, Quote, Reading, Result, Span, Texts};
 use noteshift_math::principal_components;
 use noteshift_text::Key;
 use rayon::prelude::*;
 
+use super::templates::boilerplate;
 use super::terms::{TermSource, Vocabulary};
 use crate::index::{Index, fewest_notes};
+use crate::standardise::standardise;
 
-/// Each seed grows a narrow theme and a broad one.
-const SIZES: [usize; 2] = [10, 40];
-const MOST_DIMENSIONS: usize = 40;
+/// Each seed grows themes of these sizes, from a few synonyms to a whole topic.
+const SIZES: [usize; 3] = [4, 12, 40];
+const MOST_DIMENSIONS: usize = 30;
 const MOST_TERMS: usize = 4000;
 const MOST_SEEDS: usize = 800;
 /// Relatedness is learned from at most this many notes.
@@ -53,12 +55,12 @@ fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>
     let notes = texts.rows().len();
     let uses = |term: &Candidate| term.strengths().rows().len();
     let vocabulary = Vocabulary::of(texts);
-    let mut terms: Vec<&(Key, Candidate)> = vocabulary.terms.iter().filter(|(_, term)| uses(term) < notes).collect();
+    let mut terms = free_terms(texts, &vocabulary);
     terms.sort_by_key(|(_, term)| Reverse(uses(term)));
     terms.truncate(MOST_TERMS);
     let seeds = terms.iter().take_while(|(_, term)| uses(term) >= 2 * fewest_notes(texts)).count();
     let seeds = seeds.min(MOST_SEEDS).min(MOST_STRENGTHS / SIZES.len() / notes.max(1));
-    if seeds == 0 || terms.len() < 2 * SIZES[0] {
+    if seeds == 0 || terms.len() < 2 * SIZES[1] {
         return Ok(Vec::new());
     }
 
@@ -69,6 +71,23 @@ fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>
     memberships.sort_unstable();
     memberships.dedup();
     Ok(memberships.par_iter().map(|members| Theme::candidate(members.iter().map(|&term| terms[term]), notes)).collect())
+}
+
+/// The terms that vary between notes, less those that owe a third of their use to one piece of boilerplate.
+/// That is a finding of its own, and its words would otherwise join the themes of whatever else changed with it.
+fn free_terms<'a>(texts: &Texts<'_>, vocabulary: &'a Vocabulary) -> Vec<&'a (Key, Candidate)> {
+    let (index, boilerplate) = (Index::<TermSource>::of(texts), boilerplate(texts));
+    let is_free = |(key, term): &&(Key, Candidate)| {
+        let sentence_with_it = |&row: &u32| {
+            let holds_it = |sentence: Span| index.spans(row as usize, *key).any(|span| sentence.overlaps(span));
+            boilerplate[row as usize].iter().find(|sentence| holds_it(sentence.1)).map(|sentence| sentence.0)
+        };
+        let rows = term.strengths().rows();
+        let mut sentences: Vec<Key> = rows.iter().filter_map(sentence_with_it).collect();
+        sentences.sort_unstable();
+        rows.len() < texts.rows().len() && sentences.chunk_by(Key::eq).all(|uses| 3 * uses.len() < rows.len())
+    };
+    vocabulary.terms.par_iter().filter(is_free).collect()
 }
 
 /// Each term's correlation with the main dimensions along which the notes vary.
@@ -103,14 +122,12 @@ fn loadings(texts: &Texts<'_>, embeddings: &Embeddings, terms: &[&(Key, Candidat
     let of_meaning = principal_components(embeddings.select(&sample).view(), dimensions, 0)?;
     let mut axes = concatenate(Axis(1), &[of_words.view(), of_meaning.view()]).map_err(noteshift_core::Error::stage)?;
     axes.columns_mut().into_iter().for_each(|mut axis| standardise(&mut axis));
-    Ok(usage.dot(&axes))
-}
-
-/// Centres a vector and gives it length 1, unless it is constant.
-fn standardise(vector: &mut ndarray::ArrayViewMut1<'_, f32>) {
-    *vector -= vector.mean().unwrap_or(0.0);
-    let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt();
-    *vector *= if length > 1e-5 { length.recip() } else { 0.0 };
+    let mut loadings = usage.dot(&axes);
+    // Halfway to cosines: with dot products, a few strongly patterned terms would join every theme.
+    for mut term in loadings.outer_iter_mut() {
+        term /= term.dot(&term).max(f32::MIN_POSITIVE).powf(0.25);
+    }
+    Ok(loadings)
 }
 
 /// The terms of a seed's themes, commonest first.
@@ -146,7 +163,8 @@ impl Theme {
         let (keys, parts): (Vec<Key>, Vec<Candidate>) = members.cloned().unzip();
         let mut counts = vec![0; notes];
         parts.iter().flat_map(|part| part.strengths().rows()).for_each(|&row| counts[row as usize] += 1);
-        let strengths = Column::from_dense(counts.iter().map(|&count| strength(count)));
+        let by_count: Vec<f32> = (0..=keys.len()).map(strength).collect();
+        let strengths = Column::from_dense(counts.iter().map(|&count| by_count[count]));
         Candidate::with_strengths(Self { enough: natural_cut(&counts, keys.len()), keys, parts }, strengths)
     }
 
@@ -157,16 +175,16 @@ impl Theme {
 
 /// The first of a theme's terms says more about a note than the tenth.
 fn strength(terms_used: usize) -> f32 {
-    (terms_used as f32).sqrt()
+    (terms_used as f32).cbrt()
 }
 
-/// The count that best splits the notes into two kinds (Otsu's method).
+/// The count that best splits the notes into two kinds (Otsu's method, on square roots).
 fn natural_cut(counts: &[usize], most: usize) -> usize {
     let mut histogram = vec![0.0f32; most + 1];
     counts.iter().for_each(|&count| histogram[count] += 1.0);
     let total = |counts: std::ops::Range<usize>| {
         counts.fold((0.0, 0.0), |(notes, sum), count| {
-            (notes + histogram[count], sum + histogram[count] * strength(count))
+            (notes + histogram[count], sum + histogram[count] * (count as f32).sqrt())
         })
     };
     let separation = |cut: usize| {

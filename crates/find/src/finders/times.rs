@@ -76,6 +76,10 @@ enum Time {
     Duration(f64, Span),
 }
 
+pub(super) fn is_age(document: &Document<'_>, index: usize) -> bool {
+    matches!(time_at(document, index), Some(Time::Age(..)))
+}
+
 fn time_at(document: &Document<'_>, index: usize) -> Option<Time> {
     let tokens = document.tokens();
     let amount = match tokens[index].class() {
@@ -120,7 +124,7 @@ fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
     type Name = fn(f64) -> (String, String);
     let age: Name = |_| {
         let definition = "The first age that a note states, in years, over the notes that state one.";
-        ("stated age in years (“# year old”)".to_owned(), definition.to_owned())
+        ("age in years (“# year old”)".to_owned(), definition.to_owned())
     };
     let duration: Name = |median| {
         let median = in_words(median);

@@ -2,7 +2,9 @@
 
 mod choose;
 mod cover;
+mod overlap;
 mod present;
+mod repeats;
 mod tested;
 
 use std::sync::Arc;

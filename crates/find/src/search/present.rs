@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use noteshift_core::{Candidate, Evidence, Finding, Pool, Reading, Side, Unit};
+use noteshift_core::{Candidate, Evidence, Finding, Kind, Pool, Reading, Side, Unit};
 use noteshift_math::{Design, difference_interval};
-use noteshift_text::{Class, Document};
+use noteshift_text::{Document, Key};
 use rayon::prelude::*;
 
 use super::tested::Tested;
+use crate::standardise::correlation;
 
 const MOST_EVIDENCE: usize = 5;
 const MOST_PARTS_IN_LABEL: usize = 5;
@@ -16,55 +17,77 @@ pub(super) fn read_all(pool: &Pool<'_>, candidate: &Candidate) -> Vec<Reading> {
     (0..pool.notes().len()).into_par_iter().map(|row| candidate.property().read(pool.texts(), row)).collect()
 }
 
-/// The finding, unless its size would contradict its test: a reader must see the difference that was tested.
-pub(super) fn present(
-    pool: &Pool<'_>,
-    design: &Design,
-    contrast: &[f32],
-    tested: &Tested,
-    readings: &[Reading],
-) -> Option<Finding> {
-    let property = tested.candidate.property();
-    let values: Vec<_> = readings.iter().map(|reading| reading.value.filter(|value| value.is_finite())).collect();
-    let ([value_a, value_b], interval) = difference_interval(design, &values, property.unit())?;
-    if (value_a - value_b) * f64::from(tested.z) <= 0.0 {
-        return None;
-    }
-    let parts = leading_parts(property.parts(), contrast, tested.z);
-    let labels: Vec<String> = parts.iter().map(|part| part.property().label().to_string()).collect();
-    let label = if labels.is_empty() { property.label() } else { labels.join(", ").into() };
-
-    let mut finding = Finding::new(tested.kind, label, property.unit(), value_a, value_b);
-    finding.p_value = tested.p_value;
-    finding.interval = interval;
-    finding.definition = property.definition();
-    finding.evidence = evidence(pool, design, &finding, readings, &parts);
-    Some(finding)
+/// Writes up the findings of one list.
+pub(super) struct Presenter<'a> {
+    pool: &'a Pool<'a>,
+    design: &'a Design,
+    contrast: &'a [f32],
+    /// The words of the terms and themes so far.
+    named: HashSet<Key>,
 }
 
-/// The parts that differ most in the finding's direction, with no word named twice.
-fn leading_parts<'a>(parts: &'a [Candidate], contrast: &[f32], z: f32) -> Vec<&'a Candidate> {
-    let difference = |part: &Candidate| {
-        let strengths = part.strengths();
-        let (sum, squares) = strengths.values().iter().fold((0.0, 0.0), |(sum, squares), x| (sum + x, squares + x * x));
-        z.signum() * strengths.dot(contrast) / (squares - sum * sum / contrast.len() as f32).max(1e-6).sqrt()
-    };
-    let mut ranked: Vec<(f32, &Candidate)> = parts.iter().map(|part| (difference(part), part)).collect();
-    ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
-    let floor = ranked.first().map_or(0.0, |(best, _)| 0.3 * best.max(0.0));
+impl<'a> Presenter<'a> {
+    pub(super) fn new(pool: &'a Pool<'a>, design: &'a Design, contrast: &'a [f32]) -> Self {
+        Self { pool, design, contrast, named: HashSet::new() }
+    }
 
-    let mut named = HashSet::new();
-    let mut is_new = |part: &Candidate| {
-        let label = part.property().label();
-        let document = Document::new(&label);
-        let words: Vec<_> =
-            document.tokens().iter().filter(|token| token.class() == Class::Word).map(|token| token.key()).collect();
-        let is_new = words.iter().all(|word| !named.contains(word));
-        named.extend(words);
-        is_new
-    };
-    let leading = ranked.into_iter().filter(|&(difference, part)| difference > floor && is_new(part));
-    leading.map(|(_, part)| part).take(MOST_PARTS_IN_LABEL).collect()
+    /// The finding, unless its size would contradict its test: a reader must see the difference that was tested.
+    /// A theme also needs two new words to its name. With one it is that term, padded with noise.
+    pub(super) fn present(&mut self, tested: &Tested) -> Option<(Finding, Vec<Reading>)> {
+        let property = tested.candidate.property();
+        let parts = self.leading_parts(property.parts(), tested.z);
+        if parts.len() < property.parts().len().min(2) {
+            return None;
+        }
+        let readings = read_all(self.pool, &tested.candidate);
+        let values: Vec<_> = readings.iter().map(|reading| reading.value.filter(|value| value.is_finite())).collect();
+        let ([value_a, value_b], interval) = difference_interval(self.design, &values, property.unit())?;
+        if (value_a - value_b) * f64::from(tested.z) <= 0.0 {
+            return None;
+        }
+        let labels: Vec<String> = parts.iter().map(|part| part.property().label().to_string()).collect();
+        let label = if labels.is_empty() { property.label() } else { labels.join(", ").into() };
+        if matches!(tested.kind, Kind::Term | Kind::Theme) {
+            self.count_as_named(&label);
+        }
+
+        let mut finding = Finding::new(tested.kind, label, property.unit(), value_a, value_b);
+        finding.p_value = tested.p_value;
+        finding.interval = interval;
+        finding.definition = property.definition();
+        finding.evidence = evidence(self.pool, self.design, &finding, &readings, &parts);
+        Some((finding, readings))
+    }
+
+    /// Keeps a label's words out of the labels of later themes.
+    pub(super) fn count_as_named(&mut self, label: &str) {
+        self.named.extend(words(label));
+    }
+
+    /// The parts that differ most in the finding's direction, with no word that the list has named already.
+    fn leading_parts<'p>(&self, parts: &'p [Candidate], z: f32) -> Vec<&'p Candidate> {
+        let difference = |part: &Candidate| z.signum() * correlation(part.strengths(), self.contrast);
+        let mut ranked: Vec<(f32, &Candidate)> = parts.iter().map(|part| (difference(part), part)).collect();
+        ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
+        let floor = ranked.first().map_or(0.0, |(best, _)| 0.35 * best.max(0.0));
+
+        let mut named = self.named.clone();
+        let mut is_new = |part: &Candidate| {
+            let words = words(&part.property().label());
+            let is_new = words.iter().all(|word| !named.contains(word));
+            if is_new {
+                named.extend(words);
+            }
+            is_new
+        };
+        let leading = ranked.into_iter().filter(|&(difference, part)| difference > floor && is_new(part));
+        leading.map(|(_, part)| part).take(MOST_PARTS_IN_LABEL).collect()
+    }
+}
+
+/// The keys of a label's words, in which "no fever" is not "fever".
+fn words(label: &str) -> Vec<Key> {
+    Document::new(label).terms().filter(|term| term.tokens.len() == 1).map(|term| term.key).collect()
 }
 
 /// Spans from different groups on the side that has more. For a theme they show each term of its label in turn.

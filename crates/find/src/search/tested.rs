@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use noteshift_core::{Candidate, Finder, Kind, Pool, Progress, Result};
 use noteshift_math::{Contrasts, share_at_least};
+use rayon::prelude::*;
+
+use crate::standardise::{correlation, standardise};
 
 /// A candidate with its test.
 pub(super) struct Tested {
@@ -12,6 +15,8 @@ pub(super) struct Tested {
     pub(super) kind: Kind,
     /// Positive when A has more.
     pub(super) z: f32,
+    /// The |z| by which it is ranked and weighed. No p-value depends on it.
+    pub(super) merit: f32,
     /// Allows for every candidate of every finder.
     pub(super) p_value: f64,
     /// The |z| that the best of its finder's candidates typically reaches by chance.
@@ -25,12 +30,12 @@ impl Tested {
     }
 
     pub(super) fn surprise(&self) -> f32 {
-        self.surprise_at(self.z)
+        self.surprise_at(self.merit)
     }
 
     /// The z-score, less the part that being picked from many tends to add.
     pub(super) fn shrunk_z(&self) -> f32 {
-        (self.z.abs() - 0.5 * self.chance).max(0.0).copysign(self.z)
+        (self.merit - 0.5 * self.chance).max(0.0).copysign(self.z)
     }
 }
 
@@ -56,7 +61,14 @@ pub(super) fn test(
             let scores = contrasts.z_scores(&candidates.iter().map(Candidate::strengths).collect::<Vec<_>>());
             let chance = quantile(&scores.largest, 0.5) as f32;
             let moved = candidates.into_iter().zip(scores.observed).filter(|&(_, z)| z != 0.0);
-            tested.extend(moved.map(|(candidate, z)| Tested { candidate, kind, z, p_value: 1.0, chance }));
+            tested.extend(moved.map(|(candidate, z)| Tested {
+                candidate,
+                kind,
+                z,
+                merit: z.abs(),
+                p_value: 1.0,
+                chance,
+            }));
             let largest = largest_by_family.entry(family(kind)).or_insert_with(|| vec![0.0; contrasts.labellings()]);
             largest.iter_mut().zip(scores.largest).for_each(|(most, z)| *most = most.max(z));
         }
@@ -78,7 +90,27 @@ pub(super) fn test(
             tested.p_value = share_at_least(&best, over_bar);
         }
     }
+    corroborate_themes(pool, contrasts, &mut tested);
     Ok(tested)
+}
+
+/// Moves each theme's merit towards how well it follows the difference of the sides' mean embeddings. In a weak shift
+/// chance decides which theme scores highest, and the embeddings are a second opinion.
+fn corroborate_themes(pool: &Pool<'_>, contrasts: &Contrasts, tested: &mut [Tested]) {
+    const SECOND_OPINION: f32 = 0.3;
+    let embeddings = pool.embeddings().view();
+    let mut likeness = embeddings.dot(&contrasts.weights().column(0).to_owned().dot(&embeddings));
+    standardise(&mut likeness.view_mut());
+    let likeness = likeness.to_vec();
+
+    let mut themes: Vec<_> = tested.iter_mut().filter(|tested| tested.kind == Kind::Theme).collect();
+    let agreement = |theme: &&mut Tested| theme.z.signum() * correlation(theme.candidate.strengths(), &likeness);
+    let agreements: Vec<f32> = themes.par_iter().map(agreement).collect();
+    let best_agreement = agreements.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    let best_merit = themes.iter().map(|theme| theme.merit).fold(0.0, f32::max);
+    for (theme, agreement) in themes.iter_mut().zip(agreements) {
+        theme.merit += SECOND_OPINION * (best_merit * agreement.max(0.0) / best_agreement - theme.merit);
+    }
 }
 
 fn quantile(values: &[f64], share: f64) -> f64 {

@@ -1,0 +1,30 @@
+//! When a candidate on the same side repeats a listed finding, going by the notes that both pick out.
+
+use noteshift_core::Kind;
+
+use super::overlap::Overlap;
+use super::tested::Tested;
+
+/// Two candidates this correlated within the sides are one finding.
+const SAME_FINDING: f32 = 0.7;
+/// Two headings, templates or formats this correlated over all notes came in together.
+const SAME_CHANGE: f32 = 0.6;
+
+/// Whether two templates or two headings are parts of one change of form.
+pub(super) fn came_together(listed: &Tested, other: &Tested, overlap: Overlap) -> bool {
+    listed.kind.is_structural()
+        && listed.kind != Kind::Format
+        && other.kind == listed.kind
+        && overlap.overall >= SAME_CHANGE
+}
+
+/// Whether a candidate is a near-synonym of a listed finding.
+///
+/// Synonyms stand in for each other, so "expired" is hardly correlated with "died". It does keep the company of a theme
+/// about death on at least one side, and that theme accounts for most of its difference.
+pub(super) fn says_the_same(listed: &Tested, other: &Tested, overlap: Overlap) -> bool {
+    let belongs_to_theme = (listed.kind, other.kind) == (Kind::Theme, Kind::Term)
+        && overlap.strongest_side_z >= 3.0
+        && overlap.overall * listed.z.abs() >= 0.5 * other.z.abs();
+    belongs_to_theme || overlap.within_sides >= SAME_FINDING
+}

@@ -1,0 +1,75 @@
+use noteshift_core::{Kind, Side};
+
+use crate::{WORDING, confirmed, search, unchanged, ward};
+
+#[test]
+fn a_negated_term_is_not_the_term() {
+    let with = |phrase: &'static str| move |_, text: &str| text.replacen(". ", &format!(". {phrase}. "), 1);
+    let findings = search(&ward(100, 1, with("Pruritus")), &ward(100, 2, with("No pruritus")));
+    assert_eq!(confirmed(&findings, &WORDING, Side::A, "pruritus").value_b, 0.0);
+    assert_eq!(confirmed(&findings, &WORDING, Side::B, "no pruritus").value_a, 0.0);
+}
+
+#[test]
+fn a_new_section_is_named_with_its_share() {
+    let edit = |row: usize, text: &str| match row % 2 {
+        0 => format!("38 °C. {text}\n\nTransitional Issues:\n{row}"),
+        _ => format!("38 °C. {text}"),
+    };
+    let findings = search(&ward(100, 1, |_, text| edit(1, text)), &ward(100, 2, edit));
+    let finding = confirmed(&findings, &[Kind::Section], Side::B, "Transitional Issues");
+    assert_eq!((finding.value_a, finding.value_b), (0.0, 0.5));
+}
+
+#[test]
+fn a_pasted_sentence_is_quoted_once_and_not_word_by_word() {
+    let edit = |row: usize, text: &str| match row % 4 {
+        0 => format!("{text} Interpreter number {row} attended the whole visit by video link."),
+        _ => text.to_owned(),
+    };
+    let findings = search(&ward(200, 1, edit), &ward(200, 2, unchanged));
+    let sentence = "Interpreter number # attended the whole visit by video link";
+    assert_eq!(confirmed(&findings, &[Kind::Template], Side::A, sentence).value_a, 0.25);
+    let repeats = findings.list().iter().filter(|f| f.label.contains("nterpreter") || f.label.contains("video"));
+    assert_eq!(repeats.count(), 1);
+}
+
+#[test]
+fn a_number_is_compared_in_its_context() {
+    let dose = |low: usize| move |row: usize, text: &str| format!("{text} Gave {} mg.", low + row % 20);
+    let findings = search(&ward(100, 1, dose(10)), &ward(100, 2, dose(20)));
+    let finding = confirmed(&findings, &[Kind::Number], Side::B, "#");
+    assert!((finding.value_b - finding.value_a - 10.0).abs() < 0.5);
+}
+
+#[test]
+fn ages_in_months_and_years_are_compared_as_times() {
+    let aged = |unit: &'static str, low: usize| {
+        move |row: usize, text: &str| format!("{} {unit} old{}", low + row % 6, text.split_once("-old").unwrap().1)
+    };
+    let findings = search(&ward(100, 1, aged("month", 12)), &ward(100, 2, aged("year", 3)));
+    let finding = confirmed(&findings, &[Kind::Number], Side::B, "age");
+    assert!((finding.value_a - 1.2).abs() < 0.1 && (finding.value_b - 5.5).abs() < 0.1);
+}
+
+#[test]
+fn longer_notes_are_found_with_no_new_word() {
+    let findings = search(&ward(100, 1, |_, text| format!("{text} {text}")), &ward(100, 2, unchanged));
+    let finding = confirmed(&findings, &[Kind::Length], Side::A, "length");
+    assert!((finding.value_a / finding.value_b - 2.0).abs() < 0.1);
+}
+
+#[test]
+fn a_change_of_case_is_a_format_and_no_change_of_words() {
+    let findings = search(&ward(100, 1, |_, text| text.to_uppercase()), &ward(100, 1, unchanged));
+    confirmed(&findings, &[Kind::Format], Side::A, "capitals");
+    assert!(findings.list().iter().all(|finding| finding.kind.is_structural()));
+}
+
+#[test]
+fn a_change_of_redaction_marks_is_named_as_such() {
+    let signed = |mark: &'static str| move |_, text: &str| format!("{text} Seen by {mark}.");
+    let findings = search(&ward(100, 1, signed("[**Name 1**]")), &ward(100, 1, signed("___")));
+    confirmed(&findings, &[Kind::Redaction], Side::A, "[**");
+    confirmed(&findings, &[Kind::Redaction], Side::B, "___");
+}

@@ -1,0 +1,67 @@
+use noteshift_core::{Corpus, Kind, Note, Side, Silent, Verdict};
+use noteshift_find::{Search, describe};
+use noteshift_synth::{Condition, Ward};
+
+use crate::{WORDING, confirmed, pool, search, unchanged, ward};
+
+fn with_sepsis(share: f64, count: usize, seed: u64) -> Corpus {
+    Ward::new().with_share(Condition::Sepsis, share).unwrap().notes(count, seed)
+}
+
+#[test]
+fn a_loud_template_hides_neither_a_rare_sentence_nor_a_clinical_shift() {
+    let rewritten = |(row, note): (usize, &Note)| {
+        let header = "DOCUMENT STATUS: Final\nThis record was produced by the new charting system and has been signed.";
+        let ending = if row % 25 < 2 { " A chaplain visited at the request of the family." } else { "" };
+        Note::new(note.id(), format!("{header}\n\nCOURSE:\n{}{ending}", note.text()))
+    };
+    let b: Corpus = with_sepsis(0.4, 500, 2).notes().iter().enumerate().map(rewritten).collect();
+    let findings = search(&with_sepsis(0.6, 500, 1), &b);
+    confirmed(&findings, &[Kind::Template], Side::B, "new charting system");
+    assert_eq!(confirmed(&findings, &[Kind::Template], Side::B, "chaplain").value_b, 0.08);
+    confirmed(&findings, &WORDING, Side::A, "sepsis");
+}
+
+#[test]
+fn synonyms_that_never_meet_take_one_place() {
+    const NAMES: [&str; 3] = ["sepsis", "septicaemia", "urosepsis"];
+    let renamed = |corpus: Corpus| -> Corpus {
+        let rename = |(row, note): (usize, &Note)| Note::new(note.id(), note.text().replace("sepsis", NAMES[row % 3]));
+        corpus.notes().iter().enumerate().map(rename).collect()
+    };
+    let findings = search(&renamed(with_sepsis(0.7, 300, 1)), &renamed(with_sepsis(0.2, 300, 2)));
+    let about_it = findings.list().iter().filter(|finding| finding.more_in == Side::A && finding.confirmed);
+    let labels: Vec<&str> = about_it.filter(|f| WORDING.contains(&f.kind)).map(|f| f.label.as_str()).collect();
+    assert_eq!(labels.len(), 1, "{labels:?}");
+}
+
+#[test]
+fn p_values_allow_for_the_search() {
+    let any_confirmed = |&seed: &u64| {
+        let findings = search(&ward(60, 2 * seed, unchanged), &ward(60, 2 * seed + 1, unchanged));
+        assert!(!findings.list().is_empty());
+        findings.list().iter().any(|finding| finding.confirmed)
+    };
+    assert!((0..100).filter(any_confirmed).count() <= 11);
+}
+
+#[test]
+fn without_a_shifted_verdict_everything_is_a_lead() {
+    let (a, b) = (with_sepsis(0.9, 100, 1), with_sepsis(0.1, 100, 2));
+    let findings = Search::new(0.05).unwrap().run(&pool(&a, &b), Verdict::NoShiftFound, 0, &Silent).unwrap();
+    assert!(findings.list()[0].p_value < 0.05 && findings.list().iter().all(|finding| !finding.confirmed));
+    assert_eq!(describe(Verdict::NoShiftFound, findings.list()), "No shift was found.");
+}
+
+#[test]
+fn the_score_sorts_new_notes_and_comes_from_the_listed_findings_alone() {
+    let (a, b) = (with_sepsis(0.7, 200, 1), with_sepsis(0.2, 200, 2));
+    let findings = search(&a, &b);
+    let positive = |corpus: Corpus| findings.score(&corpus.texts()).iter().filter(|&&score| score > 0.0).count();
+    assert!(positive(with_sepsis(1.0, 100, 3)) >= 95 && positive(with_sepsis(0.0, 100, 4)) <= 5);
+
+    let one =
+        Search::new(0.05).unwrap().with_limit(1).unwrap().run(&pool(&a, &b), Verdict::Shifted, 0, &Silent).unwrap();
+    let scores = one.score(&["Stroke with facial droop.", "A hip fracture after a fall.", "Sepsis with rigors."]);
+    assert!(scores[0] == scores[1] && scores[2] > scores[1], "{scores:?}");
+}
