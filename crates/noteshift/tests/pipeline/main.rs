@@ -1,0 +1,21 @@
+//! The main job, from end to end.
+
+mod explainer;
+mod inputs;
+mod layering;
+mod real_data;
+mod stages;
+
+use noteshift::{Corpus, Note, Pipeline, Shift};
+
+fn corpus<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> Corpus {
+    texts.into_iter().enumerate().map(|(row, text)| Note::new(row.to_string(), text.as_ref())).collect()
+}
+
+fn explain(a: &Corpus, b: &Corpus) -> Shift {
+    Pipeline::builder().build().unwrap().explain(a, b).unwrap()
+}
+
+fn confirmed_labels(shift: &Shift) -> Vec<&str> {
+    shift.findings.iter().filter(|finding| finding.confirmed).map(|finding| finding.label.as_str()).collect()
+}

@@ -1,0 +1,100 @@
+use noteshift::ndarray::Array2;
+use noteshift::synth::{Ward, demo};
+use noteshift::{
+    Candidate, Detection, Detector, Embeddings, Encoder, EncoderInfo, Error, Finder, Kind, Pipeline, Pool, Progress,
+    Property, Quote, Reading, Result, Side, Span, Texts, Verdict,
+};
+
+use crate::corpus;
+
+struct NanForBad;
+
+impl Encoder for NanForBad {
+    fn info(&self) -> EncoderInfo {
+        EncoderInfo::new("nan for bad")
+    }
+
+    fn encode(&self, texts: &[&str], _: &dyn Progress) -> Result<Embeddings> {
+        Embeddings::new(Array2::from_shape_fn(
+            (texts.len(), 1),
+            |(row, _)| if texts[row] == "bad" { f32::NAN } else { 0.0 },
+        ))
+    }
+}
+
+#[test]
+fn an_embedding_that_is_not_finite_is_refused_by_side_and_row() {
+    let pipeline = Pipeline::builder().encoder(NanForBad).build().unwrap();
+    let error = pipeline.explain(&corpus(["x", "y"]), &corpus(["x", "", "bad"])).unwrap_err();
+    assert!(matches!(error, Error::NonFinite { side: Some(Side::B), row: 3, .. }), "{error}");
+}
+
+struct Fixed(f64);
+
+impl Detector for Fixed {
+    fn name(&self) -> &str {
+        "fixed"
+    }
+
+    fn detect(&self, _: &Pool<'_>, _: u64, _: &dyn Progress) -> Result<Detection> {
+        Ok(Detection::new(self.0))
+    }
+}
+
+#[test]
+fn a_callers_detector_decides_the_verdict_and_so_what_is_confirmed() {
+    let (a, b) = demo(0);
+    let explain = |p_value| Pipeline::builder().detector(Fixed(p_value)).build().unwrap().explain(&a, &b);
+    let shift = explain(0.5).unwrap();
+    assert_eq!((shift.verdict, &*shift.explanation), (Verdict::NoShiftFound, "No shift was found."));
+    assert!(!shift.findings.is_empty() && shift.findings.iter().all(|finding| !finding.confirmed));
+    assert!(explain(f64::NAN).is_err());
+}
+
+struct EvenLength;
+
+impl Property for EvenLength {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn label(&self) -> Quote {
+        "an even length".into()
+    }
+
+    fn definition(&self) -> Quote {
+        "The note has an even number of bytes.".into()
+    }
+
+    fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
+        Reading::present_at(texts.rows()[row].len().is_multiple_of(2).then_some(Span::new(0, 2)).into_iter().collect())
+    }
+}
+
+impl Finder for EvenLength {
+    fn name(&self) -> &str {
+        "even length"
+    }
+
+    fn propose(&self, texts: &Texts<'_>, _: &Embeddings) -> Result<Vec<Candidate>> {
+        Ok(vec![Candidate::new(Self, texts)])
+    }
+}
+
+#[test]
+fn a_callers_finder_joins_the_verdict_and_the_findings() {
+    let notes = Ward::new().notes(200, 1);
+    let (even, odd): (Vec<&str>, Vec<&str>) = notes.texts().iter().partition(|text| text.len().is_multiple_of(2));
+    let shift = Pipeline::builder().finder(EvenLength).build().unwrap().explain(&corpus(even), &corpus(odd)).unwrap();
+    assert!(shift.findings[0].confirmed && &*shift.findings[0].label == "an even length");
+}
+
+#[test]
+fn bad_settings_are_refused_by_name() {
+    let builder = Pipeline::builder;
+    for (builder, setting) in
+        [(builder().k(0), "k"), (builder().alpha(f64::NAN), "alpha"), (builder().most_findings(0), "findings")]
+    {
+        assert!(matches!(builder.build(), Err(Error::Setting { name, .. }) if name == setting));
+    }
+}
