@@ -2,76 +2,52 @@
 
 use std::path::Path;
 
+use noteshift::induce::{Change, Feature, Induction};
 use noteshift::io::Reader;
-use noteshift::{Note, Pipeline, Verdict};
+use noteshift::{Draw, Inducer, Pipeline, Side, Verdict};
 use noteshift_examples::{Outcome, print};
-use noteshift_math::Rng;
-use rand::seq::SliceRandom;
-
-use crate::draws::{self, Draw, HELD_OUT};
-
-const BINARY: [&str; 4] = ["died", "hospitalized", "female", "vax_types"];
-const CONTINUOUS: [&str; 3] = ["age_years", "hosp_days", "onset_days"];
-
-#[derive(Clone, Copy)]
-enum Shift {
-    Prevalences([f64; 2]),
-    Temperature(f64),
-}
+use rand::RngExt;
 
 /// Accuracy, whether it was called shifted, and whether anything was confirmed.
 type Trial = [f64; 3];
 
 pub(crate) fn run(pipeline: &Pipeline, data: &Path, draws: usize, only: &str, seed: u64) -> Outcome {
-    let reader = BINARY.iter().chain(&CONTINUOUS).fold(Reader::new(), |reader, column| reader.attribute(*column));
-    let corpus = reader.read(data.join("vaers/bench.csv.gz"))?;
-    let binary =
-        BINARY.map(|feature| [[0.9, 0.1], [0.6, 0.4], [0.3, 0.0]].map(|shares| (feature, Shift::Prevalences(shares))));
-    let continuous = CONTINUOUS.map(|feature| [1.0, 3.0, 5.0].map(|value| (feature, Shift::Temperature(value))));
+    let mut binary = ["died", "hospitalized", "female"].map(Feature::column).to_vec();
+    binary.push(Feature::list_holds("vax_types", "VARCEL"));
+    let continuous = ["age_years", "hosp_days", "onset_days"].map(Feature::column);
+    let columns = binary.iter().chain(&continuous).filter_map(Feature::attribute);
+    let corpus = columns.fold(Reader::new(), Reader::attribute).read(data.join("vaers/bench.csv.gz"))?;
+
+    let mut cells = Vec::new();
+    for feature in &binary {
+        for (a, b) in [(0.9, 0.1), (0.6, 0.4), (0.3, 0.0)] {
+            cells.push((format!("binary, {}, {a} v {b}", feature.name()), feature, Change::prevalences(a, b)?));
+        }
+    }
+    for feature in &continuous {
+        for value in [1.0, 3.0, 5.0] {
+            cells.push((format!("continuous, {}, T = {value}", feature.name()), feature, Change::temperature(value)?));
+        }
+    }
 
     print("| Shifts | Draws | Accuracy | Power | Any confirmed |\n|---|--:|--:|--:|--:|")?;
     let mut trials: Vec<(String, Trial)> = Vec::new();
-    for &(feature, shift) in binary.as_flattened().iter().chain(continuous.as_flattened()) {
-        let name = match shift {
-            Shift::Prevalences([a, b]) => format!("{a} v {b}, {feature}, binary"),
-            Shift::Temperature(value) => format!("T = {value}, {feature}, continuous"),
-        };
-        if !name.contains(only) {
-            continue;
-        }
-        let notes: Vec<(&Note, f64)> =
-            corpus.notes().iter().filter_map(|note| Some((note, value(note, feature)?))).collect();
+    for (name, feature, change) in cells.into_iter().filter(|cell| cell.0.contains(only)) {
+        let induction = Induction::new(feature.clone(), change).with_sizes(500, 200)?;
         let mut rng = noteshift_math::rng(seed, &name);
         for _ in 0..draws {
-            let draw = match shift {
-                Shift::Prevalences(shares) => draws::binary(&notes, shares, &mut rng),
-                Shift::Temperature(value) => draws::continuous(&notes, value, &mut rng),
-            };
-            trials.push((name.clone(), trial(pipeline, &draw, &mut rng)?));
+            trials.push((name.clone(), trial(pipeline, &induction.draw(&corpus, rng.random())?)?));
         }
         print_row(&name, &trials)?;
     }
     ["binary", "0.6 v 0.4", "continuous"].iter().try_for_each(|group| print_row(group, &trials))
 }
 
-fn value(note: &Note, feature: &str) -> Option<f64> {
-    let cell = note.attribute(feature);
-    match feature {
-        "vax_types" => Some(f64::from(cell.unwrap_or_default().split(';').any(|vaccine| vaccine == "VARCEL"))),
-        _ => cell?.parse().ok(),
-    }
-}
-
-fn trial(pipeline: &Pipeline, draw: &Draw, rng: &mut Rng) -> Outcome<Trial> {
-    let shift = pipeline.explain(&draw.a, &draw.b)?;
-    let scores = shift.score(&draw.held_out);
-    // Shuffled first, so that tied scores gain nothing from the order of the notes.
-    let mut rows: Vec<usize> = (0..scores.len()).collect();
-    rows.shuffle(rng);
-    rows.sort_by(|&x, &y| scores[y].score.total_cmp(&scores[x].score));
-    let accuracy = rows[..HELD_OUT].iter().filter(|&&row| row < HELD_OUT).count() as f64 / HELD_OUT as f64;
+fn trial(pipeline: &Pipeline, draw: &Draw) -> Outcome<Trial> {
+    let shift = pipeline.explain(draw.side(Side::A), draw.side(Side::B))?;
+    let scores: Vec<f64> = shift.score(draw.held_out()).iter().map(|score| score.score).collect();
     let confirmed = shift.findings.iter().any(|finding| finding.confirmed);
-    Ok([accuracy, f64::from(shift.verdict == Verdict::Shifted), f64::from(confirmed)])
+    Ok([draw.accuracy(&scores)?, f64::from(shift.verdict == Verdict::Shifted), f64::from(confirmed)])
 }
 
 /// The mean and standard error over the trials whose names contain `name`.

@@ -1,6 +1,5 @@
 //! How often verdicts and findings are right, on real notes with induced shifts and with none.
 
-mod draws;
 mod false_alarms;
 mod induced;
 
