@@ -70,7 +70,7 @@ impl CodingStudy {
                 .chain([impact.affected.into(), Cell::percent(share(impact.affected, impact), 1)])
         });
         Table::new("", header).with_rows(rows).with_note(
-            "Admissions with a code that has several options, is not in the table, or has no map. The paper drops them.",
+            "Admissions with a code that has several options, is not listed, or has no map. The paper drops them.",
         )
     }
 

@@ -1,6 +1,7 @@
 //! A patient as one database knows them: under its own identifiers, and with its own shift of dates.
 
-use jiff::civil::DateTime;
+use jiff::ToSpan;
+use jiff::civil::{DateTime, date};
 use noteshift_math::Rng;
 use rand::RngExt;
 
@@ -28,6 +29,19 @@ impl Record {
     pub(super) fn shifted(&self, time: DateTime) -> DateTime {
         let weeks = (f64::from(self.years_ahead) * 365.2425 / 7.0).round() as i64;
         time + minutes(weeks * 7 * MINUTES_A_DAY)
+    }
+
+    /// The date of birth in MIMIC-III, where anyone who is ever over 89 is born 300 years before their first admission.
+    pub(super) fn birth(&self) -> DateTime {
+        let first = &self.admissions[0].1;
+        let first_day = self.shifted(first.admitted).start_of_day();
+        if self.admissions.iter().any(|(_, stay)| stay.presentation.age > 89) {
+            first_day - 300.years()
+        } else if first.is_newborn() {
+            first_day
+        } else {
+            date(self.patient.birth_year + self.years_ahead, 1, 1).into()
+        }
     }
 
     /// The shifted time of death in hospital.

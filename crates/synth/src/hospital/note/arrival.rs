@@ -124,7 +124,8 @@ fn exam(arrival: &Presentation, pen: &mut Pen) -> String {
     let appearance = &APPEARANCES[pen.around(acuity + 0.7, 0.6).clamp(0.0, 3.0) as usize];
     let source = if pen.chance(0.7) { arrival.illness } else { other_illness(arrival, pen) };
     format!(
-        "{}Vitals: T {:.1} HR {:.0} BP {:.0}/{:.0} RR {:.0} O2 {:.0}% on {}\nGeneral: {}\nNotable for {}.\nNeck: supple\nSkin: no rash",
+        "{}Vitals: T {:.1} HR {:.0} BP {:.0}/{:.0} RR {:.0} O2 {:.0}% on {}\nGeneral: {}\n\
+         Notable for {}.\nNeck: supple\nSkin: no rash",
         pen.one(&["", "ADMISSION PHYSICAL EXAM:\n", "On admission:\n"]),
         pen.around(98.6 + 0.4 * acuity, 0.8),
         pen.around(84.0 + 10.0 * acuity, 11.0),

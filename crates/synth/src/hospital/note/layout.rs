@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use noteshift_math::Rng;
 use rand::RngExt;
 
-use super::pen::{DATE, NAME, OLD_AGE, PLACE};
+use super::pen::{NAME, OLD_AGE, PLACE};
 use crate::hospital::record::{Database, Record};
 use crate::hospital::stay::Stay;
 
@@ -71,7 +71,8 @@ pub(super) struct Layout {
     database: Database,
     is_dictated: bool,
     is_female: bool,
-    admitted: Date,
+    /// Of admission, discharge and birth.
+    dates: [Date; 3],
     rng: Rng,
 }
 
@@ -81,7 +82,8 @@ impl Layout {
             database: record.database,
             is_dictated: stay.admitted.year() < 2004 && rng.random_bool(0.9),
             is_female: record.patient.is_female,
-            admitted: record.shifted(stay.admitted).date(),
+            dates: [record.shifted(stay.admitted), record.shifted(stay.discharged()), record.birth()]
+                .map(|time| time.date()),
             rng,
         }
     }
@@ -91,10 +93,11 @@ impl Layout {
         let mut text = self.top();
         for (heading, body) in sections {
             let [template, dictated, damaged] = heading.spellings();
-            let spelling = match () {
-                () if self.is_dictated => dictated,
-                () if is_iv && !damaged.is_empty() && self.rng.random_bool(0.02) => damaged,
-                () => template,
+            let is_damaged = is_iv && !damaged.is_empty() && self.rng.random_bool(0.02);
+            let spelling = match (self.is_dictated, is_damaged) {
+                (true, _) => dictated,
+                (_, true) => damaged,
+                _ => template,
             };
             if spelling.is_empty() {
                 continue;
@@ -118,17 +121,24 @@ impl Layout {
         text
     }
 
-    fn top(&mut self) -> String {
+    fn top(&self) -> String {
         let mut text = NOTICE.to_owned();
         if self.database == Database::Iv {
             text += " \nName:  ___                 Unit No:   ___\n \n";
         }
         let sex = if self.is_female { "F" } else { "M" };
-        let dates = format!(
-            "Admission Date:  {DATE}      Discharge Date:   {DATE}\n\nDate of Birth:  {DATE}      Sex:   {sex}"
-        );
-        self.write(&dates, &mut text);
-        text
+        let [admitted, discharged, born] = self.dates.map(|date| self.date_mark(date));
+        text + &format!(
+            "Admission Date:  {admitted}      Discharge Date:   {discharged}\n\n\
+             Date of Birth:  {born}      Sex:   {sex}\n"
+        )
+    }
+
+    fn date_mark(&self, date: Date) -> String {
+        match self.database {
+            Database::Iii => format!("[**{}-{}-{}**]", date.year(), date.month(), date.day()),
+            Database::Iv => "___".to_owned(),
+        }
     }
 
     /// Adds the lines of `body`, wrapped, with a mark for each identifier.
@@ -151,10 +161,7 @@ impl Layout {
                 (_, NAME) => *text += &format!("[**Last Name (NamePattern1) {}**]", self.rng.random_range(1..9999)),
                 (_, PLACE) => *text += &format!("[**Hospital1 {}**]", self.rng.random_range(1..999)),
                 (_, OLD_AGE) => *text += "[**Age over 90 **]",
-                _ => {
-                    *text +=
-                        &format!("[**{}-{}-{}**]", self.admitted.year(), self.admitted.month(), self.admitted.day())
-                }
+                _ => *text += &self.date_mark(self.dates[0]),
             }
             line = &line[at + 1..];
         }

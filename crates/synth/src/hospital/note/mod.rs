@@ -1,4 +1,4 @@
-//! Discharge summaries. The words depend on the stay alone; each database then lays them out and redacts them its own way.
+//! Discharge summaries. The words depend on the stay alone; each database lays them out and redacts them its own way.
 
 mod arrival;
 mod course;

@@ -2,8 +2,7 @@
 
 use std::io;
 
-use jiff::ToSpan;
-use jiff::civil::{DateTime, date};
+use jiff::civil::date;
 use noteshift_core::IcdVersion;
 
 use super::sheet::{Sheet, stamp};
@@ -18,7 +17,8 @@ const ADMISSIONS: &str = "row_id,subject_id,hadm_id,admittime,dischtime,deathtim
     hospital_expire_flag,has_chartevents_data";
 const PATIENTS: &str = "row_id,subject_id,gender,dob,dod,dod_hosp,dod_ssn,expire_flag";
 const CODES: &str = "row_id,subject_id,hadm_id,seq_num,icd9_code";
-const ICU_STAYS: &str = "row_id,subject_id,hadm_id,icustay_id,dbsource,first_careunit,last_careunit,first_wardid,last_wardid,intime,outtime,los";
+const ICU_STAYS: &str = "row_id,subject_id,hadm_id,icustay_id,dbsource,first_careunit,last_careunit,first_wardid,\
+    last_wardid,intime,outtime,los";
 const LAB_EVENTS: &str = "row_id,subject_id,hadm_id,itemid,charttime,value,valuenum,valueuom,flag";
 const NOTES: &str = "row_id,subject_id,hadm_id,chartdate,charttime,storetime,category,description,cgid,iserror,text";
 
@@ -65,7 +65,7 @@ impl MimicIii {
         self.contents.count(record);
         let subject = record.subject_id;
         let (gender, died) = (if record.patient.is_female { "F" } else { "M" }, u8::from(record.death().is_some()));
-        let (birth, death) = (stamp(birth(record)), stamp(record.death().map(|time| time.start_of_day())));
+        let (birth, death) = (stamp(record.birth()), stamp(record.death().map(|time| time.start_of_day())));
         self.patients.numbered_row(&[&subject, &gender, &birth, &death, &death, &"", &died])?;
         for (id, stay) in &record.admissions {
             self.add_admission(record, *id, stay)?;
@@ -162,18 +162,5 @@ impl MimicIii {
         let sheets = [self.admissions, self.patients, self.icu_stays, self.lab_events, self.notes];
         sheets.into_iter().chain(self.codes).try_for_each(Sheet::finish)?;
         Ok(self.contents)
-    }
-}
-
-/// Anyone who is ever over 89 is born 300 years before their first admission.
-fn birth(record: &Record) -> DateTime {
-    let first = &record.admissions[0].1;
-    let first_day = record.shifted(first.admitted).start_of_day();
-    if record.admissions.iter().any(|(_, stay)| stay.presentation.age > 89) {
-        first_day - 300.years()
-    } else if first.is_newborn() {
-        first_day
-    } else {
-        date(record.patient.birth_year + record.years_ahead, 1, 1).into()
     }
 }

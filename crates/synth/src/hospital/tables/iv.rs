@@ -12,13 +12,14 @@ use crate::hospital::stay::{Stay, minutes};
 use crate::hospital::{Contents, labs};
 
 const ADMISSIONS: &str = "subject_id,hadm_id,admittime,dischtime,deathtime,admission_type,admit_provider_id,\
-    admission_location,discharge_location,insurance,language,marital_status,race,edregtime,edouttime,hospital_expire_flag";
+    admission_location,discharge_location,insurance,language,marital_status,race,edregtime,edouttime,\
+    hospital_expire_flag";
 const PATIENTS: &str = "subject_id,gender,anchor_age,anchor_year,anchor_year_group,dod";
 const DIAGNOSES: &str = "subject_id,hadm_id,seq_num,icd_code,icd_version";
 const PROCEDURES: &str = "subject_id,hadm_id,seq_num,chartdate,icd_code,icd_version";
 const ICU_STAYS: &str = "subject_id,hadm_id,stay_id,first_careunit,last_careunit,intime,outtime,los";
-const LAB_EVENTS: &str = "labevent_id,subject_id,hadm_id,specimen_id,itemid,order_provider_id,charttime,storetime,value,\
-    valuenum,valueuom,ref_range_lower,ref_range_upper,flag,priority,comments";
+const LAB_EVENTS: &str = "labevent_id,subject_id,hadm_id,specimen_id,itemid,order_provider_id,charttime,storetime,\
+    value,valuenum,valueuom,ref_range_lower,ref_range_upper,flag,priority,comments";
 const NOTES: &str = "note_id,subject_id,hadm_id,note_type,note_seq,charttime,storetime,text";
 const CARE_UNIT: &str = "Medical Intensive Care Unit (MICU)";
 
