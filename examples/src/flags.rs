@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use noteshift::io::{Reader, Store};
-use noteshift::torch::Precision;
+use noteshift::torch::{Device, Precision};
 use noteshift::{Bert, DEFAULT_MODEL, Encoder, Lexical};
 
 use crate::{Outcome, tell};
@@ -50,6 +50,9 @@ pub struct EncoderFlags {
     /// auto, f32 or bf16; auto takes bf16 where the CPU has it
     #[arg(long, default_value = "auto")]
     precision: Precision,
+    /// Where the model encodes and trains: cpu, cuda or mps
+    #[arg(long, value_name = "NAME", default_value = "cpu")]
+    device: Device,
     /// Read only this many tokens of a note, special tokens included [default: the whole note]
     #[arg(long, value_name = "N")]
     max_tokens: Option<usize>,
@@ -67,7 +70,7 @@ pub struct EncoderFlags {
 impl EncoderFlags {
     /// The encoder, behind the embedding store unless that is turned off.
     pub fn encoder(&self) -> Outcome<Box<dyn Encoder>> {
-        let is_lexical = self.encoder == "lexical";
+        let is_lexical = self.is_lexical();
         let encoder: Box<dyn Encoder> = if is_lexical { Box::new(self.lexical()?) } else { Box::new(self.bert()?) };
         // Lexical vectors are quicker to make again than to read back.
         if self.no_cache || (is_lexical && self.cache.is_none()) {
@@ -82,16 +85,30 @@ impl EncoderFlags {
         Ok(Box::new(store.wrap(encoder)))
     }
 
+    /// Where a model should compute.
+    pub fn device(&self) -> Device {
+        self.device
+    }
+
+    fn is_lexical(&self) -> bool {
+        self.encoder == "lexical"
+    }
+
     fn lexical(&self) -> Outcome<Lexical> {
-        if self.max_tokens.is_some() || self.lowercase.is_some() {
-            return Err("--max-tokens and --lowercase apply to models, not to the lexical encoder".into());
+        if self.max_tokens.is_some() || self.lowercase.is_some() || self.device != Device::Cpu {
+            return Err("--max-tokens, --lowercase and --device apply to models, not to the lexical encoder".into());
         }
         Ok(Lexical::new())
     }
 
     /// The model, with no store in front of it.
     pub fn bert(&self) -> Outcome<Bert> {
-        let mut bert = Bert::builder(&self.encoder).precision(self.precision);
+        if self.is_lexical() {
+            return Err("the rationale selectors and the kinds finetune and proto train a BERT model, so they cannot \
+                        use --encoder lexical; name a model, or leave the flag out"
+                .into());
+        }
+        let mut bert = Bert::builder(&self.encoder).precision(self.precision).device(self.device);
         if let Some(limit) = self.max_tokens {
             bert = bert.max_tokens(limit);
         }

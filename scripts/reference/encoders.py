@@ -197,7 +197,8 @@ def minilm_cases() -> dict[str, Any]:
 def main() -> None:
     torch.set_grad_enabled(False)
     torch.manual_seed(0)
-    shutil.rmtree(FIXTURES, ignore_errors=True)
+    for folder in ["megatron", "megatron-bin", "sentence"]:
+        shutil.rmtree(FIXTURES / folder, ignore_errors=True)
     libraries = ["torch", "transformers", "sentence-transformers"]
     reference = {
         "made_with": {library: version(library) for library in libraries},

@@ -7,18 +7,20 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ndarray::{Array2, ArrayView1, ArrayViewMut2, s};
 use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress};
 use rayon::prelude::*;
+use tch::Tensor;
 
 use crate::checkpoint::Checkpoint;
 use crate::config::Config;
+use crate::device::Backend;
 use crate::error::{Error, Result};
-use crate::model::{Model, Packed};
+use crate::model::{Dropout, Model, Packed};
 use crate::stages::Stages;
 use crate::tokenizer::Tokenizer;
 use crate::vocabulary::Vocabulary;
 use crate::windows::{self, Limits, Window};
 use crate::{BertBuilder, Precision};
 
-/// A BERT or Megatron-BERT encoder that runs on the CPU.
+/// A BERT or Megatron-BERT encoder.
 ///
 /// A note that fits the model's window gets the vector that transformers or sentence-transformers gives it. A longer
 /// one is cut into consecutive windows, and gets the mean of their vectors, weighted by their numbers of tokens. If the
@@ -39,7 +41,9 @@ pub(crate) struct Plan {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) checkpoint: Checkpoint,
     pub(crate) limits: Limits,
+    /// As it was asked for, so perhaps `Auto`.
     pub(crate) precision: Precision,
+    pub(crate) backend: Backend,
 }
 
 struct Loaded {
@@ -63,12 +67,12 @@ impl Bert {
         Self { info, plan, loaded: Mutex::new(None) }
     }
 
-    fn load(&self, progress: &dyn Progress) -> Result<Arc<Loaded>> {
-        let Plan { config, vocabulary, checkpoint, precision, .. } = &self.plan;
-        let mut slot = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(loaded) = &*slot {
-            return Ok(Arc::clone(loaded));
-        }
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub(crate) fn tokenizer(&self, progress: &dyn Progress) -> Result<Tokenizer> {
+        let Plan { config, vocabulary, .. } = &self.plan;
         if vocabulary.casing_inferred {
             progress.warn(&format!(
                 "{} does not say whether to lower-case. Its vocabulary has capitals, so case is kept; transformers \
@@ -76,8 +80,17 @@ impl Bert {
                 self.info.name()
             ));
         }
-        let tokenizer = Tokenizer::new(vocabulary, config.vocabulary)?;
-        let model = Mutex::new(Model::load(checkpoint, config, *precision)?);
+        Tokenizer::new(vocabulary, config.vocabulary)
+    }
+
+    fn load(&self, progress: &dyn Progress) -> Result<Arc<Loaded>> {
+        let Plan { config, checkpoint, backend, .. } = &self.plan;
+        let mut slot = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(loaded) = &*slot {
+            return Ok(Arc::clone(loaded));
+        }
+        let tokenizer = self.tokenizer(progress)?;
+        let model = Mutex::new(Model::load(checkpoint, config, *backend)?);
         Ok(Arc::clone(slot.insert(Arc::new(Loaded { tokenizer, model }))))
     }
 
@@ -115,8 +128,9 @@ impl Bert {
         }
         let model = loaded.model.lock().unwrap_or_else(PoisonError::into_inner);
         let _no_grad = tch::no_grad_guard();
-        let pooled = self.plan.stages.pooling.apply(&model.forward(&packed)?, &packed)?;
-        Ok(pooled.f_contiguous()?.f_view(-1)?.try_into()?)
+        let states = model.forward(Tensor::new(), &packed, &mut Dropout::Off)?;
+        let pooled = self.plan.stages.pooling.apply(&states, &packed)?;
+        Ok(pooled.f_to_device(tch::Device::Cpu)?.f_contiguous()?.f_view(-1)?.try_into()?)
     }
 }
 

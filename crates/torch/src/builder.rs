@@ -7,13 +7,14 @@ use noteshift_core::EncoderInfo;
 use crate::bert::Plan;
 use crate::checkpoint::Checkpoint;
 use crate::config::Config;
+use crate::device::Backend;
 use crate::error::Error;
 use crate::model::Model;
 use crate::source::Source;
 use crate::stages::Stages;
 use crate::vocabulary::Vocabulary;
 use crate::windows::Limits;
-use crate::{Bert, Precision};
+use crate::{Bert, Device, Precision};
 
 /// Raise this when a change to the code changes the vectors, so that stored ones are not reused.
 const METHOD_VERSION: u32 = 1;
@@ -24,6 +25,7 @@ const METHOD_VERSION: u32 = 1;
 pub struct BertBuilder {
     name_or_folder: PathBuf,
     precision: Precision,
+    device: Device,
     max_tokens: Option<usize>,
     lowercase: Option<bool>,
 }
@@ -33,6 +35,7 @@ impl BertBuilder {
         Self {
             name_or_folder: name_or_folder.to_owned(),
             precision: Precision::Auto,
+            device: Device::Cpu,
             max_tokens: None,
             lowercase: None,
         }
@@ -41,6 +44,12 @@ impl BertBuilder {
     /// The number type to compute in. The default is [`Precision::Auto`].
     pub fn precision(mut self, precision: Precision) -> Self {
         self.precision = precision;
+        self
+    }
+
+    /// Where to encode and train. The default is [`Device::Cpu`]. [`build`](Self::build) refuses one that is absent.
+    pub fn device(mut self, device: Device) -> Self {
+        self.device = device;
         self
     }
 
@@ -66,6 +75,8 @@ impl BertBuilder {
     /// tensors. The weights are loaded when they are first needed.
     pub fn build(self) -> Result<Bert, Error> {
         Limits::check(self.max_tokens)?;
+        let precision = self.precision.resolve(self.device);
+        let backend = Backend::new(self.device, precision)?;
         let mut source = Source::open(&self.name_or_folder)?;
         // The small files come first, so that an unusable model is refused before its weights are downloaded.
         let stages = Stages::read(&mut source)?;
@@ -77,7 +88,6 @@ impl BertBuilder {
         // Newer sentence-transformers folders keep `max_seq_length` among the tokenizer's settings.
         let trained = stages.max_seq_length.or(vocabulary.model_max_length.filter(|_| stages.listed));
         let limits = Limits::new(self.max_tokens, trained, config.positions);
-        let precision = self.precision.resolve();
         let weights = match source.commit() {
             Some(commit) => format!("commit {commit}"),
             None => format!("blake3 {}", checkpoint.digest()?),
@@ -93,6 +103,6 @@ impl BertBuilder {
             .with_setting("max_tokens", limits.max_tokens.map_or("none".to_owned(), |tokens| tokens.to_string()))
             .with_setting("pooling", stages.pooling)
             .with_setting("normalize", stages.normalize);
-        Ok(Bert::new(info, Plan { config, stages, vocabulary, checkpoint, limits, precision }))
+        Ok(Bert::new(info, Plan { config, stages, vocabulary, checkpoint, limits, precision: self.precision, backend }))
     }
 }

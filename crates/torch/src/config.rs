@@ -16,6 +16,15 @@ pub(crate) enum Architecture {
     MegatronBert,
 }
 
+impl Architecture {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Bert => "bert",
+            Self::MegatronBert => "megatron-bert",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Activation {
     Gelu,
@@ -97,6 +106,33 @@ impl Config {
         config.problem().map_or(Ok(config), |problem| Err(Error::file(path, problem)))
     }
 
+    /// A `config.json` that [`read`](Self::read) and transformers accept.
+    pub(crate) fn to_json(self) -> String {
+        let activation = match self.activation {
+            Activation::Gelu => "gelu",
+            Activation::GeluTanh => "gelu_pytorch_tanh",
+            Activation::Relu => "relu",
+        };
+        let fields = serde_json::json!({
+            "model_type": self.architecture.name(),
+            "hidden_act": activation,
+            "vocab_size": self.vocabulary,
+            "max_position_embeddings": self.positions,
+            "type_vocab_size": self.token_types,
+            "hidden_size": self.width,
+            "intermediate_size": self.feed_forward_width,
+            "num_hidden_layers": self.layers,
+            "num_attention_heads": self.heads,
+            "layer_norm_eps": self.epsilon,
+        });
+        format!("{fields:#}\n")
+    }
+
+    /// The embeddings and the layers.
+    pub(crate) fn levels(&self) -> usize {
+        self.layers.saturating_add(1)
+    }
+
     fn problem(&self) -> Option<String> {
         let least = [
             ("vocab_size", self.vocabulary, 1),
@@ -120,10 +156,7 @@ impl Config {
 /// All that the weights' shapes do not already fix. Stored vectors are keyed by this text.
 impl fmt::Display for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let architecture = match self.architecture {
-            Architecture::Bert => "bert",
-            Architecture::MegatronBert => "megatron-bert",
-        };
+        let architecture = self.architecture.name();
         let activation = match self.activation {
             Activation::Gelu => "gelu",
             Activation::GeluTanh => "gelu (tanh)",

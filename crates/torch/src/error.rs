@@ -1,15 +1,17 @@
-//! Why a model could not be found, read or run.
+//! Why a model could not be found, read, run or trained.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use crate::Device;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a model could not be found, read or run. No variant holds note text.
+/// Why a model could not be found, read, run or trained. No variant holds note text.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A setting is outside what the encoder accepts.
+    /// A setting is outside what is accepted.
     #[error("the setting `{name}` {problem}")]
     #[non_exhaustive]
     Setting {
@@ -107,6 +109,15 @@ pub enum Error {
         /// The shape in the file.
         found: Vec<usize>,
     },
+    /// The device that was asked for is not there.
+    #[error("the device `{device}` is not available: {remedy}; or use the device `cpu`")]
+    #[non_exhaustive]
+    NoDevice {
+        /// The device.
+        device: Device,
+        /// What is missing, and how to get it.
+        remedy: &'static str,
+    },
     /// libtorch failed, for instance for lack of memory.
     #[error("libtorch failed: {message}")]
     #[non_exhaustive]
@@ -119,6 +130,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn file(path: &Path, problem: impl Display) -> Self {
         Self::File { path: path.to_owned(), problem: problem.to_string() }
+    }
+
+    pub(crate) fn setting(name: &'static str, problem: impl Display) -> Self {
+        Self::Setting { name, problem: problem.to_string() }
     }
 
     pub(crate) fn unsupported(path: &Path, what: &'static str, found: impl Display, supported: &'static str) -> Self {

@@ -1,8 +1,14 @@
-//! BERT-family encoders on libtorch.
+//! BERT-family encoders on libtorch, and what can be trained on top of them.
 //!
 //! [`Bert`] turns notes into vectors with a BERT or Megatron-BERT model from the Hugging Face hub or from a folder.
 //! It reads long notes whole, in windows. This is the only crate that links libtorch; `docs/encoders.md` says what a
 //! program needs for that.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Pick the notes, and the passages in them, that tell two sides apart | [`Rationale`] |
+//! | Predict an outcome, by fine-tuning or with prototypes | [`Classifier`], which gives a [`TrainedClassifier`] |
+//! | Change how either trains | [`Recipe`] |
 //!
 //! ```no_run
 //! use noteshift_core::{Encoder, Silent};
@@ -17,22 +23,30 @@
 mod bert;
 mod builder;
 mod checkpoint;
+mod classifier;
 mod config;
+mod device;
 mod error;
 mod hub;
 mod model;
 mod pooling;
 mod precision;
+mod rationale;
 mod source;
 mod stages;
 mod tokenizer;
+mod train;
 mod vocabulary;
 mod windows;
 
 pub use bert::Bert;
 pub use builder::BertBuilder;
+pub use classifier::{AttendedWord, Classifier, Prototype, PrototypicalNote, TrainedClassifier};
+pub use device::Device;
 pub use error::Error;
 pub use precision::Precision;
+pub use rationale::Rationale;
+pub use train::Recipe;
 
 /// A small general-purpose model: 91 MB, 384 numbers a note.
 pub const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";

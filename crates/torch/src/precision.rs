@@ -5,13 +5,13 @@ use std::str::FromStr;
 
 use tch::Kind;
 
-use crate::Error;
+use crate::{Device, Error};
 
 /// The number type that a model computes in. Vectors are always returned as `f32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precision {
-    /// `Bf16` on a CPU with AVX-512 BF16, and `F32` on any other.
+    /// `Bf16` on a CPU with AVX-512 BF16, and `F32` on any other CPU and on a GPU.
     #[default]
     Auto,
     /// 32-bit floats.
@@ -21,17 +21,17 @@ pub enum Precision {
 }
 
 impl Precision {
-    /// What `Auto` means on this CPU.
-    pub(crate) fn resolve(self) -> Self {
+    /// What `Auto` means on this device.
+    pub(crate) fn resolve(self, device: Device) -> Self {
         match self {
-            Self::Auto if cpu_has_bf16() => Self::Bf16,
+            Self::Auto if device == Device::Cpu && cpu_has_bf16() => Self::Bf16,
             Self::Auto => Self::F32,
             chosen => chosen,
         }
     }
 
     pub(crate) fn kind(self) -> Kind {
-        if self.resolve() == Self::Bf16 { Kind::BFloat16 } else { Kind::Float }
+        if self == Self::Bf16 { Kind::BFloat16 } else { Kind::Float }
     }
 }
 

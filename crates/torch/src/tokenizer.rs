@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use noteshift_core::Span;
 use tokenizers::models::wordpiece::WordPiece;
 use tokenizers::normalizers::{BertNormalizer, Lowercase, NormalizerWrapper, Sequence};
 use tokenizers::pre_tokenizers::bert::BertPreTokenizer;
@@ -48,6 +49,35 @@ impl Tokenizer {
         let truncated = ids.len() > limit;
         ids.truncate(limit);
         Ok((ids, truncated))
+    }
+
+    /// For each of the first `limit` tokens of a text, the whole word that it is a piece of.
+    pub(crate) fn words(&self, text: &str, limit: usize) -> Result<Vec<Span>> {
+        let mut words = Vec::new();
+        let mut start = 0;
+        while start < text.len() && words.len() < limit {
+            let piece = &text[start..start + piece_length(&text[start..])];
+            let encoding = self.inner.encode(piece, false).map_err(|error| Error::file(&self.path, error))?;
+            let tokens: Vec<_> = encoding.get_word_ids().iter().zip(encoding.get_offsets()).collect();
+            for word in tokens.chunk_by(|x, y| x.0 == y.0) {
+                let (from, to) = (word[0].1.0, word[word.len() - 1].1.1);
+                let span = Span::new(text.floor_char_boundary(start + from), text.ceil_char_boundary(start + to));
+                words.extend(std::iter::repeat_n(span, word.len()));
+            }
+            start += piece.len();
+        }
+        words.truncate(limit);
+        Ok(words)
+    }
+
+    /// A token's entry in the vocabulary.
+    pub(crate) fn entry(&self, id: u32) -> String {
+        self.inner.id_to_token(id).unwrap_or_default()
+    }
+
+    /// A `tokenizer.json` with every choice, casing included, built in.
+    pub(crate) fn to_json(&self) -> Result<String> {
+        self.inner.to_string(false).map_err(|error| Error::file(&self.path, error))
     }
 
     /// A window's ids as the model reads them.

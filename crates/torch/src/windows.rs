@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::error::{Error, Result};
 
 /// `[CLS]` and `[SEP]`.
-const FRAME: usize = 2;
+pub(crate) const FRAME: usize = 2;
 /// The frame and one token.
 pub(crate) const SMALLEST_WINDOW: usize = FRAME + 1;
 /// Enough to keep the matrix kernels busy, and few enough that the activations stay small.
@@ -78,7 +78,11 @@ pub(crate) fn groups<'a, 'b>(texts: &'a [&'b str]) -> impl Iterator<Item = &'a [
 }
 
 /// Consecutive parts whose sizes add up to at most `budget`. An item over the budget is a part by itself.
-fn split_by_size<T>(mut items: &[T], budget: usize, size: fn(&T) -> usize) -> impl Iterator<Item = &[T]> {
+pub(crate) fn split_by_size<T>(
+    mut items: &[T],
+    budget: usize,
+    size: impl Fn(&T) -> usize,
+) -> impl Iterator<Item = &[T]> {
     std::iter::from_fn(move || {
         let mut total = 0;
         let fitting = items.iter().take_while(|item| {

@@ -1,9 +1,9 @@
 //! Embeddings, attention, feed-forward, and the layer that joins the last two.
 
-use tch::{TchError, Tensor};
+use tch::{Kind, TchError, Tensor};
 
-use super::Packed;
 use super::parts::{LayerNorm, Linear, Weights};
+use super::{Dropout, Packed};
 use crate::config::{Activation, Architecture, Config};
 use crate::error::Result;
 
@@ -29,11 +29,12 @@ impl Embeddings {
 
     pub(super) fn forward(&self, batch: &Packed) -> Result<Tensor, TchError> {
         // A note is a single segment, so every token has type 0.
+        let device = self.words.device();
         let sum = self
             .words
-            .f_index_select(0, &batch.ids()?)?
+            .f_index_select(0, &batch.ids()?.f_to_device(device)?)?
             .f_add_(&self.token_types.f_select(0, 0)?)?
-            .f_add_(&self.positions.f_index_select(0, &batch.positions()?)?)?;
+            .f_add_(&self.positions.f_index_select(0, &batch.positions()?.f_to_device(device)?)?)?;
         match &self.norm {
             Some(norm) => norm.forward(&sum),
             None => Ok(sum),
@@ -64,20 +65,22 @@ impl Layer {
         })
     }
 
-    pub(super) fn forward(&self, x: &Tensor, batch: &Packed) -> Result<Tensor, TchError> {
-        let x = self.residual(x, &self.attention_norm, |x| self.attention.forward(x, batch))?;
-        self.residual(&x, &self.feed_forward_norm, |x| self.feed_forward.forward(x))
+    pub(super) fn forward(&self, x: &Tensor, batch: &Packed, dropout: &mut Dropout) -> Result<Tensor, TchError> {
+        let x = self.residual(x, &self.attention_norm, |x| dropout.apply(self.attention.forward(x, batch)?))?;
+        self.residual(&x, &self.feed_forward_norm, |x| dropout.apply(self.feed_forward.forward(x)?))
     }
 
     fn residual(
         &self,
         x: &Tensor,
         norm: &LayerNorm,
-        block: impl Fn(&Tensor) -> Result<Tensor, TchError>,
+        block: impl FnOnce(&Tensor) -> Result<Tensor, TchError>,
     ) -> Result<Tensor, TchError> {
+        // In place saves memory traffic, unless autograd would have to keep a copy.
+        let add = |mut change: Tensor| if change.requires_grad() { change.f_add(x) } else { change.f_add_(x) };
         match self.architecture {
-            Architecture::Bert => norm.forward(&block(x)?.f_add_(x)?),
-            Architecture::MegatronBert => block(&norm.forward(x)?)?.f_add_(x),
+            Architecture::Bert => norm.forward(&add(block(x)?)?),
+            Architecture::MegatronBert => add(block(&norm.forward(x)?)?),
         }
     }
 }
@@ -99,16 +102,19 @@ impl Attention {
     }
 
     fn forward(&self, x: &Tensor, batch: &Packed) -> Result<Tensor, TchError> {
-        let context = batch.map_runs(&self.query_key_value.forward(x)?, |run| {
+        // On a CPU, libtorch's bf16 attention spends more on setting up its many small products than it saves on them.
+        let kind = if x.device() == tch::Device::Cpu { Kind::Float } else { x.f_kind()? };
+        let context = batch.map_runs(&self.query_key_value.forward(x)?.f_to_kind(kind)?, |run| {
             let (sequences, length, _) = run.size3()?;
-            // [3, sequences, heads, length, head width]
-            let parts = run.f_reshape([sequences, length, 3, self.heads, -1])?.f_permute([2, 0, 3, 1, 4])?;
-            let (query, key, value) = (parts.f_select(0, 0)?, parts.f_select(0, 1)?, parts.f_select(0, 2)?);
+            let parts = run.f_reshape([sequences, length, 3, self.heads, -1])?.f_unbind(2)?;
+            // Each is [sequences, heads, length, head width].
+            let part = |index: usize| parts[index].f_transpose(1, 2);
+            let (query, key, value) = (part(0)?, part(1)?, part(2)?);
             Tensor::f_scaled_dot_product_attention(&query, &key, &value, None::<Tensor>, 0.0, false, None, false)?
                 .f_transpose(1, 2)?
                 .f_reshape([sequences * length, -1])
         })?;
-        self.output.forward(&context)
+        self.output.forward(&context.f_to_kind(x.f_kind()?)?)
     }
 }
 
@@ -130,6 +136,7 @@ impl FeedForward {
     fn forward(&self, x: &Tensor) -> Result<Tensor, TchError> {
         let mut wide = self.expand.forward(x)?;
         self.contract.forward(&match self.activation {
+            Activation::Gelu if wide.requires_grad() => wide.f_gelu("none")?,
             Activation::Gelu => wide.f_gelu_("none")?,
             Activation::GeluTanh => wide.f_gelu_("tanh")?,
             Activation::Relu => wide.f_relu_()?,

@@ -11,7 +11,6 @@ pub(crate) struct Packed {
 }
 
 struct Run {
-    start: i64,
     sequences: i64,
     length: i64,
 }
@@ -24,8 +23,19 @@ impl Packed {
         self.positions.extend(0..length);
         match self.runs.last_mut() {
             Some(run) if run.length == length => run.sequences += 1,
-            _ => self.runs.push(Run { start, sequences: 1, length }),
+            _ => self.runs.push(Run { sequences: 1, length }),
         }
+    }
+
+    /// Adds a sequence that means nothing, so that the tokens come to a multiple of `step`. Returns its length.
+    pub(crate) fn round_up(&mut self, step: usize) -> usize {
+        let missing = self.ids.len().next_multiple_of(step) - self.ids.len();
+        if missing > 0 {
+            self.push(std::iter::repeat_n(0, missing));
+            // A model may have fewer positions than that.
+            self.positions[self.ids.len() - missing..].fill(0);
+        }
+        missing
     }
 
     pub(super) fn ids(&self) -> Result<Tensor, TchError> {
@@ -43,9 +53,11 @@ impl Packed {
         states: &Tensor,
         map: impl Fn(Tensor) -> Result<Tensor, TchError>,
     ) -> Result<Tensor, TchError> {
-        let results = self.runs.iter().map(|&Run { start, sequences, length }| {
-            map(states.f_narrow(0, start, sequences * length)?.f_reshape([sequences, length, -1])?)
-        });
+        // One split has one gradient, where a slice for each run would each have one as large as `states`.
+        let sizes: Vec<i64> = self.runs.iter().map(|run| run.sequences * run.length).collect();
+        let parts = states.f_split_with_sizes(sizes, 0)?;
+        let results =
+            self.runs.iter().zip(parts).map(|(run, part)| map(part.f_reshape([run.sequences, run.length, -1])?));
         match <[Tensor; 1]>::try_from(results.collect::<Result<Vec<_>, _>>()?) {
             Ok([only]) => Ok(only),
             Err(results) => Tensor::f_cat(&results, 0),

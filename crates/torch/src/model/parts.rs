@@ -2,27 +2,22 @@
 
 use tch::{Kind, TchError, Tensor};
 
-use crate::checkpoint::Checkpoint;
 use crate::config::Config;
 use crate::error::Result;
 use crate::precision::cpu_has_bf16;
 
-/// The tensors of a checkpoint whose names share a prefix.
+/// Gives the tensor of a name, which should have the given shape.
+pub(crate) type Lookup<'a> = &'a dyn Fn(&str, &[usize]) -> Result<Tensor>;
+
+/// The tensors whose names share a prefix.
 pub(super) struct Weights<'a> {
-    checkpoint: &'a Checkpoint,
+    lookup: Lookup<'a>,
     prefix: String,
-    /// The type to convert to. With none, tensors are checked and not read.
-    kind: Option<Kind>,
 }
 
 impl<'a> Weights<'a> {
-    pub(super) fn new(checkpoint: &'a Checkpoint, kind: Kind) -> Self {
-        Self { checkpoint, prefix: String::new(), kind: Some(kind) }
-    }
-
-    /// Hands out empty tensors, so that the code that loads a model also checks one.
-    pub(super) fn placeholders(checkpoint: &'a Checkpoint) -> Self {
-        Self { checkpoint, prefix: String::new(), kind: None }
+    pub(super) fn new(lookup: Lookup<'a>) -> Self {
+        Self { lookup, prefix: String::new() }
     }
 
     pub(super) fn at(&self, name: &str) -> Self {
@@ -30,11 +25,7 @@ impl<'a> Weights<'a> {
     }
 
     pub(super) fn get(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
-        let name = format!("{}{name}", self.prefix);
-        Ok(match self.kind {
-            Some(kind) => self.checkpoint.read(&name, shape)?.f_to_kind(kind)?,
-            None => self.checkpoint.check(&name, shape).map(|()| Tensor::f_from_slice::<f32>(&[]))??,
-        })
+        (self.lookup)(&format!("{}{name}", self.prefix), shape)
     }
 }
 
@@ -47,9 +38,12 @@ pub(super) struct Linear {
 
 impl Linear {
     pub(super) fn load(weights: &Weights<'_>, inputs: usize, outputs: usize) -> Result<Self> {
+        let weight = weights.get("weight", &[outputs, inputs])?;
         // oneDNN refuses bf16 on a CPU without instructions for it.
-        let onednn = tch::utils::has_mkldnn() && (weights.kind == Some(Kind::Float) || cpu_has_bf16());
-        Ok(Self { weight: weights.get("weight", &[outputs, inputs])?, bias: weights.get("bias", &[outputs])?, onednn })
+        let onednn = tch::utils::has_mkldnn()
+            && weight.device() == tch::Device::Cpu
+            && (weight.f_kind()? == Kind::Float || cpu_has_bf16());
+        Ok(Self { weight, bias: weights.get("bias", &[outputs])?, onednn })
     }
 
     /// One layer that gives the outputs of three side by side.
@@ -67,7 +61,9 @@ impl Linear {
         }
         // `linear` goes to MKL. The same product as a 1×1 convolution on a channels-last view goes to oneDNN.
         let (tokens, inputs) = x.size2()?;
-        x.f_reshape([1, tokens, 1, inputs])?
+        // On one thread, libtorch gives the backward pass to oneDNN only for a batch of at least 16 images.
+        let images = if self.weight.requires_grad() && tokens % 16 == 0 { 16 } else { 1 };
+        x.f_reshape([images, tokens / images, 1, inputs])?
             .f_permute([0, 3, 1, 2])?
             .f_mkldnn_convolution(
                 &self.weight.f_view([-1, inputs, 1, 1])?,

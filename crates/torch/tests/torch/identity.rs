@@ -121,3 +121,19 @@ fn another_kind_of_normaliser_can_gain_lower_casing_but_not_lose_it() {
     assert_eq!(setting(&folder.build(), "lowercase"), "true");
     assert_mentions(folder.builder().lowercase(false).build().unwrap_err(), &["`lowercase`", "tokenizer.json"]);
 }
+
+#[test]
+fn an_absent_device_is_refused_with_a_remedy() {
+    use noteshift_torch::{Device, Error};
+    for (name, is_there) in [("cpu", true), ("CUDA", tch::Cuda::is_available()), ("mps", tch::utils::has_mps())] {
+        let device: Device = name.parse().unwrap();
+        match in_f32(fixture("megatron")).device(device).build() {
+            Ok(_) => assert!(is_there, "{name}"),
+            Err(error) => {
+                assert!(!is_there && matches!(error, Error::NoDevice { device: named, .. } if named == device));
+                assert_mentions(error, &[&name.to_lowercase(), "LIBTORCH", "`cpu`"]);
+            }
+        }
+    }
+    assert_mentions("gpu".parse::<Device>().unwrap_err(), &["device", "cpu, cuda or mps", "gpu"]);
+}

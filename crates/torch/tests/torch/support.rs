@@ -147,12 +147,13 @@ impl Folder {
     }
 }
 
-/// Keeps what an encoder reports.
+/// Keeps what a stage reports.
 #[derive(Default)]
 pub(crate) struct Heard(pub(crate) Mutex<Reports>);
 
 #[derive(Default)]
 pub(crate) struct Reports {
+    pub(crate) tasks: Vec<String>,
     pub(crate) totals: Vec<u64>,
     pub(crate) steps: Vec<u64>,
     pub(crate) finished: usize,
@@ -160,7 +161,8 @@ pub(crate) struct Reports {
 }
 
 impl Progress for Heard {
-    fn start(&self, _task: &str, total: u64) {
+    fn start(&self, task: &str, total: u64) {
+        self.0.lock().unwrap().tasks.push(task.to_owned());
         self.0.lock().unwrap().totals.push(total);
     }
 

@@ -1,0 +1,147 @@
+//! What a prototype model has learned about each label, in terms that a person can check.
+
+use std::collections::BTreeMap;
+
+use noteshift_core::{Labelled, Progress, Quote, Span};
+use serde::{Deserialize, Deserializer, Serialize};
+use tch::Tensor;
+
+use super::proto;
+use crate::error::Result;
+use crate::train::{Inputs, Network, numbers, task};
+
+const WORDS_OF_A_LABEL: usize = 20;
+const NOTES_OF_A_LABEL: usize = 5;
+const WORDS_OF_A_NOTE: usize = 10;
+/// A word must be attended to for this many patients, or ungrouped notes, so that no one person's name is listed.
+const FEWEST_UNITS: usize = 3;
+
+/// One label's attended words and prototypical notes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Prototype {
+    /// The label's name.
+    pub label: String,
+    /// The words that get most attention in the label's training notes, most first.
+    pub words: Vec<AttendedWord>,
+    /// The label's training notes that lie nearest to its prototype, nearest first.
+    pub notes: Vec<PrototypicalNote>,
+}
+
+/// A word that a label attends to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AttendedWord {
+    /// The word, in lower case.
+    #[serde(deserialize_with = "quote")]
+    pub word: Quote,
+    /// Its mean share of the attention in the label's notes, counted where it is among a note's top ten words.
+    pub attention: f32,
+}
+
+/// A training note near a prototype. Its text is not kept.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PrototypicalNote {
+    /// The note's id.
+    pub id: String,
+    /// Its distance from the prototype.
+    pub distance: f32,
+    /// Its most attended words, most first.
+    #[serde(deserialize_with = "spans")]
+    pub spans: Vec<Span>,
+}
+
+fn quote<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Quote, D::Error> {
+    String::deserialize(deserializer).map(Quote::from)
+}
+
+fn spans<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Span>, D::Error> {
+    let ranges = Vec::<std::ops::Range<usize>>::deserialize(deserializer)?;
+    Ok(ranges.into_iter().map(|range| Span::new(range.start, range.end)).collect())
+}
+
+/// One note as one of its labels sees it.
+struct View {
+    label: usize,
+    row: usize,
+    distance: f32,
+    words: Vec<(Span, f32)>,
+}
+
+/// A prototype for each label. `notes` are the first rows of `inputs`.
+pub(super) fn describe(
+    network: &Network,
+    inputs: &Inputs,
+    notes: &Labelled,
+    progress: &dyn Progress,
+) -> Result<Vec<Prototype>> {
+    let views_of = |row: usize, states: &Tensor| {
+        let text = notes.corpus().notes()[row].text();
+        let (comparison, words) = (proto::compare(&network.working, states)?, inputs.notes[row].words(network, text)?);
+        let distances = numbers(&comparison.distances)?;
+        let view = |&label: &usize| {
+            let words = top_words(text, &words, &numbers(&comparison.attention.f_get(label as i64)?)?);
+            Ok(View { label, row, distance: distances[label], words })
+        };
+        notes.labels()[row].iter().map(view).collect::<Result<Vec<_>>>()
+    };
+    let rows: Vec<usize> = (0..notes.len()).filter(|&row| !notes.labels()[row].is_empty()).collect();
+    let views =
+        task(progress, "Describing the prototypes", rows.len(), || network.map(inputs, &rows, progress, views_of))?;
+
+    let mut by_label: Vec<Vec<View>> = notes.task().labels().iter().map(|_| Vec::new()).collect();
+    views.into_iter().flatten().for_each(|view| by_label[view.label].push(view));
+    let mut units = vec![0; notes.len()];
+    for (unit, rows) in notes.units().into_iter().enumerate() {
+        rows.into_iter().for_each(|row| units[row] = unit);
+    }
+    let prototype = |(label, views): (&String, Vec<View>)| Prototype {
+        label: label.clone(),
+        words: attended_words(&views, notes, &units),
+        notes: nearest_notes(views, notes),
+    };
+    Ok(notes.task().labels().iter().zip(by_label).map(prototype).collect())
+}
+
+/// The words of meaning that get most of a note's `attention`, which is given for each token.
+fn top_words(text: &str, words: &[Span], attention: &[f32]) -> Vec<(Span, f32)> {
+    let mut sums: BTreeMap<Span, f32> = BTreeMap::new();
+    words.iter().zip(attention).for_each(|(word, share)| *sums.entry(*word).or_default() += share);
+    let mut sums: Vec<_> = sums.into_iter().collect();
+    sums.sort_by(|x, y| y.1.total_cmp(&x.1));
+    sums.into_iter()
+        .filter(|(word, _)| word.slice(text).is_some_and(proto::has_meaning))
+        .take(WORDS_OF_A_NOTE)
+        .collect()
+}
+
+fn attended_words(views: &[View], notes: &Labelled, units: &[usize]) -> Vec<AttendedWord> {
+    let mut tallies: BTreeMap<String, (f32, Vec<usize>)> = BTreeMap::new();
+    for view in views {
+        for (span, share) in &view.words {
+            let word = span.slice(notes.corpus().notes()[view.row].text()).unwrap_or_default();
+            let (attention, seen) = tallies.entry(word.to_lowercase()).or_default();
+            *attention += share / views.len() as f32;
+            if seen.len() < FEWEST_UNITS && !seen.contains(&units[view.row]) {
+                seen.push(units[view.row]);
+            }
+        }
+    }
+    let common = tallies.into_iter().filter(|(_, (_, seen))| seen.len() == FEWEST_UNITS);
+    let mut words: Vec<_> =
+        common.map(|(word, (attention, _))| AttendedWord { word: word.into(), attention }).collect();
+    words.sort_by(|x, y| y.attention.total_cmp(&x.attention));
+    words.truncate(WORDS_OF_A_LABEL);
+    words
+}
+
+fn nearest_notes(mut views: Vec<View>, notes: &Labelled) -> Vec<PrototypicalNote> {
+    views.sort_by(|x, y| x.distance.total_cmp(&y.distance));
+    let note = |view: View| PrototypicalNote {
+        id: notes.corpus().notes()[view.row].id().to_owned(),
+        distance: view.distance,
+        spans: view.words.into_iter().map(|(span, _)| span).collect(),
+    };
+    views.into_iter().take(NOTES_OF_A_LABEL).map(note).collect()
+}
