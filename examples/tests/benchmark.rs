@@ -69,10 +69,21 @@ fn it_writes_a_report_and_resumes() {
 }
 
 #[test]
+fn fewer_notes_are_held_out_of_a_scarce_stratum_unless_the_user_chose() {
+    let folder = folder();
+    let septic = fs::read_to_string(folder.path().join("notes.csv")).unwrap().matches(";Yes;").count();
+    // The first shift leaves 60 septic notes to spare, and the second over 100.
+    let flags = format!("--feature septic --size {} --shift 1v0 0.9v0 --method random --trials 1 --json", septic - 60);
+    let results = json(folder.path(), &flags);
+    assert_eq!([0, 1].map(|shift| &results["shifts"][shift]["held_out"]), [100, 200]);
+    assert_eq!(run(folder.path(), &format!("{flags} --held-out 200")).0.status.code(), Some(2));
+}
+
+#[test]
 fn bad_input_is_status_2_with_its_cause() {
     let folder = folder();
     for (flags, cause) in [
-        ("--feature tags~stroke", "needs 600 distinct notes with `tags~stroke`, and there are"),
+        ("--feature tags~stroke", "needs 510 distinct notes with `tags~stroke`, and there are"),
         ("--feature died", "no column `died`; its columns are"),
         ("--feature tags", "`tags=VALUE`"),
         ("--feature age --shift 0.9v0.1", "suits no feature"),

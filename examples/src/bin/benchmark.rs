@@ -6,11 +6,13 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Parser, ValueEnum};
 use noteshift::benchmark::{self, Benchmark, BenchmarkBuilder};
-use noteshift::induce::{Change, Feature};
-use noteshift::{Corpus, Pipeline};
+use noteshift::induce::{Change, Feature, Induction};
+use noteshift::{Corpus, Inducer, Pipeline};
 use noteshift_examples::{
     Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, SelectorName, check_output, exit, print, tell,
 };
+
+const PAPERS_HELD_OUT: usize = 20;
 
 /// Induces known shifts in a file of notes, and scores how well each method explains them.
 #[derive(Parser)]
@@ -40,7 +42,7 @@ struct Flags {
     /// Notes on each side
     #[arg(long, value_name = "N", default_value_t = 500)]
     size: usize,
-    /// Notes to hold out [default: 200, or 20 for a language model]
+    /// Notes to hold out [default: 200, or as few as 20 where notes are scarce; 20 for a language model]
     #[arg(long, value_name = "N")]
     held_out: Option<usize>,
     /// How many notes a selector picks for each side. Repeats
@@ -116,7 +118,7 @@ fn build(flags: &Flags, corpus: &Corpus, beside: &[(Feature, Change)]) -> Outcom
     let mut builder =
         Benchmark::builder().trials(flags.trials).ks(flags.k.clone()).seed(flags.seed).progress(Bars::default());
     let llm = flags.llm.explainer_and_judge(flags.out.as_ref().map(|folder| folder.join("replies")).as_deref())?;
-    let held_out = flags.held_out.unwrap_or(if llm.is_some() { 20 } else { 200 });
+    let held_out = flags.held_out.or(llm.is_some().then_some(PAPERS_HELD_OUT));
     if let Some((explainer, judge)) = llm {
         builder = builder.explainer(explainer).judge(judge);
     }
@@ -125,10 +127,19 @@ fn build(flags: &Flags, corpus: &Corpus, beside: &[(Feature, Change)]) -> Outcom
     }
     for induction in benchmark::inductions(corpus, &described(flags)?, &flags.shift)? {
         let induction = beside.iter().fold(induction, |all, (feature, change)| all.and(feature.clone(), *change));
+        let held_out = held_out.unwrap_or_else(|| affordable(&induction, flags.size, corpus));
         builder = builder.inducer(induction.with_sizes(flags.size, held_out)?);
     }
     let builder = flags.method.iter().try_fold(builder, |builder, name| with_method(builder, name, flags))?;
     Ok(builder.encoder(flags.encoder.encoder()?).build()?)
+}
+
+/// More held-out notes give a steadier accuracy, but should not cost a shift that the paper's number allows.
+fn affordable(induction: &Induction, size: usize, corpus: &Corpus) -> usize {
+    let fits = |&held_out: &usize| {
+        induction.clone().with_sizes(size, held_out).and_then(|sized| sized.draw(corpus, 0)).is_ok()
+    };
+    [200, 100, 50].into_iter().find(fits).unwrap_or(PAPERS_HELD_OUT)
 }
 
 fn described(flags: &Flags) -> Outcome<Vec<Feature>> {

@@ -57,8 +57,7 @@ pub fn page(results: &Results) -> Page {
 
 fn setting(results: &Results) -> String {
     let Results { notes, settings, shifts, .. } = results;
-    let sizes =
-        shifts.first().map(|on| format!(" of {} + {} notes, with {} held out", on.notes_a, on.notes_b, on.held_out));
+    let sizes = shifts.first().map(|on| format!(" of {} + {} notes", on.notes_a, on.notes_b));
     let explainer = settings.explainer.as_ref().map(|name| format!(" Explainer: {name}."));
     format!(
         "{}: {} notes ({} repeated, {} truncated) and {} blank. Trials of each shift: {}{}. Seed: {}. Encoder: {}.{}",

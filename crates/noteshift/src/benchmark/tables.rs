@@ -22,10 +22,16 @@ pub(super) fn cells(results: &Results) -> Table {
 }
 
 pub(super) fn separations(results: &Results) -> Table {
-    let header = ["feature", "shift", "missing", "mean in A", "mean in B", "AUROC", "MMD², biased", "MMD², unbiased"];
+    let header =
+        ["feature", "shift", "missing", "held out", "mean A", "mean B", "AUROC", "MMD², biased", "MMD², unbiased"];
     let mut table = Table::new("The separation that was realised", header);
     for shift in &results.shifts {
-        let mut row = vec![shift.feature.as_str().into(), shift.shift.as_str().into(), shift.missing.into()];
+        let mut row = vec![
+            shift.feature.as_str().into(),
+            shift.shift.as_str().into(),
+            shift.missing.into(),
+            shift.held_out.into(),
+        ];
         let figures = shift.separations.first().map_or([f64::NAN; 3], |on| [on.mean_a, on.mean_b, on.auroc]);
         row.extend(figures.map(|figure| Cell::number(figure, 2)));
         row.extend([shift.mmd_biased, shift.mmd_unbiased].map(|estimate| shown(estimate, 4)));
