@@ -98,6 +98,11 @@ impl Database {
         &self.folder
     }
 
+    /// Whether its folder has a `SYNTHETIC.txt`, as those of noteshift's synthetic hospital do.
+    pub fn is_synthetic(&self) -> bool {
+        self.folder.join("SYNTHETIC.txt").is_file()
+    }
+
     /// Which database it is.
     pub fn version(&self) -> Version {
         self.version

@@ -76,9 +76,9 @@ impl<'a> Summaries<'a> {
         self
     }
 
-    /// The table's file.
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// The database that the notes belong to.
+    pub fn database(&self) -> &'a Database {
+        self.database
     }
 
     /// How many notes there are, and why some are not used.

@@ -8,7 +8,7 @@ use regex::Regex;
 static CUE: LazyLock<Regex> = LazyLock::new(|| {
     let cues = [
         r"\b(?:on|at|upon|before|prior\s+to|(?:time|day|morning)\s+of)\s+(?:the\s+)?(?:hospital\s+)?(?:discharge|d/?c)\b",
-        r"\b(?:discharge|d/?c|death)[ \t]+(?:day[ \t]+)?(?:\w+[ \t]+)?(?:exam|examination)\b",
+        r"\b(?:discharge|d/?c|death)[ \t]+(?:(?:day|physical|neurologic(?:al)?|mental|status)[ \t]+)*(?:exam|examination)\b",
         r"\b(?:discharge|d/?c)[ \t]+(?:physical|pe|vitals?|vs|labs?|weight|wt|mse)\b",
         r"\b(?:exam|examination|pe|vitals|vs)[ \t]*[-(/][ \t]*(?:discharge|d/c)\b",
         r"(?m:^)[ \t*#=<>\[(_-]*(?:discharge[ \t]*:|(?-i:Discharge|DISCHARGE|D/C)[ \t]*(?:[-*=>\])]|\r?(?m:$)))",

@@ -43,17 +43,27 @@ pub(super) fn find(text: &str) -> Vec<Heading> {
 
 /// The heading that `line` opens with, if any.
 fn read(line: &str, start: usize, opens_line: bool, after_gap: bool) -> Option<Heading> {
-    let colon = line.bytes().take(LONGEST_TITLE).position(|byte| byte == b':');
+    let front = &line.as_bytes()[..line.len().min(LONGEST_TITLE)];
+    // Most lines soon have a digit or a stop, which no heading has outside a mark.
+    let colon = match front.iter().position(|&byte| !is_in_titles(byte)) {
+        Some(index) if front[index] == b':' => Some(index),
+        Some(index) if front[index] == b'[' => front.iter().position(|&byte| byte == b':'),
+        Some(_) => return None,
+        None => None,
+    };
     let (title, length) = match colon {
         Some(colon) => (line[..colon].trim(), colon + 1),
         None if opens_line && line.len() <= LONGEST_TITLE => (line.trim(), line.trim_end().len()),
         None => return None,
     };
-    let name = name_of(title)?;
+    // Without a colon, wrapped prose or a single word could pass for a heading.
+    if colon.is_none() && (title.starts_with(char::is_lowercase) || title.contains(['_', '['])) {
+        return None;
+    }
+    let name = if title.contains('[') { name_of(&normalise_redactions(title)) } else { name_of(title) }?;
     let in_capitals = !title.contains(char::is_lowercase);
     let is_damaged = name.contains(MARK);
-    // Without a colon, a line of wrapped prose could pass for a heading.
-    if colon.is_none() && (is_damaged || !name.contains(' ') || title.starts_with(char::is_lowercase)) {
+    if colon.is_none() && !name.contains(' ') {
         return None;
     }
     let intact = name.strip_prefix("_ ").filter(|rest| !rest.contains("exam")).unwrap_or(&name);
@@ -75,14 +85,15 @@ fn read(line: &str, start: usize, opens_line: bool, after_gap: bool) -> Option<H
     Some(Heading { name, role, rank, is_exact, in_capitals, start, body_start: start + length, is_damaged })
 }
 
+fn is_in_titles(byte: u8) -> bool {
+    byte.is_ascii_alphabetic()
+        || byte.is_ascii_whitespace()
+        || matches!(byte, b'_' | b'/' | b'(' | b')' | b'&' | b'-' | b'*' | b'=')
+}
+
 /// The name of a title that has only a few words. A list item, such as `# Allergies`, has none.
 fn name_of(title: &str) -> Option<String> {
-    if title.contains("[**") {
-        let plain = normalise_redactions(title);
-        return if plain.contains("[**") { None } else { name_of(&plain) };
-    }
-    let is_plain = |c: char| c.is_ascii_alphabetic() || c.is_whitespace() || "_/()&-*=".contains(c);
-    if !title.chars().all(is_plain) || title.starts_with(['-', '(']) || title.starts_with("* ") {
+    if !title.bytes().all(is_in_titles) || title.starts_with(['-', '(']) || title.starts_with("* ") {
         return None;
     }
     let mut name = String::with_capacity(title.len());

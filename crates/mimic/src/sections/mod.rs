@@ -98,15 +98,7 @@ impl<'a> Sections<'a> {
             headings.drain(first + 1..end);
         }
 
-        // Where the template has a section, a writer's own `PMH:` or `Medications:` is part of another.
-        let is_templated = |section| headings.iter().any(|h| h.is_exact && h.role == Role::Opens(section));
-        let templated: Vec<_> = Section::ADMISSION.into_iter().filter(|&section| is_templated(section)).collect();
-        headings.retain(|heading| match heading.role {
-            Role::Opens(section) => {
-                heading.is_exact || section == Section::PhysicalExam || !templated.contains(&section)
-            }
-            _ => true,
-        });
+        drop_subheadings(&mut headings);
         Self { text, course: span.and_then(|span| trimmed(text, span)), headings, stay_start }
     }
 
@@ -176,6 +168,17 @@ fn course_headings(headings: &[Heading]) -> Option<(usize, usize)> {
     };
     let end = headings[first].is_exact.then(templated).flatten().or_else(|| next(&is_closing));
     Some((first, end.unwrap_or(headings.len())))
+}
+
+/// Where the template has a section, a writer's own `PMH:` or `Exam:` is part of another. An exam below the template's
+/// may be a later one, so that heading still ends whatever it is in.
+fn drop_subheadings(headings: &mut Vec<Heading>) {
+    for section in Section::ADMISSION {
+        let opens = |heading: &Heading| heading.role == Role::Opens(section);
+        if let Some(start) = headings.iter().find(|h| h.is_exact && opens(h)).map(|heading| heading.start) {
+            headings.retain(|h| h.is_exact || !opens(h) || (section == Section::PhysicalExam && h.start > start));
+        }
+    }
 }
 
 fn start_of(headings: &[Heading], index: usize, text: &str) -> usize {

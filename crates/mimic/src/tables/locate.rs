@@ -39,12 +39,11 @@ impl Table {
         Self { name, expected }
     }
 
-    /// The table's file in `folder` or one of its modules. A gzipped file wins, since its checksum shows it whole.
+    /// The table's file in one of `folder`'s modules, or else in it. A gzipped file wins, since its checksum shows it whole.
     pub(crate) fn locate(self, folder: &Path, progress: &dyn Progress) -> Result<PathBuf, Error> {
-        let mut files = entries(folder)?;
-        for module in files.clone().iter().filter(|entry| is_module(entry)) {
-            files.extend(entries(module)?);
-        }
+        let top = entries(folder)?;
+        let modules = top.iter().filter(|entry| is_module(entry)).map(|module| entries(module));
+        let files = [modules.collect::<Result<Vec<_>, _>>()?.concat(), top].concat();
         let names = [format!("{}.csv.gz", self.name), format!("{}.csv", self.name)];
         let mut found = names.iter().flat_map(|name| files.iter().filter(move |file| is_named(file, name)));
         let Some(file) = found.next() else {

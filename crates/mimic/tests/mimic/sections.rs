@@ -116,7 +116,7 @@ fn the_exam_ends_wherever_the_discharge_begins() {
 
 #[test]
 fn a_discharge_from_a_wound_does_not_end_the_exam() {
-    let exam = "Wound: purulent discharge\nExam limited by pain, no vaginal\ndischarge.\nDischarge from the left eye";
+    let exam = "Wound: purulent discharge\nExam limited by pain, no discharge on exam, no vaginal\ndischarge.\nDischarge from the left eye";
     assert_eq!(exam_of(exam).as_deref(), Some(exam));
     assert_eq!(cut("Chief Complaint:\nVAGINAL DISCHARGE\n")[0], Some("VAGINAL DISCHARGE"));
 }
@@ -126,6 +126,14 @@ fn an_exam_that_starts_with_the_discharge_gives_only_the_admissions() {
     assert_eq!(exam_of("On discharge:\nLATE"), None);
     assert_eq!(exam_of("Discharge exam:\nLATE\n\nAdmission exam:\nIll.").as_deref(), Some("Ill."));
     assert_eq!(exam_of("Discharge exam:\nLATE\n\nOn admission:\nIll."), None);
+}
+
+#[test]
+fn a_writers_own_subheadings_stay_in_the_templates_section() {
+    let own = "Exam: tender\nHome medications: none\nPMH: see below";
+    let text = TEMPLATED.replace("ED course: fluids", own);
+    assert!(cut(&text)[1].unwrap().ends_with(own));
+    assert_eq!(cut(&text)[2..], cut(TEMPLATED)[2..]);
 }
 
 #[test]
