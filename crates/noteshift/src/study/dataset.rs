@@ -120,7 +120,7 @@ impl Dataset {
                 shared.push([split.to_string().into()].into_iter().chain(counts));
             }
         }
-        let page = Page::new("Splits").with_table(table).with_table(shared);
+        let page = super::titled("Splits", self.linkage.is_synthetic()).with_table(table).with_table(shared);
         self.notes.iter().map(note_table).fold(page, Page::with_table)
     }
 

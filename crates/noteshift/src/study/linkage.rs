@@ -98,7 +98,7 @@ impl Linkage {
             .with_note(format!(
                 "EPY is the earliest possible year. {name} decides, and counts ambiguous admissions too."
             ));
-        let page = Page::new("MIMIC-III in MIMIC-IV").with_table(admissions).with_table(sets);
+        let page = super::titled("MIMIC-III in MIMIC-IV", self.is_synthetic()).with_table(admissions).with_table(sets);
         self.passages.iter().map(passage_table).fold(page, Page::with_table)
     }
 
@@ -107,6 +107,7 @@ impl Linkage {
         let ([ambiguous_iii, ambiguous_iv], overlap) = (self.ambiguous(), self.overlap);
         json!({
             "schema": 1,
+            "synthetic": self.is_synthetic(),
             "matcher": self.matcher,
             "iii": {"admissions": self.iii.admissions().len(), "in_carevue": self.in_carevue, "ambiguous": ambiguous_iii},
             "iv": {"admissions": self.iv.admissions().len(), "ambiguous": ambiguous_iv},
@@ -117,6 +118,10 @@ impl Linkage {
             },
             "passages": self.passages,
         })
+    }
+
+    pub(super) fn is_synthetic(&self) -> bool {
+        self.iii.is_synthetic() || self.iv.is_synthetic()
     }
 
     fn ambiguous(&self) -> [usize; 2] {

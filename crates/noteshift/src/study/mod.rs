@@ -13,13 +13,22 @@
 //! let ward = mortality.sample(Split::IvHosp, 5000)?.notes;
 //! # Ok::<(), noteshift::Error>(())
 //! ```
+//!
+//! [`RealShifts`] repeats SIReNs's two studies of MIMIC-IV's hospital courses.
 
 mod databases;
 mod dataset;
 mod examples;
 mod linkage;
+mod real_shifts;
 
 pub use databases::Databases;
 pub use dataset::Dataset;
 pub use examples::{Examples, TaskSplits};
 pub use linkage::Linkage;
+pub use real_shifts::{Cohort, CohortDistance, Depression, HeadingTrend, RealShifts, YearOfNotes};
+
+/// A page that says in its title when its data is not MIMIC's.
+fn titled(title: &str, is_synthetic: bool) -> noteshift_report::Page {
+    noteshift_report::Page::new(if is_synthetic { format!("{title} (synthetic data)") } else { title.to_owned() })
+}
