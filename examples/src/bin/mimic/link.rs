@@ -1,0 +1,99 @@
+//! `mimic match`.
+
+use std::path::{Path, PathBuf};
+
+use noteshift::Matches;
+use noteshift::io::write_csv;
+use noteshift::study::Databases;
+use noteshift_examples::{Bars, Outcome, print, tell};
+
+use crate::check_csv;
+
+#[derive(clap::Args)]
+pub(crate) struct DatabaseFlags {
+    /// The folder of MIMIC-III
+    #[arg(value_name = "III_DIR")]
+    iii: PathBuf,
+    /// The folder of MIMIC-IV
+    #[arg(value_name = "IV_DIR")]
+    iv: PathBuf,
+    /// The folder of MIMIC-III's CareVue subset, whose admissions cannot be in MIMIC-IV
+    #[arg(long, value_name = "DIR")]
+    carevue: Option<PathBuf>,
+    /// The folder of MIMIC-IV-Note, or its table of discharge summaries [default: IV_DIR]
+    #[arg(long, value_name = "PATH")]
+    notes: Option<PathBuf>,
+    /// The seed of all randomness
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print JSON in place of the tables
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+impl DatabaseFlags {
+    pub(crate) fn databases(&self) -> Databases {
+        let databases = Databases::new(&self.iii, &self.iv).seed(self.seed);
+        self.notes.iter().fold(self.carevue.iter().fold(databases, Databases::carevue), Databases::notes)
+    }
+
+    pub(crate) fn check_output(&self, output: &Path) -> Outcome {
+        check_csv(
+            output,
+            [&self.iii, &self.iv].into_iter().chain(&self.carevue).chain(&self.notes).map(PathBuf::as_path),
+        )
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Flags {
+    /// The CSV file to write, with a row for each matched pair
+    #[arg(long, value_name = "F.csv")]
+    out: PathBuf,
+    /// Also write the admissions that fit each other equally well, and so are not paired
+    #[arg(long, value_name = "F.csv")]
+    ambiguous: Option<PathBuf>,
+    /// Look for passages of one note in the other, in this many random pairs
+    #[arg(long, value_name = "N")]
+    check_passages: Option<usize>,
+    #[command(flatten)]
+    databases: DatabaseFlags,
+}
+
+impl Flags {
+    pub(crate) fn run(&self) -> Outcome {
+        let bars = Bars::default();
+        [&self.out].into_iter().chain(&self.ambiguous).try_for_each(|path| self.databases.check_output(path))?;
+        if self.ambiguous.as_ref() == Some(&self.out) {
+            return Err("--out and --ambiguous name the same file".into());
+        }
+        let mut linkage = self.databases.databases().link(&bars)?;
+        if let Some(most) = self.check_passages {
+            linkage.check_passages(self.databases.notes.as_deref(), most, self.databases.seed, &bars)?;
+        }
+        let pairs = &linkage.matches().pairs;
+        write_csv(&self.out, |file| {
+            file.row(["hadm_id_iii", "hadm_id_iv"])?;
+            pairs.iter().try_for_each(|pair| file.row([pair.iii, pair.iv].map(|id| id.to_string())))
+        })?;
+        self.ambiguous.iter().try_for_each(|path| write_ambiguous(path, linkage.matches()))?;
+        tell(format_args!(
+            "Wrote {} pairs to {}. Links between the databases are derived data under PhysioNet's agreement.",
+            pairs.len(),
+            self.out.display()
+        ));
+        print(if self.databases.json { format!("{:#}", linkage.json()) } else { linkage.page().terminal() })
+    }
+}
+
+fn write_ambiguous(path: &Path, matches: &Matches) -> Outcome {
+    write_csv(path, |file| {
+        file.row(["group", "database", "hadm_id"])?;
+        for (number, group) in (1..).zip(&matches.ambiguous) {
+            for (database, ids) in [("iii", &group.iii), ("iv", &group.iv)] {
+                ids.iter().try_for_each(|id| file.row([&format!("{number}"), database, &id.to_string()]))?;
+            }
+        }
+        Ok(())
+    })
+}
