@@ -33,6 +33,16 @@ impl Bootstrap {
         Ok(Self { resamples, seed })
     }
 
+    /// The number of resamples.
+    pub fn resamples(self) -> usize {
+        self.resamples
+    }
+
+    /// The seed.
+    pub fn seed(self) -> u64 {
+        self.seed
+    }
+
     pub(super) fn resample(self, notes: &Labelled) -> Resamples {
         let mut counts = Array2::ones((notes.len(), self.resamples + 1));
         for rows in notes.units() {

@@ -12,7 +12,7 @@
 //!
 //! ```
 //! use noteshift_core::{Labelled, Note, OutcomeModel, Silent, Training};
-//! use noteshift_eval::outcome::{Bootstrap, Evaluation, Probe};
+//! use noteshift_eval::outcome::{Bootstrap, Evaluation, Probe, Scored};
 //! use noteshift_text::Lexical;
 //!
 //! let notes = |days: std::ops::Range<usize>| {
@@ -25,7 +25,7 @@
 //!
 //! let test = notes(60..90)?;
 //! let predictions = model.predict(&test.corpus().texts(), &Silent)?;
-//! let evaluation = Evaluation::new(&predictions, &test, Bootstrap::default())?;
+//! let evaluation = Evaluation::new(Scored::new(&predictions, &test)?, Bootstrap::default());
 //! assert_eq!(evaluation.metrics().auroc.map(|auroc| auroc.value), Some(1.0));
 //! # Ok::<(), noteshift_core::Error>(())
 //! ```
@@ -40,8 +40,8 @@ mod why;
 
 pub use bootstrap::{Bootstrap, Estimate};
 pub use column::LabelColumn;
-pub use metrics::{CalibrationBin, Change, ClassMetrics, Collapse, Evaluation, Measure, Metrics};
+pub use metrics::{CalibrationBin, Change, ClassMetrics, Collapse, Evaluation, Measure, Metrics, Scored, Threshold};
 pub use probe::{Probe, TrainedProbe};
 pub use saved::SavedModel;
 pub use unread::{LabelError, Skipped};
-pub use why::{Attribution, Breakdown, Cause, Scored};
+pub use why::{Attribution, Breakdown, Cause};

@@ -8,7 +8,8 @@ mod split;
 mod why;
 
 use ndarray::Array2;
-use noteshift_core::{Embeddings, Encoder, EncoderInfo, Labelled, Note, Progress, Result, Task, TaskKind};
+use noteshift_core::{Embeddings, Encoder, EncoderInfo, Labelled, Note, Predictions, Progress, Result, Task, TaskKind};
+use noteshift_eval::outcome::{Bootstrap, Evaluation, Scored};
 use serde::de::DeserializeOwned;
 
 /// A part of what scripts/reference/metrics.py printed.
@@ -29,6 +30,10 @@ fn labelled(task: Task, notes: impl IntoIterator<Item = (String, Vec<usize>)>) -
     let (texts, labels): (Vec<_>, Vec<_>) = notes.into_iter().unzip();
     let notes = texts.into_iter().enumerate().map(|(row, text)| Note::new(row.to_string(), text));
     Labelled::new(task, notes.collect(), labels).unwrap()
+}
+
+fn evaluate(predictions: &Predictions, truth: &Labelled) -> Evaluation {
+    Evaluation::new(Scored::new(predictions, truth).unwrap(), Bootstrap::default())
 }
 
 /// Reads a text that is a JSON list as its vector.

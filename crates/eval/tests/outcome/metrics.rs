@@ -1,10 +1,10 @@
 use ndarray::Array2;
 use noteshift_core::{Labelled, Note, Predictions, TaskKind};
-use noteshift_eval::outcome::{Bootstrap, Estimate, Evaluation, Measure};
+use noteshift_eval::outcome::{Bootstrap, Estimate, Evaluation, Measure, Scored, Threshold};
 use rand::RngExt;
 use serde_json::Value;
 
-use crate::{labelled, matrix, reference, task};
+use crate::{evaluate, labelled, matrix, reference, task};
 
 #[track_caller]
 fn assert_same(ours: Option<Estimate>, theirs: &Value) {
@@ -25,7 +25,7 @@ fn figures_are_scikit_learns() {
         let notes = (0..).map(|row: usize| row.to_string()).zip(reference::<Vec<_>>(&at("/labels")));
         let truth = labelled(task(reference(&at("/kind")), scores.ncols()), notes);
         let predictions = Predictions::new(scores).unwrap();
-        let evaluation = Evaluation::new(&predictions, &truth, Bootstrap::default()).unwrap();
+        let evaluation = evaluate(&predictions, &truth);
         let ours = evaluation.metrics();
 
         assert_eq!(ours.labels_scored, case["labels_scored"]);
@@ -65,7 +65,7 @@ fn patients(count: usize, prevalence: f64, copies: usize, seed: u64) -> Evaluati
         }
     }
     let truth = Labelled::binary("died", notes.into_iter().collect(), outcomes).unwrap();
-    Evaluation::new(&Predictions::new(matrix(&scores)).unwrap(), &truth, Bootstrap::default()).unwrap()
+    evaluate(&Predictions::new(matrix(&scores)).unwrap(), &truth)
 }
 
 #[test]
@@ -106,12 +106,12 @@ fn one_class_or_no_notes_give_no_auroc_and_no_nan() {
 
 #[test]
 fn the_shared_mean_leaves_out_a_label_that_one_side_lacks() {
-    let evaluate = |labels: [&[usize]; 4]| {
+    let on = |labels: [&[usize]; 4]| {
         let truth = labelled(task(TaskKind::MultiLabel, 2), (0..4).map(|row| (row.to_string(), labels[row].to_vec())));
         let scores = Array2::from_shape_fn((4, 2), |(row, _)| row as f32 / 4.0);
-        Evaluation::new(&Predictions::new(scores).unwrap(), &truth, Bootstrap::default()).unwrap()
+        evaluate(&Predictions::new(scores).unwrap(), &truth)
     };
-    let change = evaluate([&[1], &[], &[0], &[0]]).change_from(&evaluate([&[], &[], &[0], &[0]])).unwrap();
+    let change = on([&[1], &[], &[0], &[0]]).change_from(&on([&[], &[], &[0], &[0]])).unwrap();
     assert_eq!((change.auroc.unwrap().value, change.shared_labels, change.shared_auroc.unwrap().value), (-0.5, 1, 0.0));
 }
 
@@ -119,4 +119,21 @@ fn the_shared_mean_leaves_out_a_label_that_one_side_lacks() {
 fn nan_is_not_a_prediction() {
     let error = Predictions::new(matrix(&[vec![0.5], vec![f32::NAN]])).unwrap_err();
     assert_eq!(error.to_string(), "the prediction for row 2 is not a probability");
+}
+
+#[test]
+fn the_best_threshold_finds_a_rare_outcome_that_never_reaches_a_half() {
+    let scores = [0.4, 0.3, 0.25, 0.125, 0.1, 0.1, 0.05];
+    let truth = labelled(
+        task(TaskKind::Binary, 1),
+        (0..).zip([1, 0, 1, 0, 0, 0, 0]).map(|(row, has)| (format!("{row}"), vec![0; has])),
+    );
+    let predictions = Predictions::new(matrix(&scores.map(|score| vec![score]))).unwrap();
+    assert_eq!(evaluate(&predictions, &truth).metrics().classes[0].precision, None);
+
+    let threshold = Threshold::with_best_f1(&predictions, &truth).unwrap();
+    assert_eq!(threshold.probability(), 0.1875);
+    let scored = Scored::new(&predictions, &truth).unwrap().with_threshold(threshold);
+    assert_eq!(Evaluation::new(scored, Bootstrap::default()).metrics().classes[0].f1.unwrap().value, 0.8);
+    assert!(Threshold::new(f32::NAN).is_err() && Threshold::new(1.5).is_err());
 }

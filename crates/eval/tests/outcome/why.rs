@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use noteshift_core::{Kind, Labelled, Predictions, Property, Quote, Reading, Silent, TaskKind, Texts};
-use noteshift_eval::outcome::{Attribution, Bootstrap, Breakdown, Estimate, Evaluation, Scored};
+use noteshift_eval::outcome::{Attribution, Bootstrap, Breakdown, Estimate, Scored};
 use rand::RngExt;
 
-use crate::{labelled, matrix, task};
+use crate::{evaluate, labelled, matrix, task};
 
 struct Word(&'static str);
 
@@ -92,8 +92,7 @@ fn a_harmful_change_takes_the_drop_from_a_louder_harmless_one() {
             let parts = breakdown.causes.iter().flatten().chain([&breakdown.prevalence, &breakdown.unexplained]);
             assert!((parts.map(|part| part.value).sum::<f64>() - breakdown.drop.value).abs() < 1e-9);
         }
-        let [a, b] =
-            [a, b].map(|(predictions, truth)| Evaluation::new(&predictions, &truth, Bootstrap::default()).unwrap());
+        let [a, b] = [a, b].map(|(predictions, truth)| evaluate(&predictions, &truth));
         let change = b.change_from(&a).unwrap();
         assert!((why.breakdowns[0].drop.value + change.auroc.unwrap().value).abs() < 1e-9);
         assert!((why.breakdowns[1].drop.value + change.shared_auprc.unwrap().value).abs() < 1e-9);

@@ -26,8 +26,18 @@ pub struct Change {
     pub shared_auroc: Option<Estimate>,
     /// The change in mean average precision over those labels.
     pub shared_auprc: Option<Estimate>,
+    /// The change in mean precision, over those of them that are predicted on both sides.
+    pub shared_precision: Option<Estimate>,
     /// The labels whose ranking held while their precision collapsed.
     pub collapses: Vec<Collapse>,
+}
+
+impl Change {
+    /// Whether AUROC, AUPRC or precision fell by more than its interval, or some label's precision collapsed.
+    pub fn is_drop(&self) -> bool {
+        let changes = [self.shared_auroc, self.shared_auprc, self.shared_precision];
+        changes.iter().flatten().any(|change| change.interval.high < 0.0) || !self.collapses.is_empty()
+    }
 }
 
 /// The case that AUROC hides: it holds, while far more of the model's alarms are false.
@@ -60,6 +70,8 @@ impl Evaluation {
         let shared: Vec<usize> = (0..self.task.labels().len()).filter(is_shared).collect();
         let change = |figure: &dyn Fn(&Self) -> Option<Draws>| Estimate::of(&(figure(self)? - figure(reference)?));
         let collapse = |&label: &usize| collapse(&reference.classes[label], &self.classes[label], shared.len());
+        let is_predicted =
+            |label: &&usize| [self, reference].iter().all(|of| of.classes[**label].metrics.predicted > 0);
         Ok(Change {
             auroc: change(&|of| mean(of.areas.iter().map(|area| &area.draws))),
             shared_labels: shared.len(),
@@ -67,6 +79,7 @@ impl Evaluation {
                 mean(of.areas.iter().filter(|area| area.labels.iter().all(is_shared)).map(|area| &area.draws))
             }),
             shared_auprc: change(&|of| mean(shared.iter().map(|&label| &of.classes[label].auprc))),
+            shared_precision: change(&|of| mean(shared.iter().filter(is_predicted).map(|&x| &of.classes[x].precision))),
             collapses: shared.iter().filter_map(collapse).collect(),
         })
     }

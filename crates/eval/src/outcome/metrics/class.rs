@@ -7,7 +7,8 @@ use crate::outcome::bootstrap::{Draws, Estimate, Resamples};
 
 /// How well one label is told from the rest.
 ///
-/// A label is predicted when its probability is at least 0.5 or, in a multi-class task, the highest.
+/// A label is predicted when its probability reaches the [threshold](super::Threshold) or, in a multi-class task,
+/// is the highest.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ClassMetrics {

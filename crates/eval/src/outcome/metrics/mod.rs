@@ -4,10 +4,10 @@ mod calibration;
 mod change;
 mod class;
 mod ranking;
+mod threshold;
 
 use std::fmt;
 
-use ndarray::ArrayView1;
 use noteshift_core::{Error, Labelled, Predictions, Result, Task, TaskKind};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -16,6 +16,7 @@ pub use self::calibration::CalibrationBin;
 pub use self::change::{Change, Collapse};
 use self::class::Class;
 pub use self::class::ClassMetrics;
+pub use self::threshold::Threshold;
 use super::bootstrap::{Bootstrap, Draws, Estimate};
 
 /// A measure of predictions for which higher is better.
@@ -38,6 +39,28 @@ impl fmt::Display for Measure {
             Self::Auprc => "AUPRC",
             Self::Precision => "precision",
         })
+    }
+}
+
+/// Labelled notes, with what a model predicted for them.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Scored<'a> {
+    pub(super) predictions: &'a Predictions,
+    pub(super) truth: &'a Labelled,
+    pub(super) threshold: Threshold,
+}
+
+impl<'a> Scored<'a> {
+    /// Checks that there is a probability for each note and label.
+    pub fn new(predictions: &'a Predictions, truth: &'a Labelled) -> Result<Self> {
+        check_fit(predictions, truth)?;
+        Ok(Self { predictions, truth, threshold: Threshold::default() })
+    }
+
+    /// The threshold for precision, recall and F1.
+    pub fn with_threshold(self, threshold: Threshold) -> Self {
+        Self { threshold, ..self }
     }
 }
 
@@ -86,11 +109,11 @@ struct Area {
 }
 
 impl Evaluation {
-    /// Scores `predictions` against `truth`.
-    pub fn new(predictions: &Predictions, truth: &Labelled, bootstrap: Bootstrap) -> Result<Self> {
-        check_fit(predictions, truth)?;
+    /// Computes every figure, on the real notes and in each resample.
+    pub fn new(scored: Scored<'_>, bootstrap: Bootstrap) -> Self {
+        let Scored { predictions, truth, threshold } = scored;
         let (task, resamples) = (truth.task(), bootstrap.resample(truth));
-        let (scores, predicted) = (predictions.view(), predicted_labels(predictions, task));
+        let (scores, predicted) = (predictions.view(), threshold.apply(predictions, task));
         let labels = 0..task.labels().len();
         let class_of = |label: usize| {
             let has = |labels: &Vec<usize>| labels.binary_search(&label).is_ok();
@@ -125,7 +148,7 @@ impl Evaluation {
             calibration,
             classes: classes.iter().map(|class| class.metrics.clone()).collect(),
         };
-        Ok(Self { metrics, task: task.clone(), bootstrap, areas, classes })
+        Self { metrics, task: task.clone(), bootstrap, areas, classes }
     }
 
     /// The figures.
@@ -140,18 +163,9 @@ impl fmt::Debug for Evaluation {
     }
 }
 
-pub(super) fn check_fit(predictions: &Predictions, truth: &Labelled) -> Result<()> {
+fn check_fit(predictions: &Predictions, truth: &Labelled) -> Result<()> {
     Error::check_shape("predictions", truth.len(), predictions.len())?;
     Error::check_shape("probabilities for each note", truth.task().labels().len(), predictions.view().ncols())
-}
-
-/// For each note, the likeliest class of a multi-class task, or else the labels with a probability of at least 0.5.
-pub(super) fn predicted_labels(predictions: &Predictions, task: &Task) -> Vec<Vec<usize>> {
-    let decide = |row: ArrayView1<'_, f32>| match task.kind() {
-        TaskKind::MultiClass => Vec::from_iter((0..row.len()).min_by(|&x, &y| row[y].total_cmp(&row[x]))),
-        _ => (0..row.len()).filter(|&label| row[label] >= 0.5).collect(),
-    };
-    predictions.view().outer_iter().map(decide).collect()
 }
 
 /// The [`Area::labels`] that make up the macro AUROC over these labels.

@@ -8,14 +8,14 @@ mod problems;
 use std::sync::Arc;
 
 use ndarray::{Array1, Array2, Array3, Axis, s};
-use noteshift_core::{Error, Kind, Labelled, OutcomeError, Predictions, Progress, Property, Quote, Result, Texts};
+use noteshift_core::{Error, Kind, OutcomeError, Progress, Property, Quote, Result, Texts};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use self::balance::{Balance, Sample};
 use self::path::{FIRST_PROPERTY, MEASURE, PREVALENCE, Problem};
 use super::bootstrap::{Bootstrap, Draws, Estimate};
-use super::metrics::{Measure, check_fit};
+use super::metrics::{Measure, Scored};
 
 const MEASURES: [Measure; 3] = [Measure::Auroc, Measure::Auprc, Measure::Precision];
 /// Weights that leave a smaller share of the notes than this rest on too few of them.
@@ -24,21 +24,8 @@ const LEAST_OVERLAP: f64 = 0.1;
 const FEWEST_EFFECTIVE_NOTES: f64 = 10.0;
 /// Sides that stay more standard deviations apart than this were not balanced.
 const MOST_IMBALANCE: f64 = 0.25;
-
-/// Labelled notes, with what a model predicted for them.
-#[derive(Clone, Copy, Debug)]
-pub struct Scored<'a> {
-    predictions: &'a Predictions,
-    truth: &'a Labelled,
-}
-
-impl<'a> Scored<'a> {
-    /// Checks that there is a probability for each note and label.
-    pub fn new(predictions: &'a Predictions, truth: &'a Labelled) -> Result<Self> {
-        check_fit(predictions, truth)?;
-        Ok(Self { predictions, truth })
-    }
-}
+/// Each label of a multi-label task is fitted in every resample, so the labels divide the resamples, down to this many.
+const FEWEST_RESAMPLES: usize = 100;
 
 /// A model's drop from reference notes to new ones, split among label prevalence, some properties, and the rest.
 ///
@@ -128,8 +115,9 @@ impl Attribution {
             progress.advance(1);
             sum
         };
-        progress.start("Splitting the drop", resamples[0].draws() as u64);
-        let draws: Vec<Option<Array3<f64>>> = (0..resamples[0].draws()).into_par_iter().map(in_draw).collect();
+        let draws = 1 + (bootstrap.resamples() / problems.len()).max(bootstrap.resamples().min(FEWEST_RESAMPLES));
+        progress.start("Splitting the drop", draws as u64);
+        let draws: Vec<Option<Array3<f64>>> = (0..draws).into_par_iter().map(in_draw).collect();
         progress.finish();
 
         let shares = balances.iter().flatten().flat_map(Balance::effective_notes).map(|(_, share)| share);

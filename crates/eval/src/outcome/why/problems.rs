@@ -7,7 +7,7 @@ use super::contest::{Contest, Entry};
 use super::path::{Problem, Side, Stratum};
 use super::{MEASURES, Scored};
 use crate::outcome::Measure;
-use crate::outcome::metrics::{predicted_labels, rivals};
+use crate::outcome::metrics::rivals;
 
 /// A class needs this many notes on each side to be reweighted, and as many predictions for its precision to be split.
 const FEWEST_NOTES: usize = 5;
@@ -32,7 +32,7 @@ pub(super) fn usable_labels(sides: [Scored<'_>; 2]) -> Vec<usize> {
 pub(super) fn problems(sides: [Scored<'_>; 2], properties: &[Array2<f64>; 2], labels: &[usize]) -> Vec<Problem> {
     let notes = [0, 1].map(|side| Notes {
         scored: sides[side],
-        predicted: predicted_labels(sides[side].predictions, sides[side].truth.task()),
+        predicted: sides[side].threshold.apply(sides[side].predictions, sides[side].truth.task()),
         properties: &properties[side],
     });
     let problem = |labels: &[usize]| {
@@ -57,7 +57,7 @@ struct Notes<'a> {
 impl Notes<'_> {
     /// With one label, the classes are having and lacking it. With more, notes of any other class are left out.
     fn side(&self, labels: &[usize]) -> Side {
-        let Scored { truth, predictions } = self.scored;
+        let Scored { truth, predictions, .. } = self.scored;
         let has = |row: usize, label: usize| truth.labels()[row].contains(&label);
         let stratum = |label: usize, has_it: bool| {
             let rows: Vec<usize> = (0..truth.len()).filter(|&row| has(row, label) == has_it).collect();
