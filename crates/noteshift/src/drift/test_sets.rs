@@ -1,0 +1,57 @@
+//! The notes that a model is scored on.
+
+use noteshift_core::{Corpus, Labelled, OutcomeError, Result, Task};
+use noteshift_eval::outcome::{LabelColumn, Skipped};
+
+/// Reference notes, which are like those that a model learned from, and other sets to compare with them. Each is known
+/// by its corpus's name.
+#[derive(Clone, Debug)]
+pub struct TestSets {
+    /// The reference comes first.
+    pub(super) sets: Vec<Labelled>,
+    /// The set that was coded in ICD-9, and the one that was mapped to it.
+    pub(super) codings: Option<[usize; 2]>,
+    /// What was left out in making the sets.
+    pub(super) remarks: Vec<String>,
+}
+
+impl TestSets {
+    /// All must be of one task.
+    pub fn new(reference: Labelled, others: impl IntoIterator<Item = Labelled>) -> Result<Self> {
+        let sets: Vec<Labelled> = [reference].into_iter().chain(others).collect();
+        if sets.iter().any(|notes| notes.task() != sets[0].task()) {
+            return Err(OutcomeError::OtherTask { task: sets[0].task().name().to_owned() }.into());
+        }
+        Ok(Self { sets, codings: None, remarks: Vec::new() })
+    }
+
+    /// Labels notes from a column, for the task of a model that is already trained.
+    pub fn for_task(task: &Task, column: &LabelColumn, reference: &Corpus, others: &[Corpus]) -> Result<Self> {
+        let read = [reference].into_iter().chain(others).map(|corpus| column.read_for(task, corpus));
+        let read: Vec<(Labelled, Skipped)> = read.collect::<Result<_>>()?;
+        let remarks = remarks(&read);
+        Ok(Self { sets: read.into_iter().map(|(notes, _)| notes).collect(), codings: None, remarks })
+    }
+
+    /// The task.
+    pub fn task(&self) -> &Task {
+        self.sets[0].task()
+    }
+
+    pub(super) fn name(&self, index: usize) -> String {
+        let unnamed = || if index == 0 { "reference".to_owned() } else { format!("set {index}") };
+        self.sets[index].corpus().name().map_or_else(unnamed, str::to_owned)
+    }
+}
+
+/// A sentence for each set that lost notes.
+pub(super) fn remarks(read: &[(Labelled, Skipped)]) -> Vec<String> {
+    let remark = |(notes, skipped): &(Labelled, Skipped)| {
+        format!("{} in {}: left out {skipped}.", notes.task().name(), notes.corpus().name().unwrap_or("a set of notes"))
+    };
+    read.iter().filter(|(_, skipped)| *skipped != Skipped::default()).map(remark).collect()
+}
+
+pub(super) fn renamed(notes: &Labelled, name: impl Into<String>) -> Result<Labelled> {
+    Labelled::new(notes.task().clone(), notes.corpus().clone().with_name(name), notes.labels().to_vec())
+}
