@@ -1,0 +1,49 @@
+//! Flags that say how to read labelled files.
+
+use noteshift::TaskKind;
+use noteshift::eval::outcome::LabelColumn;
+use noteshift::io::Reader;
+use noteshift_examples::{InputFlags, Outcome};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KindOfTask {
+    Binary,
+    MultiClass,
+    MultiLabel,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LabelFlags {
+    #[command(flatten)]
+    input: InputFlags,
+    /// The column that ties notes together, such as the patient; a group is never split
+    #[arg(long, value_name = "COL")]
+    group: Option<String>,
+    /// What the label column holds [default: as its values look]
+    #[arg(long, value_name = "KIND")]
+    label_kind: Option<KindOfTask>,
+    /// What stands between the labels of a list
+    #[arg(long, value_name = "CHAR", default_value_t = ';')]
+    separator: char,
+    /// Read an empty label as "no", or as an empty list, instead of skipping the note
+    #[arg(long)]
+    missing_is_no: bool,
+}
+
+impl LabelFlags {
+    /// A reader that keeps these columns.
+    pub(crate) fn reader<'a>(&self, columns: impl IntoIterator<Item = &'a String>) -> Outcome<Reader> {
+        let reader = self.group.iter().fold(self.input.reader()?, Reader::group);
+        Ok(columns.into_iter().fold(reader, Reader::attribute))
+    }
+
+    pub(crate) fn column(&self, name: &str) -> LabelColumn {
+        let column = LabelColumn::new(name).separator(self.separator).missing_is_negative(self.missing_is_no);
+        match self.label_kind {
+            None => column,
+            Some(KindOfTask::Binary) => column.kind(TaskKind::Binary),
+            Some(KindOfTask::MultiClass) => column.kind(TaskKind::MultiClass),
+            Some(KindOfTask::MultiLabel) => column.kind(TaskKind::MultiLabel),
+        }
+    }
+}

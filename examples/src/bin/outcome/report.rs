@@ -1,0 +1,60 @@
+//! Flags that say how to score models, and where the report goes.
+
+use std::path::PathBuf;
+
+use noteshift::Pipeline;
+use noteshift::drift::{Drift, DriftReport};
+use noteshift::eval::outcome::{Bootstrap, Threshold};
+use noteshift::io::write_atomic;
+use noteshift_examples::{Bars, Outcome, check_output, print, tell};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Report")]
+pub(crate) struct ReportFlags {
+    /// Do not look for the reasons for a drop
+    #[arg(long)]
+    no_reasons: bool,
+    /// The probability from which a label is predicted [default: 0.5; drift gives a binary task its best F1 in validation]
+    #[arg(long, value_name = "P")]
+    threshold: Option<f32>,
+    /// How many resamples give the intervals
+    #[arg(long, value_name = "N", default_value_t = Bootstrap::default().resamples())]
+    resamples: usize,
+    /// The seed of all randomness
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// Print JSON in place of the tables
+    #[arg(long)]
+    json: bool,
+    /// Write drift.json, drift.html, and drift.md with its charts, in this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+}
+
+impl ReportFlags {
+    /// Also refuses, before any long work, a folder that cannot be written.
+    pub(crate) fn drift(&self, inputs: &[PathBuf]) -> Outcome<Drift> {
+        let drift =
+            Drift::new().with_bootstrap(Bootstrap::new(self.resamples, self.seed)?).with_progress(Bars::default());
+        let drift = self.threshold.map(Threshold::new).transpose()?.into_iter().fold(drift, Drift::with_threshold);
+        if let Some(folder) = &self.out {
+            std::fs::create_dir_all(folder).map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
+            check_output(&folder.join("drift.json"), inputs)?;
+        }
+        // The lexical encoder gives every kind of model the same findings, and costs no second pass through BERT.
+        let pipeline = Pipeline::builder().seed(self.seed).progress(Bars::default()).build()?;
+        Ok(if self.no_reasons { drift } else { drift.with_reasons(pipeline) })
+    }
+
+    pub(crate) fn show(&self, report: &DriftReport) -> Outcome {
+        let page = report.page();
+        print(if self.json { report.json() } else { page.terminal() })?;
+        let Some(folder) = &self.out else { return Ok(()) };
+        let files = [("drift.json", report.json() + "\n"), ("drift.html", page.html()), ("drift.md", page.markdown())];
+        for (name, content) in files.into_iter().chain(page.charts().map(|(name, chart)| (name, chart.svg()))) {
+            write_atomic(folder.join(name), content.as_bytes())?;
+        }
+        tell(format_args!("Wrote drift.json, drift.html and drift.md in {}", folder.display()));
+        Ok(())
+    }
+}
