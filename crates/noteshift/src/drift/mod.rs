@@ -146,7 +146,7 @@ impl Drift {
                 let found = suspects.take().map_or_else(search, Ok)?;
                 let before = Scored::new(&on_reference, reference)?.with_threshold(threshold);
                 let attribution = Attribution::new(before, scored, &found.properties, self.bootstrap, &self.progress)?;
-                reasons = Some(Reasons { findings: suspects.insert(found).findings.clone(), attribution });
+                reasons = Some(Reasons::new(suspects.insert(found).findings.clone(), attribution));
             }
             splits.push(SplitResult { name, metrics: evaluation.metrics().clone(), change, reasons });
             evaluations.push(evaluation);

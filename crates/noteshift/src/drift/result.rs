@@ -93,6 +93,14 @@ impl DriftReport {
     }
 }
 
+impl Reasons {
+    pub(super) fn new(findings: Vec<Finding>, mut attribution: Attribution) -> Self {
+        // A theme's finding is named by the terms that differ most, which its property's own label is not.
+        attribution.causes.iter_mut().zip(&findings).for_each(|(cause, finding)| cause.label = finding.label.clone());
+        Self { findings, attribution }
+    }
+}
+
 impl ModelDrift {
     /// Names the task and the model.
     pub(super) fn title(&self) -> String {

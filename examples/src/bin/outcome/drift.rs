@@ -83,7 +83,9 @@ fn each_label(
 }
 
 fn train_and_score(flags: &Flags, drift: &Drift, training: &Training, tests: &TestSets) -> Outcome<DriftReport> {
-    let checkpoints = flags.report.out.as_ref().map(|folder| folder.join("checkpoints"));
+    // A folder for each task, or a second run's first task would overwrite what a later one left.
+    let task = tests.task().name().replace(|character: char| !character.is_alphanumeric(), "_");
+    let checkpoints = flags.report.out.as_ref().map(|folder| folder.join(format!("checkpoints-{task}")));
     let models = flags.kind.iter().map(|&kind| flags.models.model(kind, checkpoints.as_deref()));
     let models: Vec<_> = models.collect::<Outcome<_>>()?;
     announce(training);
