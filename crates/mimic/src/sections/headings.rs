@@ -2,8 +2,8 @@
 
 use noteshift_text::normalise_redactions;
 
-use super::discharge;
 use super::names::{self, MARK, Role, TEMPLATE};
+use super::{Section, discharge};
 
 /// Room for the longest heading, or a short one with MIMIC-III's long marks.
 const LONGEST_TITLE: usize = 72;
@@ -21,6 +21,15 @@ pub(super) struct Heading {
     pub(super) start: usize,
     pub(super) body_start: usize,
     is_damaged: bool,
+    /// Whether text comes before it on its line, so that only its place in the template can make it a heading.
+    is_after_text: bool,
+}
+
+impl Heading {
+    fn plain(name: String, role: Role, start: usize, body_start: usize) -> Self {
+        let (is_exact, in_capitals, is_damaged, is_after_text) = Default::default();
+        Self { name, role, rank: None, is_exact, in_capitals, start, body_start, is_damaged, is_after_text }
+    }
 }
 
 pub(super) fn find(text: &str) -> Vec<Heading> {
@@ -33,11 +42,16 @@ pub(super) fn find(text: &str) -> Vec<Heading> {
             used = heading.body_start - start;
             headings.push(heading);
         }
+        if used == 0 {
+            headings.extend(long_course(line, start));
+        }
+        headings.extend(after_mark(&line[used..], start + used));
         // MIMIC-IV's empty lines hold a space.
         after_gap = line.trim().is_empty();
         start += line.len();
     }
     restore_damaged(&mut headings);
+    headings.retain(|heading| heading.rank.is_some() || !heading.is_after_text);
     headings
 }
 
@@ -63,7 +77,7 @@ fn read(line: &str, start: usize, opens_line: bool, after_gap: bool) -> Option<H
     let name = if title.contains('[') { name_of(&normalise_redactions(title)) } else { name_of(title) }?;
     let in_capitals = !title.contains(char::is_lowercase);
     let is_damaged = name.contains(MARK);
-    if colon.is_none() && !name.contains(' ') {
+    if colon.is_none() && (!name.contains(' ') || (name.contains("course") && is_sentence(title))) {
         return None;
     }
     let intact = name.strip_prefix("_ ").filter(|rest| !rest.contains("exam")).unwrap_or(&name);
@@ -82,7 +96,38 @@ fn read(line: &str, start: usize, opens_line: bool, after_gap: bool) -> Option<H
     };
     let is_exact = colon.is_some() && rank.is_some_and(|rank| title.ends_with(TEMPLATE[rank].0));
     let is_damaged = is_damaged && rank.is_none() && role == Role::Other;
-    Some(Heading { name, role, rank, is_exact, in_capitals, start, body_start: start + length, is_damaged })
+    let body_start = start + length;
+    Some(Heading { name, role, rank, is_exact, in_capitals, start, body_start, is_damaged, is_after_text: false })
+}
+
+/// Whether a title reads as prose does, like `Her hospital course was complicated by`.
+fn is_sentence(title: &str) -> bool {
+    let words = || title.split_whitespace();
+    words().count() > 3 && words().any(|word| word.len() > 2 && word.starts_with(char::is_lowercase))
+}
+
+/// A dictated heading of the hospital course that is too long for [`read`], has commas or ends in a dash. It is safe in capitals.
+fn long_course(line: &str, start: usize) -> Option<Heading> {
+    let stop = line.bytes().position(|byte| byte.is_ascii_lowercase() || !(is_in_titles(byte) || byte == b','))?;
+    let end = if line[stop..].starts_with(':') { stop } else { line[..stop].find("COURSE -")? + "COURSE ".len() };
+    let title = Some(&line[..end]).filter(|title| title.contains("COURSE"))?;
+    let words: Vec<_> = title.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let name = words.join(" ").to_ascii_lowercase();
+    let role = names::role_of(&name).filter(|&role| role == Role::Opens(Section::HospitalCourse))?;
+    Some(Heading { in_capitals: true, ..Heading::plain(name, role, start, start + end + 1) })
+}
+
+/// What is left of a template heading at the end of a line of text, when one mark has swallowed the line break and
+/// perhaps the heading's first words: `Contact: her son, ___ on Admission:`.
+fn after_mark(line: &str, start: usize) -> Option<Heading> {
+    let front = line.trim_end().strip_suffix(':')?;
+    let mark_end = ["___ ", "**] "].into_iter().filter_map(|end| Some(front.rfind(end)? + end.len())).max()?;
+    let title = &front[mark_end..];
+    let hidden = TEMPLATE.iter().filter_map(|(heading, _)| heading.strip_suffix(title));
+    let hidden = hidden.filter(|hidden| hidden.is_empty() || hidden.ends_with(' ')).min()?;
+    let name = if hidden.is_empty() { name_of(title) } else { name_of(&format!("{MARK} {title}")) }?;
+    let heading = Heading::plain(name, Role::Other, start + mark_end, start + front.len() + 1);
+    Some(Heading { is_damaged: true, is_after_text: true, ..heading })
 }
 
 fn is_in_titles(byte: u8) -> bool {

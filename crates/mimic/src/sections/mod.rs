@@ -140,8 +140,13 @@ impl<'a> Sections<'a> {
         };
         let start = opening.body_start;
         let end = self.headings[index + 1..].iter().find(ends_it).map_or(self.text.len(), |heading| heading.start);
-        let end = if is_exam { start + discharge::length_before(&self.text[start..end]) } else { end };
-        trimmed(self.text, Span::new(start, end))
+        let mut body = &self.text[start..end];
+        // In the template, something that was only known later follows each of these.
+        if is_exam || matches!(section, Section::ChiefComplaint | Section::AdmissionMedications) {
+            body = &body[..discharge::length_before_blanked(body)];
+        }
+        let length = if is_exam { discharge::length_before(body) } else { body.len() };
+        trimmed(self.text, Span::new(start, start + length))
     }
 }
 
@@ -166,7 +171,8 @@ fn course_headings(headings: &[Heading]) -> Option<(usize, usize)> {
             .or_else(|| next(&|h| is_closing(h) && h.is_exact))
             .or_else(|| next(&|h| is_closing(h) && h.rank.is_some()))
     };
-    let end = headings[first].is_exact.then(templated).flatten().or_else(|| next(&is_closing));
+    let is_joined = !headings[first].in_capitals && headings[first].name.ends_with(" _ hospital course");
+    let end = (headings[first].is_exact || is_joined).then(templated).flatten().or_else(|| next(&is_closing));
     Some((first, end.unwrap_or(headings.len())))
 }
 

@@ -101,6 +101,7 @@ fn role_outside_admission(name: &str) -> Option<Role> {
         | "laboratory values"
         | "laboratory studies"
         | "pertinent labs"
+        | "results"
         | "studies"
         | "imaging"
         | "radiology"
@@ -108,7 +109,10 @@ fn role_outside_admission(name: &str) -> Option<Role> {
         | "assessment"
         | "assessment and plan"
         | "plan" => Role::Results,
-        "date of birth" | "facility" | "addendum" => Role::Other,
+        "date of birth" | "facility" | "addendum" | "major surgical or invasive procedures" | "major procedures" => {
+            Role::Other
+        }
+        "course in hospital" | "course in the hospital" => Role::Opens(HospitalCourse),
         // What happened before the patient came is part of the history.
         _ if !has("course") || ["ed", "er", "ew", "emergency", "osh", "outside"].into_iter().any(has) => return None,
         _ if name.contains("hospital course") => Role::Opens(HospitalCourse),
@@ -144,10 +148,48 @@ pub(super) fn is_damaged_form(name: &str, heading: &str) -> bool {
 
 /// Whether a heading in capitals is part of a dictated exam.
 pub(super) fn is_part_of_exam(name: &str) -> bool {
-    const STEMS: [&str; 31] = [
-        "vital", "vs", "gen", "heent", "head", "eye", "neck", "chest", "lung", "pulm", "resp", "heart", "card", "cv",
-        "cor", "breast", "abd", "gastro", "gi", "gu", "rectal", "pelvi", "back", "ext", "musculo", "skin", "neuro",
-        "mental", "motor", "pulse", "psych",
+    const STEMS: [&str; 41] = [
+        "vital",
+        "vs",
+        "gen",
+        "heent",
+        "head",
+        "eye",
+        "neck",
+        "chest",
+        "lung",
+        "pulm",
+        "resp",
+        "heart",
+        "card",
+        "cv",
+        "cor",
+        "breast",
+        "abd",
+        "gastro",
+        "gi",
+        "gu",
+        "rectal",
+        "pelvi",
+        "back",
+        "ext",
+        "musculo",
+        "skin",
+        "neuro",
+        "mental",
+        "motor",
+        "pulse",
+        "psych",
+        "ear",
+        "nose",
+        "throat",
+        "lymph",
+        "spine",
+        "cranial",
+        "sensory",
+        "reflex",
+        "vascular",
+        "peripheral",
     ];
     STEMS.iter().any(|stem| name.starts_with(stem))
 }

@@ -77,6 +77,62 @@ fn a_mark_may_swallow_a_line_break_or_several_words() {
 }
 
 #[test]
+fn a_mark_may_join_a_heading_to_the_text_before_it() {
+    for (old, new) in [
+        ("\n \nMajor Surgical", " ___ Surgical"),
+        ("\n \nHistory of", " ___ of"),
+        ("\n \nBrief Hospital", " [**2101-4-2**] Hospital"),
+        ("\n \nMedications on", " ___ on"),
+        ("\n \nDischarge Medications", " ___ Discharge Medications"),
+    ] {
+        let joined = TEMPLATED.replace(old, new);
+        let unmarked = cut(&joined).into_iter().map(|text| text.map(|text| text.trim_end_matches(" ___")));
+        assert_eq!(unmarked.collect::<Vec<_>>(), cut(TEMPLATED), "{new}");
+    }
+
+    // Out of their place in the template, the same words are prose.
+    let prose = "He brought his ___ Medications:\naspirin, and his ___ Results:\nnormal";
+    assert!(cut(&TEMPLATED.replace("ED course: fluids", prose))[1].unwrap().ends_with(prose));
+}
+
+#[test]
+fn a_wholly_blanked_heading_lets_nothing_later_in() {
+    let text = TEMPLATED.replace("DISCHARGE EXAM", "").replace("LATE clear", "clear");
+    for heading in ["Major Surgical or Invasive Procedure:\n", "Pertinent Results:\n", "Discharge Medications:\n"] {
+        for blanked in ["___:\n", "___ ___:\n"] {
+            assert_eq!(cut(&text.replace(heading, blanked)), cut(&text), "{heading}");
+        }
+    }
+}
+
+#[test]
+fn a_wrapped_sentence_about_an_earlier_stay_opens_no_course() {
+    let prose = "Her hospital course was complicated by sepsis\nlast May.";
+    assert!(cut(&TEMPLATED.replace("ED course: fluids", prose))[1].unwrap().ends_with(prose));
+    let dictated = DICTATED.replace("chest pain.", &format!("chest pain.\n{prose}"));
+    assert_eq!(cut(&dictated)[2..], cut(DICTATED)[2..]);
+}
+
+#[test]
+fn a_dictated_course_may_have_a_long_heading() {
+    let text = DICTATED.replace("OPERATIVE FINDINGS:  LATE plaque.\n\n", "");
+    for heading in [
+        "SUMMARY OF HOSPITAL COURSE BY SYSTEMS INCLUDING PERTINENT LABORATORY DATA",
+        "HOSPITAL COURSE, BY SYSTEM",
+        "COURSE IN HOSPITAL",
+    ] {
+        assert_eq!(cut(&text.replace("SUMMARY OF HOSPITAL COURSE BY SYSTEMS", heading)), cut(DICTATED), "{heading}");
+    }
+    assert_eq!(cut(&text.replace("SUMMARY OF HOSPITAL COURSE BY SYSTEMS:", "HOSPITAL COURSE -")), cut(DICTATED));
+}
+
+#[test]
+fn an_exam_on_transfer_at_the_top_is_the_admissions() {
+    let exam = "Exam on transfer:\nIll.\nExpired CO2 is 30\nHD line in place";
+    assert_eq!(exam_of(exam).as_deref(), Some(exam));
+}
+
+#[test]
 fn a_blanked_subheading_is_not_taken_for_the_templates() {
     let labs = TEMPLATED
         .replace("LATE culture", "___ on Admission:\nLATE culture")
@@ -104,6 +160,19 @@ fn the_exam_ends_wherever_the_discharge_begins() {
         "\n___ Exam:\nLATE",
         "\nOn ___:\nLATE",
         "\nDEATH EXAM\nLATE",
+        "\nDICHARGE EXAM:\nLATE",
+        "\nDischage physical exam\nLATE",
+        "\nPredischarge exam:\nLATE",
+        "\nDischarge\u{a0}Exam:\nLATE",
+        "\nDISCHARGE ___\nLATE",
+        "\nD/C:\nLATE",
+        "\nFINAL EXAM:\nLATE",
+        "\nPHYSICAL EXAM ON TRANSFER:\nLATE",
+        "\nOn transfer to the floor:\nLATE",
+        "\nPOD #3: LATE",
+        "\nExam at time of death:\nLATE",
+        "\nPatient expired.\nLATE",
+        "\nResults:\nLATE",
         "\nDischarge:\nPhysical Exam:\nLATE",
     ] {
         assert_eq!(
