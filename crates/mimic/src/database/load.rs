@@ -30,14 +30,13 @@ impl<'a> Loader<'a> {
     ) -> Result<Self, Error> {
         let patients = patients::read(patients_path, version, progress)?;
         let (mut admissions, mut rows, mut strangers) = (Vec::new(), HashMap::new(), HashSet::new());
-        let columns = ["subject_id", "hadm_id", "admittime", "dischtime", "hospital_expire_flag", "admission_type"];
-        tables::read(path, columns, progress, |[patient, id, admitted, discharged, died, kind]| {
+        let mut add = |[patient, id, admitted, discharged, died]: [Cell<'_>; 5], newborn| {
             let mut admission = Admission::new(id.id()?, patient.id()?);
             let (admitted, discharged) = (admitted.time()?, discharged.time()?);
             admission.second_of_day = admitted.time().duration_since(Time::midnight()).as_secs() as u32;
             admission.stay_seconds = discharged.duration_since(admitted).as_secs();
             admission.died = died.flag()?;
-            admission.newborn = kind.is("newborn");
+            admission.newborn = newborn;
             if let Some(patient) = patients.get(&admission.patient) {
                 admission.age = patient.age_on(admitted.date());
                 admission.earliest_admission_year = patient.earliest_real_year(admitted.date());
@@ -50,7 +49,15 @@ impl<'a> Loader<'a> {
             }
             admissions.push(admission);
             Ok(())
-        })?;
+        };
+        let columns @ [patient, id, admitted, discharged, died] =
+            ["subject_id", "hadm_id", "admittime", "dischtime", "hospital_expire_flag"];
+        if tables::has_optional(path, "admission_type", "newborns cannot be told apart", progress)? {
+            let columns = [patient, id, admitted, discharged, died, "admission_type"];
+            tables::read(path, columns, progress, |[cells @ .., kind]| add(cells, kind.is("newborn")))?;
+        } else {
+            tables::read(path, columns, progress, |cells| add(cells, false))?;
+        }
         if !strangers.is_empty() {
             let what = "patients who were admitted";
             return Err(Error::Incomplete { path: patients_path.into(), count: strangers.len(), what });
@@ -120,14 +127,18 @@ impl<'a> Loader<'a> {
 
     pub(super) fn add_icu_stays(&mut self, path: &Path) -> Result<(), Error> {
         let progress = self.progress;
-        tables::read(path, ["hadm_id", "los"], progress, |[id, days]| {
-            let days = days.optional(Cell::number)?;
+        let mut add = |id: Cell<'_>, days: Option<f64>| {
             if let Some(admission) = self.admission(id)? {
                 admission.icu_stays += 1;
                 admission.icu_days = admission.icu_days.into_iter().chain(days).reduce(|sum, days| sum + days);
             }
             Ok(())
-        })
+        };
+        if tables::has_optional(path, "los", "the days in the ICU are unknown", progress)? {
+            tables::read(path, ["hadm_id", "los"], progress, |[id, days]| add(id, days.optional(Cell::number)?))
+        } else {
+            tables::read(path, ["hadm_id"], progress, |[id]| add(id, None))
+        }
         .map(drop)
     }
 

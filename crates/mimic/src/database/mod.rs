@@ -66,20 +66,36 @@ impl Database {
     /// Reads the tables of admissions, patients, diagnoses, procedures and ICU stays from a folder as PhysioNet ships
     /// it, and tells by itself which database that is.
     pub fn open(folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self, Error> {
-        Self::load(folder.as_ref(), None, progress)
+        Self::load(folder.as_ref(), None, true, progress)
     }
 
     /// Like [`open`](Self::open), but refuses the other database.
     pub fn open_as(version: Version, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self, Error> {
-        Self::load(folder.as_ref(), Some(version), progress)
+        Self::load(folder.as_ref(), Some(version), true, progress)
     }
 
-    fn load(folder: &Path, expected: Option<Version>, progress: &dyn Progress) -> Result<Self, Error> {
+    /// Like [`open_as`](Self::open_as), for work such as matching that does not depend on ICU stays. If their table is
+    /// missing, that is a warning, and no admission has one.
+    pub fn open_for_matching(
+        version: Version,
+        folder: impl AsRef<Path>,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
+        Self::load(folder.as_ref(), Some(version), false, progress)
+    }
+
+    fn load(folder: &Path, expected: Option<Version>, needs_icu: bool, progress: &dyn Progress) -> Result<Self, Error> {
         let [admissions, patients, diagnoses, procedures, icu_stays] =
             [Table::ADMISSIONS, Table::PATIENTS, Table::DIAGNOSES, Table::PROCEDURES, Table::ICU_STAYS]
                 .map(|table| table.locate(folder, progress));
-        let (admissions, patients, diagnoses, procedures, icu_stays) =
-            (admissions?, patients?, diagnoses?, procedures?, icu_stays?);
+        let (admissions, patients, diagnoses, procedures) = (admissions?, patients?, diagnoses?, procedures?);
+        let icu_stays = match icu_stays {
+            Err(Error::MissingTable { table, .. }) if !needs_icu => {
+                progress.warn(&format!("{} has no table `{table}`, so ICU stays are unknown", folder.display()));
+                None
+            }
+            found => Some(found?),
+        };
         let version = Version::of(folder, &patients)?;
         if let Some(expected) = expected.filter(|&expected| expected != version) {
             return Err(Error::WrongVersion { folder: folder.into(), expected, found: version });
@@ -88,7 +104,7 @@ impl Database {
         let mut loader = Loader::start(version, &admissions, &patients, progress)?;
         loader.add_diagnoses(&diagnoses)?;
         loader.add_procedures(&procedures)?;
-        loader.add_icu_stays(&icu_stays)?;
+        icu_stays.iter().try_for_each(|path| loader.add_icu_stays(path))?;
         let (admissions, skipped) = loader.finish()?;
         Ok(Self { folder: folder.into(), version, admissions, skipped })
     }

@@ -13,6 +13,20 @@ pub(crate) use self::locate::{Table, has_modules};
 
 const ROWS_PER_REPORT: u64 = 4096;
 
+/// Whether a table of admissions' rows has a column that it can do without. If not, `loss` is given as a warning.
+pub(crate) fn has_optional(
+    path: &Path,
+    column: &str,
+    loss: &str,
+    progress: &dyn Progress,
+) -> Result<bool, noteshift_io::Error> {
+    let is_there = Csv::open(path, ["hadm_id"])?.has_column(column);
+    if !is_there {
+        progress.warn(&format!("{} has no column `{column}`, so {loss}", path.display()));
+    }
+    Ok(is_there)
+}
+
 /// Hands the cells of each row to `visit`, and tells whether the file ends with a line break.
 pub(crate) fn read<const N: usize, E: From<noteshift_io::Error>>(
     path: &Path,

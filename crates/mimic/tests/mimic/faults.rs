@@ -40,6 +40,23 @@ fn a_missing_column_is_named_with_those_that_are_there() {
 }
 
 #[test]
+fn what_a_job_can_do_without_is_only_a_warning() {
+    let folder = Folder::iii()
+        .edited("ADMISSIONS.csv", |text| text.replace("ADMISSION_TYPE", "OTHER"))
+        .with("ICUSTAYS.csv", "HADM_ID\n11\n11\n");
+    let warnings = Warnings::default();
+    let database = Database::open(folder.path(), &warnings).unwrap();
+    let stay = database.admission(11).unwrap();
+    assert_eq!((stay.icu_stays, stay.icu_days), (2, None));
+
+    fs::remove_file(folder.join("ICUSTAYS.csv")).unwrap();
+    assert!(Database::open_as(Version::Iii, folder.path(), &Silent).is_err());
+    assert_eq!(Database::open_for_matching(Version::Iii, folder.path(), &warnings).unwrap().admissions().len(), 4);
+    let warnings = warnings.0.lock().unwrap().join("\n");
+    assert!(["`admission_type`", "`los`", "`icustays`"].iter().all(|name| warnings.contains(name)), "{warnings}");
+}
+
+#[test]
 fn a_gzipped_table_cut_at_any_byte_is_named() {
     let folder = Folder::iv();
     let path = folder.join("hosp/diagnoses_icd.csv.gz");

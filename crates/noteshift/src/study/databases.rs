@@ -1,7 +1,7 @@
 //! Where the two databases are, and how to match and divide them.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use noteshift_core::{Matcher, Progress, Result};
 use noteshift_matching::FeatureBased;
@@ -81,18 +81,22 @@ impl Databases {
         self
     }
 
-    /// Reads both databases and matches them. It needs no notes.
+    /// Reads both databases and matches them. It needs no notes, and can do without the tables of ICU stays.
     pub fn link(&self, progress: &dyn Progress) -> Result<Linkage> {
+        self.link_with(|version, folder| Ok(Database::open_for_matching(version, folder, progress)?), progress)
+    }
+
+    fn link_with(&self, open: impl Fn(Version, &Path) -> Result<Database>, progress: &dyn Progress) -> Result<Linkage> {
         let carevue = self.carevue.as_ref().map(|folder| admission_ids(folder, progress)).transpose()?;
-        let iii = Database::open_as(Version::Iii, &self.iii, progress)?;
-        let iv = Database::open_as(Version::Iv, &self.iv, progress)?;
+        let iii = open(Version::Iii, &self.iii)?;
+        let iv = open(Version::Iv, &self.iv)?;
         Linkage::new(iii, iv, &carevue.unwrap_or_default(), &self.matcher)
     }
 
     /// Reads and matches both databases, cuts out the admission notes, and divides the admissions that have one.
     pub fn split(&self, progress: &dyn Progress) -> Result<Dataset> {
         let listed = self.patient_lists.as_ref().map(|folder| PatientSplit::read(folder, progress)).transpose()?;
-        let linkage = self.link(progress)?;
+        let linkage = self.link_with(|version, folder| Ok(Database::open_as(version, folder, progress)?), progress)?;
         let patients = listed.unwrap_or_else(|| PatientSplit::seeded(linkage.iii().admissions(), self.seed));
         Dataset::new(linkage, &patients, self, progress)
     }

@@ -38,6 +38,16 @@ fn an_admission_in_the_carevue_subset_is_not_matched() {
     assert_eq!(Databases::new(&iii, &iv).carevue(&iii).link(&Silent).unwrap().matches(), &Matches::default());
 }
 
+#[test]
+fn matching_needs_no_icu_stays_but_the_splits_do() {
+    let (folder, _) = hospital(200, 600, 0);
+    let databases = databases(folder.path()).without_notes();
+    let whole = databases.link(&Silent).unwrap();
+    std::fs::remove_file(folder.path().join(Hospital::IV).join("icu/icustays.csv")).unwrap();
+    assert_eq!(databases.link(&Silent).unwrap().matches(), whole.matches());
+    assert!(databases.split(&Silent).unwrap_err().to_string().contains("no table `icustays`"));
+}
+
 /// Pairs admissions in the order of their ids.
 struct InOrder;
 
