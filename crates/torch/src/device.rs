@@ -28,7 +28,8 @@ impl Device {
             Self::Mps if tch::utils::has_mps() => return Ok(tch::Device::Mps),
             Self::Cuda => {
                 "libtorch finds no NVIDIA GPU. The one that noteshift sets up is for the CPU only, so set LIBTORCH to a \
-                 CUDA build of libtorch 2.15.0 and build again, and check `nvidia-smi` and CUDA_VISIBLE_DEVICES"
+                 CUDA build of libtorch 2.15.0 and build again, name its libtorch_cuda.so in LD_PRELOAD, and check \
+                 `nvidia-smi` and CUDA_VISIBLE_DEVICES"
             }
             Self::Mps => "it needs a Mac with Apple silicon, and LIBTORCH set to the macOS build of libtorch 2.15.0",
         };

@@ -1,6 +1,6 @@
 //! What a prototype model has learned about each label, in terms that a person can check.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use noteshift_core::{Labelled, Progress, Quote, Span};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -22,7 +22,7 @@ const FEWEST_UNITS: usize = 3;
 pub struct Prototype {
     /// The label's name.
     pub label: String,
-    /// The words that get most attention in the label's training notes, most first.
+    /// The words that get most attention in the label's training notes and that other notes have less, best first.
     pub words: Vec<AttendedWord>,
     /// The label's training notes that lie nearest to its prototype, nearest first.
     pub notes: Vec<PrototypicalNote>,
@@ -35,7 +35,8 @@ pub struct AttendedWord {
     /// The word, in lower case.
     #[serde(deserialize_with = "quote")]
     pub word: Quote,
-    /// Its mean share of the attention in the label's notes, counted where it is among a note's top ten words.
+    /// Its mean share of the attention in the label's notes, times how much larger a share of them has it than of other
+    /// notes. It is counted where it is among a note's top ten words.
     pub attention: f32,
 }
 
@@ -47,7 +48,7 @@ pub struct PrototypicalNote {
     pub id: String,
     /// Its distance from the prototype.
     pub distance: f32,
-    /// Its most attended words, most first.
+    /// Its top words by the same measure, best first.
     #[serde(deserialize_with = "spans")]
     pub spans: Vec<Span>,
 }
@@ -76,12 +77,13 @@ pub(super) fn describe(
     notes: &Labelled,
     progress: &dyn Progress,
 ) -> Result<Vec<Prototype>> {
+    let gaps = share_gaps(network, inputs, notes)?;
     let views_of = |row: usize, states: &Tensor| {
         let text = notes.corpus().notes()[row].text();
         let (comparison, words) = (proto::compare(&network.working, states)?, inputs.notes[row].words(network, text)?);
         let distances = numbers(&comparison.distances)?;
         let view = |&label: &usize| {
-            let words = top_words(text, &words, &numbers(&comparison.attention.f_get(label as i64)?)?);
+            let words = top_words(text, &words, &numbers(&comparison.attention.f_get(label as i64)?)?, &gaps[label]);
             Ok(View { label, row, distance: distances[label], words })
         };
         notes.labels()[row].iter().map(view).collect::<Result<Vec<_>>>()
@@ -104,24 +106,50 @@ pub(super) fn describe(
     Ok(notes.task().labels().iter().zip(by_label).map(prototype).collect())
 }
 
-/// The words of meaning that get most of a note's `attention`, which is given for each token.
-fn top_words(text: &str, words: &[Span], attention: &[f32]) -> Vec<(Span, f32)> {
+/// For each label, the words of meaning that more of its notes have than of the others, and the gap between the shares.
+///
+/// A trained encoder spreads the answer over a note's tokens, so attention alone is nearly flat, and favours long words.
+fn share_gaps(network: &Network, inputs: &Inputs, notes: &Labelled) -> Result<Vec<HashMap<String, f32>>> {
+    let positives = notes.positives();
+    let (mut in_all, mut in_label) = (HashMap::new(), vec![HashMap::new(); positives.len()]);
+    for ((note, labels), tokens) in notes.corpus().notes().iter().zip(notes.labels()).zip(&inputs.notes) {
+        let spans = tokens.words(network, note.text())?;
+        for word in spans.into_iter().map(|span| lower_case(note.text(), span)).collect::<HashSet<_>>() {
+            labels.iter().for_each(|&label| *in_label[label].entry(word.clone()).or_insert(0.0) += 1.0);
+            *in_all.entry(word).or_insert(0.0) += 1.0;
+        }
+    }
+    for (words, with) in in_label.iter_mut().zip(positives) {
+        let without = (notes.len() - with).max(1) as f32;
+        words.retain(|word, count| {
+            *count = *count / with as f32 - (in_all[word] - *count) / without;
+            *count > 0.0 && proto::has_meaning(word)
+        });
+    }
+    Ok(in_label)
+}
+
+fn lower_case(text: &str, word: Span) -> String {
+    word.slice(text).unwrap_or_default().to_lowercase()
+}
+
+/// The words of a note with the most `attention`, which is given for each token, once weighted by their `gaps`.
+fn top_words(text: &str, words: &[Span], attention: &[f32], gaps: &HashMap<String, f32>) -> Vec<(Span, f32)> {
     let mut sums: BTreeMap<Span, f32> = BTreeMap::new();
     words.iter().zip(attention).for_each(|(word, share)| *sums.entry(*word).or_default() += share);
-    let mut sums: Vec<_> = sums.into_iter().collect();
-    sums.sort_by(|x, y| y.1.total_cmp(&x.1));
-    sums.into_iter()
-        .filter(|(word, _)| word.slice(text).is_some_and(proto::has_meaning))
-        .take(WORDS_OF_A_NOTE)
-        .collect()
+    let weighted = |(word, share): (Span, f32)| Some((word, share * gaps.get(&lower_case(text, word))?));
+    let mut top: Vec<_> = sums.into_iter().filter_map(weighted).collect();
+    top.sort_by(|x, y| y.1.total_cmp(&x.1));
+    top.truncate(WORDS_OF_A_NOTE);
+    top
 }
 
 fn attended_words(views: &[View], notes: &Labelled, units: &[usize]) -> Vec<AttendedWord> {
     let mut tallies: BTreeMap<String, (f32, Vec<usize>)> = BTreeMap::new();
     for view in views {
         for (span, share) in &view.words {
-            let word = span.slice(notes.corpus().notes()[view.row].text()).unwrap_or_default();
-            let (attention, seen) = tallies.entry(word.to_lowercase()).or_default();
+            let word = lower_case(notes.corpus().notes()[view.row].text(), *span);
+            let (attention, seen) = tallies.entry(word).or_default();
             *attention += share / views.len() as f32;
             if seen.len() < FEWEST_UNITS && !seen.contains(&units[view.row]) {
                 seen.push(units[view.row]);

@@ -65,11 +65,11 @@ fn prototypes_name_each_labels_word_and_notes() {
 }
 
 #[test]
-fn attended_words_leave_out_section_labels_and_what_few_patients_have() {
+fn attended_words_leave_out_section_labels_and_what_few_patients_or_all_notes_have() {
     let note = |row: usize| {
         let (name, patient) = if row < 10 { ("zed", 0) } else { ("", row) };
-        let word = if row.is_multiple_of(2) { "fever" } else { "day" };
-        Note::new(row.to_string(), format!("ALLERGIES: {name} {word}")).with_group(patient.to_string())
+        let text = if row.is_multiple_of(2) { format!("day ALLERGIES: {name} fever") } else { "day".to_owned() };
+        Note::new(row.to_string(), text).with_group(patient.to_string())
     };
     let notes = Labelled::binary("fever", (0..20).map(note).collect(), (0..20).map(|row| row % 2 == 0)).unwrap();
     let model = Classifier::proto(tiny()).fit(&Training::new(notes.clone(), notes).unwrap(), 0, &Silent).unwrap();

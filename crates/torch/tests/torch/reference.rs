@@ -100,12 +100,15 @@ fn a_note_is_flagged_only_when_tokens_are_lost() {
 
 #[test]
 fn bf16_works_on_any_cpu() {
-    for (model, case) in [("megatron", "megatron"), ("sentence", "sentence, cls")] {
-        let bert = Bert::builder(fixture(model)).precision(Precision::Bf16).build().unwrap();
+    let (megatron, sentence) = (fixture("megatron"), fixture("sentence"));
+    for (model, case, least) in
+        [(megatron, "megatron", 0.999), (sentence, "sentence, cls", 0.999), (DEFAULT_MODEL.into(), "minilm", 0.9995)]
+    {
+        let bert = Bert::builder(model).precision(Precision::Bf16).build().unwrap();
         let found = bert.encode(&texts(), &Silent).unwrap();
         for (found, expected) in found.view().outer_iter().zip(&REFERENCE.cases[case].vectors) {
             let cosine = cosine(found, aview1(expected));
-            assert!(cosine > 0.999, "{case}: cosine {cosine}");
+            assert!(cosine > least, "{case}: cosine {cosine}");
             assert!(found.iter().zip(expected).any(|(a, b)| (a - b).abs() > 1e-4), "{case} ran in f32");
         }
     }
