@@ -1,22 +1,24 @@
 //! Embeddings for other tools.
 
+use std::borrow::Borrow;
 use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::builder::{Float32Builder, ListBuilder};
-use arrow_array::{RecordBatch, StringArray};
-use arrow_schema::{DataType, Field, Schema};
-use ndarray::Axis;
+use arrow_array::{ArrayRef, RecordBatch, StringArray};
+use arrow_schema::{DataType, Field, FieldRef, Schema};
+use ndarray::{ArrayView2, Axis};
 use noteshift_core::{Embeddings, EncoderInfo};
+use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
 
 use crate::Error;
 use crate::atomic::{Access, write_with};
-use crate::stamp::Stamp;
+use crate::stamp::{Stamp, write_parquet};
 
-const VERSION: u64 = 1;
+pub(crate) const VERSION: u64 = 1;
 const BATCH_ROWS: usize = 1024;
-const ROW_GROUP_BYTES: usize = 64 << 20;
+const ROW_GROUP_BYTES: usize = 16 << 20;
 
 /// Writes a Parquet file with the columns `id` (string) and `embedding` (list of `f32`), in the order given.
 ///
@@ -32,22 +34,49 @@ pub fn write_embeddings(
     if ids.len() != embeddings.len() {
         return Err(Error::IdCount { path: path.into(), ids: ids.len(), rows: embeddings.len() });
     }
+    write_parts(path, info, [(ids.to_vec(), embeddings)].into_iter().map(Ok))
+}
+
+/// Writes ids and their embeddings as they come. After an error from `parts` the old file stays.
+pub(crate) fn write_parts<E: From<Error>>(
+    path: &Path,
+    info: &EncoderInfo,
+    parts: impl Iterator<Item = Result<(Vec<impl AsRef<str>>, impl Borrow<Embeddings>), E>>,
+) -> Result<(), E> {
     let element = Arc::new(Field::new("element", DataType::Float32, false));
     let schema = Arc::new(Schema::new(vec![
         Field::new("id", DataType::Utf8, false),
         Field::new_list("embedding", element.clone(), false),
     ]));
-    let vectors = embeddings.view();
-    let batches = ids.chunks(BATCH_ROWS).zip(vectors.axis_chunks_iter(Axis(0), BATCH_ROWS)).map(|(ids, vectors)| {
-        let mut lists = ListBuilder::new(Float32Builder::with_capacity(vectors.len())).with_field(element.clone());
-        for vector in vectors.outer_iter() {
-            lists.values().append_slice(&vector.to_vec());
-            lists.append(true);
-        }
-        RecordBatch::try_new(schema.clone(), vec![Arc::new(StringArray::from(ids.to_vec())), Arc::new(lists.finish())])
-    });
-    let truncated = embeddings.truncated().iter().filter(|&&truncated| truncated).count();
-    let stamp = Stamp::new("embeddings", VERSION, info).with("truncated", truncated);
     let properties = WriterProperties::builder().set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
-    write_with(path, Access::Ordinary, |file| stamp.write(file, &schema, properties, batches))
+    let mut failure = None;
+    let written = write_with(path, Access::Ordinary, |file| {
+        write_parquet(file, &schema, properties, |writer| {
+            let mut truncated = 0;
+            for part in parts {
+                let (ids, embeddings) = part.map_err(|error| {
+                    failure = Some(error);
+                    ParquetError::General("the embeddings stopped".to_owned())
+                })?;
+                let embeddings: &Embeddings = embeddings.borrow();
+                let vectors = embeddings.view();
+                for (ids, vectors) in ids.chunks(BATCH_ROWS).zip(vectors.axis_chunks_iter(Axis(0), BATCH_ROWS)) {
+                    let ids = Arc::new(StringArray::from_iter_values(ids));
+                    writer.write(&RecordBatch::try_new(schema.clone(), vec![ids, lists(vectors, &element)])?)?;
+                }
+                truncated += embeddings.truncated().iter().filter(|&&cut| cut).count();
+            }
+            Ok(Stamp::new("embeddings", VERSION, info).with("truncated", truncated))
+        })
+    });
+    failure.map_or_else(|| Ok(written?), Err)
+}
+
+fn lists(vectors: ArrayView2<'_, f32>, element: &FieldRef) -> ArrayRef {
+    let mut lists = ListBuilder::new(Float32Builder::with_capacity(vectors.len())).with_field(element.clone());
+    for vector in vectors.outer_iter() {
+        lists.values().append_slice(&vector.to_vec());
+        lists.append(true);
+    }
+    Arc::new(lists.finish())
 }

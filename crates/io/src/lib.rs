@@ -6,6 +6,8 @@
 //! | Read or write any CSV file a row at a time | [`Csv`], [`write_csv`] |
 //! | Encode each text only once, across runs | [`Store`] |
 //! | Hand vectors to other tools | [`write_embeddings`] |
+//! | Embed a file of any size, or a [`Shard`] of it | [`EmbedJob`] |
+//! | Use vectors that were made elsewhere | [`ReadyMade`] |
 //! | Write a file whole or not at all | [`write_atomic`], [`check_writable`] |
 //!
 //! An [`Error`] names the file, the place and the cause, and never quotes a note. `docs/formats.md` describes the
@@ -23,17 +25,23 @@
 //! ```
 
 mod atomic;
+mod embed;
 mod error;
 mod export;
 mod guard;
 mod read;
+mod ready_made;
+mod shard;
 mod sheet;
 mod stamp;
 mod store;
 
 pub use atomic::{check_writable, write_atomic};
+pub use embed::{EmbedJob, Embedded};
 pub use error::{Error, Limit, Place};
 pub use export::write_embeddings;
 pub use read::{Csv, Reader, read};
+pub use ready_made::ReadyMade;
+pub use shard::Shard;
 pub use sheet::{CsvWriter, write_csv};
 pub use store::{Store, Stored};

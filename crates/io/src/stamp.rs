@@ -39,22 +39,34 @@ impl Stamp {
         properties: WriterPropertiesBuilder,
         batches: impl Iterator<Item = Result<RecordBatch, ArrowError>>,
     ) -> io::Result<()> {
-        // Vectors and hashes neither repeat nor sort, so dictionaries and statistics would only cost time.
-        let properties = properties
-            .set_dictionary_enabled(false)
-            .set_statistics_enabled(EnabledStatistics::None)
-            .set_key_value_metadata(Some(self.0));
-        let options = ArrowWriterOptions::new().with_properties(properties.build()).with_skip_arrow_metadata(true);
-        let write = || {
-            let mut writer = ArrowWriter::try_new_with_options(file, schema.clone().into(), options)?;
+        write_parquet(file, schema, properties, |writer| {
             for batch in batches {
                 writer.write(&batch?)?;
             }
-            writer.close().map(drop)
-        };
-        write().map_err(|error| match error {
-            ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |cause| *cause),
-            error => io::Error::other(error),
+            Ok(self)
         })
     }
+}
+
+/// Writes a Parquet file whose stamp is known only once `fill` has written its rows.
+pub(crate) fn write_parquet(
+    file: &mut File,
+    schema: &Schema,
+    properties: WriterPropertiesBuilder,
+    fill: impl FnOnce(&mut ArrowWriter<&mut File>) -> Result<Stamp, ParquetError>,
+) -> io::Result<()> {
+    // Vectors and hashes neither repeat nor sort, so dictionaries and statistics would only cost time.
+    let properties = properties.set_dictionary_enabled(false).set_statistics_enabled(EnabledStatistics::None);
+    let options = ArrowWriterOptions::new().with_properties(properties.build()).with_skip_arrow_metadata(true);
+    let write = || {
+        let mut writer = ArrowWriter::try_new_with_options(file, schema.clone().into(), options)?;
+        for entry in fill(&mut writer)?.0 {
+            writer.append_key_value_metadata(entry);
+        }
+        writer.close().map(drop)
+    };
+    write().map_err(|error| match error {
+        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |cause| *cause),
+        error => io::Error::other(error),
+    })
 }

@@ -10,28 +10,27 @@ use arrow_array::{Array, ArrayRef, LargeStringArray, RecordBatch};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::{ArrowError, DataType, Schema};
-use noteshift_core::Note;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
 use super::Source;
-use super::notes::Notes;
+use super::notes::{Notes, Sink};
 use crate::guard::guarded;
 use crate::{Error, Limit};
 
-const PARQUET: &str = "Parquet";
+pub(super) const PARQUET: &str = "Parquet";
 const ARROW: &str = "Arrow IPC (Feather version 2)";
-const BATCH_ROWS: usize = 256;
+pub(super) const BATCH_ROWS: usize = 256;
 
 type Batches<'a> = Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + 'a>;
 
-pub(super) fn read_parquet(source: Source<'_>) -> Result<Vec<Note>, Error> {
+pub(super) fn read_parquet(source: Source<'_>, sink: Sink<'_>) -> Result<(), Error> {
     let Source { path, reader } = source;
     let file = File::open(path).map_err(|cause| Error::read(path, cause))?;
     let damaged = |error| Error::damaged(path, PARQUET, error);
     guarded(path, PARQUET, || {
         let table = ParquetRecordBatchReaderBuilder::try_new(file).map_err(damaged)?;
-        let notes = start(source, table.schema())?;
+        let notes = start(source, table.schema(), sink)?;
         let mask = ProjectionMask::roots(table.parquet_schema(), notes.layout().used());
         let chunks = table.metadata().row_groups().iter().flat_map(|group| group.columns().iter().enumerate());
         let sizes = chunks.filter(|(leaf, _)| mask.leaf_included(*leaf)).map(|(_, chunk)| chunk.uncompressed_size());
@@ -43,7 +42,7 @@ pub(super) fn read_parquet(source: Source<'_>) -> Result<Vec<Note>, Error> {
     })
 }
 
-pub(super) fn read_arrow(source: Source<'_>) -> Result<Vec<Note>, Error> {
+pub(super) fn read_arrow(source: Source<'_>, sink: Sink<'_>) -> Result<(), Error> {
     let path = source.path;
     let mut file = File::open(path).map_err(|cause| Error::read(path, cause))?;
     let damaged = |error| Error::damaged(path, ARROW, error);
@@ -65,23 +64,18 @@ pub(super) fn read_arrow(source: Source<'_>) -> Result<Vec<Note>, Error> {
         })
     };
     guarded(path, ARROW, || {
-        let notes = start(source, &open(None).map_err(damaged)?.0)?;
+        let notes = start(source, &open(None).map_err(damaged)?.0, sink)?;
         let (_, batches) = open(Some(notes.layout().used())).map_err(damaged)?;
         collect(source, ARROW, notes, batches)
     })
 }
 
-fn start<'a>(source: Source<'a>, schema: &Schema) -> Result<Notes<'a>, Error> {
-    Notes::new(source, &schema.fields().iter().map(|field| field.name()).collect::<Vec<_>>())
+fn start<'a>(source: Source<'a>, schema: &Schema, sink: Sink<'a>) -> Result<Notes<'a>, Error> {
+    Notes::new(source, &schema.fields().iter().map(|field| field.name()).collect::<Vec<_>>(), sink)
 }
 
 /// `batches` hold the columns that `notes` uses, and no others.
-fn collect(
-    source: Source<'_>,
-    format: &'static str,
-    mut notes: Notes<'_>,
-    batches: Batches<'_>,
-) -> Result<Vec<Note>, Error> {
+fn collect(source: Source<'_>, format: &'static str, mut notes: Notes<'_>, batches: Batches<'_>) -> Result<(), Error> {
     let path = source.path;
     let used = notes.layout().used();
     for batch in batches {
@@ -103,11 +97,11 @@ fn collect(
             })?;
         }
     }
-    Ok(notes.finish())
+    Ok(())
 }
 
 /// The error says what the column holds instead. Arrow's own is dropped, since it may quote a value.
-fn to_text(cells: &ArrayRef) -> Result<LargeStringArray, &'static str> {
+pub(super) fn to_text(cells: &ArrayRef) -> Result<LargeStringArray, &'static str> {
     let options = CastOptions { safe: false, ..CastOptions::default() };
     let cast = |to: &DataType| {
         cast_with_options(cells, to, &options)

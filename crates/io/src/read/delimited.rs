@@ -1,49 +1,45 @@
 //! CSV and TSV.
 
-use noteshift_core::Note;
-
 use super::Source;
 use super::header::{self, Header};
-use super::notes::Notes;
+use super::notes::{Notes, Sink};
 use super::records::{Dialect, Record, Records};
 use crate::{Error, Place};
 
-pub(super) fn read(source: Source<'_>, usual_separator: u8) -> Result<Vec<Note>, Error> {
+pub(super) fn read(source: Source<'_>, usual_separator: u8, sink: Sink<'_>) -> Result<(), Error> {
     let header = header::find(source, usual_separator)?;
+    let quoting = header.separator != b'\t' || header.record.quoted || tabs_are_quoted(source, &header)?;
+    let mut records = Records::open(source, Dialect { separator: header.separator, quoting })?;
+    read_table(source, &header, &mut records, sink).map(drop)
+}
+
+/// Some programs quote tab-separated fields and others write quote marks as text, so the whole file decides.
+fn tabs_are_quoted(source: Source<'_>, header: &Header) -> Result<bool, Error> {
     let open = |quoting| Records::open(source, Dialect { separator: header.separator, quoting });
     let mut records = open(true)?;
-    let quoted = read_table(source, &header, &mut records);
-    if header.separator != b'\t' || header.record.quoted {
-        return quoted.map(|table| table.notes);
-    }
-
-    // Some programs quote tab-separated fields and others write quote marks as text, so the whole file decides.
+    let quoted = read_table(source, header, &mut records, &mut |_| Ok(()));
     let quotes = records.quotes;
-    let unquoted = || read_table(source, &header, &mut open(false)?).map(|table| table.notes);
+    let unquoted = || read_table(source, header, &mut open(false)?, &mut |_| Ok(())).map(|_| false);
     match quoted {
-        Ok(table) if quotes.stray && quotes.closed => Ok(unquoted().unwrap_or(table.notes)),
-        Ok(Table { first_multiline: Some(place), notes }) => match unquoted() {
-            Ok(_) => Err(Error::AmbiguousQuotes { path: source.path.into(), place }),
-            Err(_) => Ok(notes),
-        },
-        Ok(table) => Ok(table.notes),
-        Err(Error::StrayQuote { .. } | Error::OpenQuote { .. } | Error::FieldCount { .. }) if quotes.stray => {
-            unquoted()
-        }
+        Ok(_) if quotes.stray && quotes.closed => Ok(unquoted().unwrap_or(true)),
+        Ok(Some(place)) if unquoted().is_ok() => Err(Error::AmbiguousQuotes { path: source.path.into(), place }),
+        Ok(_) => Ok(true),
+        Err(Error::StrayQuote { .. } | Error::OpenQuote { .. } | Error::FieldCount { .. }) if quotes.stray => Ok(false),
         Err(error @ Error::OpenQuote { .. }) if quotes.closed || quotes.cut => Err(error),
         Err(error @ (Error::OpenQuote { .. } | Error::FieldCount { .. })) => unquoted().map_err(|_| error),
         Err(error) => Err(error),
     }
 }
 
-struct Table {
-    notes: Vec<Note>,
-    first_multiline: Option<Place>,
-}
-
-fn read_table(source: Source<'_>, header: &Header, records: &mut Records<'_>) -> Result<Table, Error> {
+/// Returns the place of the first record that spans several lines.
+fn read_table(
+    source: Source<'_>,
+    header: &Header,
+    records: &mut Records<'_>,
+    sink: Sink<'_>,
+) -> Result<Option<Place>, Error> {
     let names: Vec<_> = header.record.fields().collect();
-    let mut notes = Notes::new(source, &names)?;
+    let mut notes = Notes::new(source, &names, sink)?;
     let mut first_multiline = None;
     let mut record = Record::default();
     records.skip_lines(header.record.last_line)?;
@@ -53,5 +49,5 @@ fn read_table(source: Source<'_>, header: &Header, records: &mut Records<'_>) ->
         }
         notes.push(place.line, |column| record.field(column))?;
     }
-    Ok(Table { notes: notes.finish(), first_multiline })
+    Ok(first_multiline)
 }

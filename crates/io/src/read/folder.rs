@@ -4,22 +4,21 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use noteshift_core::Note;
 use walkdir::{DirEntry, WalkDir};
 
 use super::lines::Lines;
-use super::notes::Notes;
+use super::notes::{Notes, Sink};
 use super::{Name, Source, limits};
 use crate::{Error, Limit};
 
-pub(super) fn read(source: Source<'_>) -> Result<Vec<Note>, Error> {
+pub(super) fn read(source: Source<'_>, sink: Sink<'_>) -> Result<(), Error> {
     let files = list(source.path)?;
-    let mut notes = Notes::new(source, &["id", "text"])?;
+    let mut notes = Notes::new(source, &["id", "text"], sink)?;
     for (id, path) in &files {
         let text = read_text(Source { path, ..source })?;
         notes.push(None, |column| [id, &text][column])?;
     }
-    Ok(notes.finish())
+    Ok(())
 }
 
 /// The id and path of every note, in order of id.

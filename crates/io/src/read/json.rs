@@ -3,58 +3,82 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use noteshift_core::Note;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::error::Category;
 
 use super::columns::{Columns, alike, find};
 use super::lines::Lines;
-use super::notes::Notes;
+use super::notes::{Notes, Sink};
 use super::{Source, limits};
 use crate::{Error, Limit, Place};
 
 /// How many of the keys that nobody asked for are remembered, to list when a column is missing.
 const OTHER_KEYS: usize = 1000;
 
-pub(super) fn read(source: Source<'_>) -> Result<Vec<Note>, Error> {
-    let Source { path, reader } = source;
-    let wanted: Vec<_> = reader.columns.wanted().collect::<BTreeSet<_>>().into_iter().collect();
-    let mut other_keys = BTreeSet::new();
-    // Any line may leave out a key, so the columns are known only at the end.
-    let mut rows: Vec<(u64, Vec<Option<String>>)> = Vec::new();
-    let mut lines = Lines::open(source)?;
-    loop {
-        let line = lines.number() + 1;
-        let Some(json) = lines.next()? else { break };
-        // Files that were joined end to end may each bring a byte-order mark.
-        let json = json.trim_start_matches('\u{feff}').trim_end();
-        if json.is_empty() {
-            continue;
-        }
-        if rows.len() as u64 >= limits::NOTES {
-            return Err(Error::too_large(path, None, Limit::Notes(limits::NOTES)));
-        }
-        let (keys, values) = parse(json, Object { columns: &reader.columns, other_keys: &mut other_keys })
-            .map_err(|error| Error::Json { path: path.into(), line, problem: problem(json, &error) })?;
-        let place = Some(Place { record: Some(rows.len() as u64 + 1), line: Some(line) });
-        let cell = |&column: &&str| {
-            let refuse = |found| Error::Value { path: path.into(), column: column.to_owned(), place, found };
-            find(path, column, &keys)?.map(|index| to_text(&values[index]).map_err(refuse)).transpose()
-        };
-        rows.push((line, wanted.iter().map(cell).collect::<Result<_, _>>()?));
+pub(super) fn read(source: Source<'_>, sink: Sink<'_>) -> Result<(), Error> {
+    let wanted: Vec<_> = source.reader.columns.wanted().collect::<BTreeSet<_>>().into_iter().collect();
+    // Any line may leave out a key, so a first pass looks until it has seen them all.
+    let mut survey = Rows::open(source, &wanted)?;
+    let mut present = BTreeSet::new();
+    while present.len() < wanted.len()
+        && let Some(row) = survey.next()?
+    {
+        present.extend((0..wanted.len()).filter(|&cell| row[cell].is_some()));
     }
-    if rows.is_empty() {
-        return Ok(Vec::new());
+    if survey.count == 0 {
+        return Ok(());
     }
 
-    let present: Vec<_> = (0..wanted.len()).filter(|&cell| rows.iter().any(|(_, row)| row[cell].is_some())).collect();
-    let names: Vec<_> = present.iter().map(|&cell| wanted[cell]).chain(other_keys.iter().map(String::as_str)).collect();
-    let mut notes = Notes::new(source, &names)?;
-    for (line, row) in rows {
-        notes.push(Some(line), |column| row[present[column]].as_deref().unwrap_or_default())?;
+    let present = Vec::from_iter(present);
+    let others = survey.other_keys.iter().map(String::as_str);
+    let names: Vec<_> = present.iter().map(|&cell| wanted[cell]).chain(others).collect();
+    let mut notes = Notes::new(source, &names, sink)?;
+    let mut rows = Rows::open(source, &wanted)?;
+    while let Some(row) = rows.next()? {
+        notes.push(Some(rows.lines.number()), |column| row[present[column]].as_deref().unwrap_or_default())?;
     }
-    Ok(notes.finish())
+    Ok(())
+}
+
+struct Rows<'a> {
+    source: Source<'a>,
+    wanted: &'a [&'a str],
+    lines: Lines<'a>,
+    count: u64,
+    other_keys: BTreeSet<String>,
+}
+
+impl<'a> Rows<'a> {
+    fn open(source: Source<'a>, wanted: &'a [&'a str]) -> Result<Self, Error> {
+        Ok(Self { source, wanted, lines: Lines::open(source)?, count: 0, other_keys: BTreeSet::new() })
+    }
+
+    /// The next object's value for each wanted key that it has.
+    fn next(&mut self) -> Result<Option<Vec<Option<String>>>, Error> {
+        let Source { path, reader } = self.source;
+        loop {
+            let line = self.lines.number() + 1;
+            let Some(json) = self.lines.next()? else { return Ok(None) };
+            // Files that were joined end to end may each bring a byte-order mark.
+            let json = json.trim_start_matches('\u{feff}').trim_end();
+            if json.is_empty() {
+                continue;
+            }
+            self.count += 1;
+            if self.count > limits::NOTES {
+                return Err(Error::too_large(path, None, Limit::Notes(limits::NOTES)));
+            }
+            let (keys, values) = parse(json, Object { columns: &reader.columns, other_keys: &mut self.other_keys })
+                .map_err(|error| Error::Json { path: path.into(), line, problem: problem(json, &error) })?;
+            let place = Some(Place { record: Some(self.count), line: Some(line) });
+            let cell = |&column: &&str| {
+                let refuse = |found| Error::Value { path: path.into(), column: column.to_owned(), place, found };
+                find(path, column, &keys)?.map(|index| to_text(&values[index]).map_err(refuse)).transpose()
+            };
+            return self.wanted.iter().map(cell).collect::<Result<_, _>>().map(Some);
+        }
+    }
 }
 
 fn parse(json: &str, object: Object<'_>) -> serde_json::Result<(Vec<String>, Vec<Value>)> {

@@ -11,6 +11,7 @@ mod limits;
 mod lines;
 mod notes;
 mod records;
+pub(crate) mod vectors;
 
 use std::path::Path;
 use std::{fs, io};
@@ -21,6 +22,7 @@ use noteshift_core::Corpus;
 pub use self::csv::Csv;
 use crate::Error;
 use columns::Columns;
+use notes::Sink;
 
 /// Reads a UTF-8 file with a `text` column and perhaps an `id` column, or a folder of `.txt` files.
 ///
@@ -99,22 +101,30 @@ impl Reader {
 
     /// Reads every note, in order. The corpus is named with `path` as given.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Corpus, Error> {
-        let path = path.as_ref();
+        let (path, mut notes) = (path.as_ref(), Vec::new());
+        self.visit(path, &mut |note| {
+            notes.push(note);
+            Ok(())
+        })?;
+        Ok(Corpus::new(notes).with_name(path.to_string_lossy()))
+    }
+
+    /// Hands each note to `sink`, in order, and keeps none.
+    pub(crate) fn visit(&self, path: &Path, sink: Sink<'_>) -> Result<(), Error> {
         let source = Source { path, reader: self };
         let metadata = fs::metadata(path).map_err(|cause| Error::read(path, cause))?;
-        let notes = match Name::of(path) {
-            _ if metadata.is_dir() => folder::read(source),
+        match Name::of(path) {
+            _ if metadata.is_dir() => folder::read(source, sink),
             _ if !metadata.is_file() => Err(Error::read(path, io::Error::other("it is a pipe or device, not a file"))),
             Name { extension, gzip } => match (extension.as_str(), gzip) {
-                ("csv", _) => delimited::read(source, b','),
-                ("tsv", _) => delimited::read(source, b'\t'),
-                ("jsonl" | "ndjson", _) => json::read(source),
-                ("parquet", false) => columnar::read_parquet(source),
-                ("arrow" | "arrows" | "feather", false) => columnar::read_arrow(source),
+                ("csv", _) => delimited::read(source, b',', sink),
+                ("tsv", _) => delimited::read(source, b'\t', sink),
+                ("jsonl" | "ndjson", _) => json::read(source, sink),
+                ("parquet", false) => columnar::read_parquet(source, sink),
+                ("arrow" | "arrows" | "feather", false) => columnar::read_arrow(source, sink),
                 _ => Err(Error::UnknownFormat { path: path.into() }),
             },
-        };
-        Ok(Corpus::new(notes?).with_name(path.to_string_lossy()))
+        }
     }
 }
 

@@ -6,19 +6,23 @@ use super::columns::Layout;
 use super::{Source, limits};
 use crate::{Error, Limit, Place};
 
-/// The notes read so far.
+/// Takes each note as it is read. Its error ends the reading.
+pub(super) type Sink<'a> = &'a mut dyn FnMut(Note) -> Result<(), Error>;
+
+/// Makes a note of each row, and passes it on.
 pub(super) struct Notes<'a> {
     source: Source<'a>,
     layout: Layout,
-    notes: Vec<Note>,
+    sink: Sink<'a>,
+    count: u64,
     bytes: u64,
 }
 
 impl<'a> Notes<'a> {
     /// Starts on a table whose columns have these names.
-    pub(super) fn new(source: Source<'a>, names: &[impl AsRef<str>]) -> Result<Self, Error> {
+    pub(super) fn new(source: Source<'a>, names: &[impl AsRef<str>], sink: Sink<'a>) -> Result<Self, Error> {
         let layout = source.reader.columns.locate(source.path, names)?;
-        Ok(Self { source, layout, notes: Vec::new(), bytes: 0 })
+        Ok(Self { source, layout, sink, count: 0, bytes: 0 })
     }
 
     pub(super) fn layout(&self) -> &Layout {
@@ -27,7 +31,7 @@ impl<'a> Notes<'a> {
 
     /// The number that the next record will have.
     pub(super) fn next_record(&self) -> u64 {
-        self.notes.len() as u64 + 1
+        self.count + 1
     }
 
     /// Adds a row. `cell` gives the value in a column, which is empty for a null.
@@ -64,11 +68,7 @@ impl<'a> Notes<'a> {
                 note = note.with_attribute(name, value);
             }
         }
-        self.notes.push(note);
-        Ok(())
-    }
-
-    pub(super) fn finish(self) -> Vec<Note> {
-        self.notes
+        self.count += 1;
+        (self.sink)(note)
     }
 }

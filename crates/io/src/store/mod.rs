@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress, Result};
 
 use crate::Error;
-use relay::Relay;
+pub(crate) use relay::Relay;
 use rows::{Entry, Rows};
 use shelf::{Saver, Shelf};
 

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use noteshift_core::Progress;
 
 /// Hears the encoder work on one chunk, and passes that on in notes, whatever unit the encoder counts in.
-pub(super) struct Relay<'a> {
+pub(crate) struct Relay<'a> {
     outer: &'a dyn Progress,
     notes: u64,
     notes_reported: AtomicU64,
@@ -15,12 +15,12 @@ pub(super) struct Relay<'a> {
 }
 
 impl<'a> Relay<'a> {
-    pub(super) fn new(outer: &'a dyn Progress, notes: u64) -> Self {
+    pub(crate) fn new(outer: &'a dyn Progress, notes: u64) -> Self {
         Self { outer, notes, notes_reported: 0.into(), steps: notes.into(), steps_done: 0.into() }
     }
 
     /// Reports whatever the encoder did not.
-    pub(super) fn complete(&self) {
+    pub(crate) fn complete(&self) {
         self.report(self.notes);
     }
 

@@ -2,10 +2,12 @@
 
 mod columnar;
 mod delimited;
+mod embed;
 mod folder;
 mod json;
 mod limits;
 mod output;
+mod ready_made;
 mod real_data;
 mod rows;
 mod store;
