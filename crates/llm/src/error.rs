@@ -148,6 +148,12 @@ pub enum Error {
         /// What was wrong with it.
         problem: &'static str,
     },
+    /// The reply was not one vector of finite numbers, all of one length, for each input.
+    #[error("the embedding server's reply {problem}; check that the URL is an OpenAI-style API, and the model")]
+    BadEmbeddings {
+        /// What was wrong with it.
+        problem: &'static str,
+    },
     /// The folder of stored replies cannot be made or read.
     #[error("cannot keep the LLM's replies in {path}: {cause}")]
     Folder {
@@ -191,6 +197,7 @@ impl Error {
             | Self::CutOff
             | Self::NoAnswer
             | Self::Unusable { .. }
+            | Self::BadEmbeddings { .. }
             | Self::Folder { .. }
             | Self::NewerVersion { .. } => None,
         }

@@ -1,8 +1,9 @@
-//! An OpenAI-compatible chat client, and the explainer and judge built on it.
+//! OpenAI-compatible chat and embedding clients, and the explainer and judge built on them.
 //!
 //! [`SirensExplainer`] shows a language model the passages that represent each side, and asks how the sides differ. It
 //! works with any [`ChatModel`](noteshift_core::ChatModel). [`ChatClient`] is one, for llama.cpp, vLLM, Ollama, OpenAI
 //! and Azure. [`LlmJudge`] scores explanations in a benchmark, and [`StoredReplies`] asks each question only once.
+//! [`EmbeddingClient`] is an [`Encoder`](noteshift_core::Encoder) for the same servers' embeddings.
 //!
 //! Note text goes to the URL that the caller names and nowhere else: there is no default endpoint, key or proxy, and
 //! redirects are not followed. Calls block, and start no async runtime, so they are safe inside one.
@@ -29,7 +30,7 @@ mod sirens;
 mod stored;
 mod tokens;
 
-pub use client::{ChatClient, ChatClientBuilder};
+pub use client::{ChatClient, ChatClientBuilder, EmbeddingClient, EmbeddingClientBuilder};
 pub use error::Error;
 pub use judge::LlmJudge;
 pub use sirens::{SirensExplainer, SirensExplainerBuilder};

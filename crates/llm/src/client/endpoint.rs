@@ -9,7 +9,7 @@ use url::{Position, Url};
 
 use crate::Error;
 
-/// The chat URL and its credentials. `Display` and `Debug` show neither those nor the query, which may hold a key.
+/// The URL and its credentials. `Display` and `Debug` show neither those nor the query, which may hold a key.
 #[derive(Clone)]
 pub(super) struct Endpoint {
     url: Url,
@@ -17,7 +17,7 @@ pub(super) struct Endpoint {
 }
 
 impl Endpoint {
-    pub(super) fn new(base_url: &str, api_key: &str) -> Result<Self, Error> {
+    pub(super) fn new(base_url: &str, route: &str, api_key: &str) -> Result<Self, Error> {
         let refuse = |cause: &dyn fmt::Display| {
             Error::setting("url", format!("must be a URL such as http://127.0.0.1:8080/v1 ({cause})"))
         };
@@ -25,8 +25,8 @@ impl Endpoint {
         if !matches!(url.scheme(), "http" | "https") {
             return Err(refuse(&"it does not start with http:// or https://"));
         }
-        let base = url.path().trim_end_matches('/').trim_end_matches("/chat/completions");
-        url.set_path(&format!("{base}/chat/completions"));
+        let base = url.path().trim_end_matches('/').trim_end_matches(route);
+        url.set_path(&format!("{base}{route}"));
 
         let api_key = api_key.trim();
         if !api_key.bytes().all(|byte| byte.is_ascii_graphic()) {

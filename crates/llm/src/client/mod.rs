@@ -1,24 +1,22 @@
-//! A blocking client for OpenAI-compatible chat servers.
+//! Blocking clients for OpenAI-compatible chat and embedding servers.
 
 mod dialect;
+mod embeddings;
 mod endpoint;
 mod reply;
 mod transport;
 
+use std::fmt;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
-use std::{fmt, thread};
 
 use noteshift_core::{ChatModel, ChatRequest};
 
 use self::dialect::Dialect;
+pub use self::embeddings::{EmbeddingClient, EmbeddingClientBuilder};
 use self::endpoint::Endpoint;
 use self::transport::{Fault, Transport};
 use crate::Error;
-
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
-const FIRST_WAIT: Duration = Duration::from_millis(250);
-const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 /// A model behind an OpenAI-compatible `/chat/completions` endpoint.
 ///
@@ -68,8 +66,7 @@ impl ChatClient {
             if !fault.may_pass || retries == self.retries {
                 return Err(fault.error);
             }
-            let backoff = FIRST_WAIT.saturating_mul(2u32.saturating_pow(retries));
-            thread::sleep(asked_wait.unwrap_or(backoff).min(LONGEST_WAIT).min(self.transport.timeout));
+            self.transport.wait(retries, asked_wait);
             retries += 1;
         }
     }
@@ -135,10 +132,8 @@ impl ChatClientBuilder {
 
     /// Checks the settings. It makes no request.
     pub fn build(self) -> Result<ChatClient, Error> {
-        if self.timeout.is_zero() || self.timeout > LONGEST_TIMEOUT {
-            return Err(Error::setting("timeout", "must be more than zero and at most a week"));
-        }
-        let transport = Transport::new(Endpoint::new(&self.base_url, &self.api_key)?, self.timeout);
+        let transport =
+            Transport::new(Endpoint::new(&self.base_url, "/chat/completions", &self.api_key)?, self.timeout)?;
         Ok(ChatClient {
             transport,
             model: self.model.trim().to_owned(),

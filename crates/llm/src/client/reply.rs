@@ -54,7 +54,7 @@ impl Reply {
         }
     }
 
-    fn failure(&self, endpoint: &Endpoint, tries: u32) -> Error {
+    pub(super) fn failure(&self, endpoint: &Endpoint, tries: u32) -> Error {
         let (status, complaint) = (self.status, self.complaint());
         match status {
             300..=399 => Error::Redirect { endpoint: endpoint.to_string(), status },

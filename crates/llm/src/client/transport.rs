@@ -2,12 +2,16 @@
 
 use std::error::Error as _;
 use std::io::{self, Read};
+use std::thread;
 use std::time::Duration;
 
 use super::endpoint::Endpoint;
 use crate::Error;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+const FIRST_WAIT: Duration = Duration::from_millis(250);
+const LONGEST_WAIT: Duration = Duration::from_secs(20);
 const MAX_BODY_BYTES: usize = 4 << 20;
 
 /// What the server sent, whatever its status. It has no `Debug`, since the body may echo the prompt.
@@ -30,7 +34,10 @@ pub(super) struct Transport {
 }
 
 impl Transport {
-    pub(super) fn new(endpoint: Endpoint, timeout: Duration) -> Self {
+    pub(super) fn new(endpoint: Endpoint, timeout: Duration) -> Result<Self, Error> {
+        if timeout.is_zero() || timeout > LONGEST_TIMEOUT {
+            return Err(Error::setting("timeout", "must be more than zero and at most a week"));
+        }
         let agent = ureq::AgentBuilder::new()
             .try_proxy_from_env(false)
             .redirects(0)
@@ -40,7 +47,13 @@ impl Transport {
             .timeout(timeout)
             .user_agent(concat!("noteshift/", env!("CARGO_PKG_VERSION")))
             .build();
-        Self { agent, endpoint, timeout }
+        Ok(Self { agent, endpoint, timeout })
+    }
+
+    /// Waits before another try, for as long as the server asked or else twice as long as the last time.
+    pub(super) fn wait(&self, retries: u32, asked: Option<Duration>) {
+        let backoff = FIRST_WAIT.saturating_mul(2u32.saturating_pow(retries));
+        thread::sleep(asked.unwrap_or(backoff).min(LONGEST_WAIT).min(self.timeout));
     }
 
     pub(super) fn post(&self, body: &[u8]) -> Result<Reply, Fault> {

@@ -3,6 +3,7 @@
 mod budget;
 mod claims;
 mod client;
+mod embeddings;
 mod explain;
 mod failures;
 mod judge;

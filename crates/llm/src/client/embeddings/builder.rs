@@ -1,0 +1,83 @@
+//! The settings of an embedding client.
+
+use std::fmt;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::EmbeddingClient;
+use crate::Error;
+use crate::client::endpoint::Endpoint;
+use crate::client::transport::Transport;
+
+/// The settings of an [`EmbeddingClient`].
+#[derive(Clone)]
+#[must_use]
+pub struct EmbeddingClientBuilder {
+    base_url: String,
+    model: String,
+    api_key: String,
+    timeout: Duration,
+    retries: u32,
+    batch: usize,
+    context_tokens: usize,
+}
+
+impl EmbeddingClientBuilder {
+    pub(super) fn new(base_url: String, model: String) -> Self {
+        let timeout = Duration::from_secs(600);
+        Self { base_url, model, api_key: String::new(), timeout, retries: 3, batch: 32, context_tokens: 256 }
+    }
+
+    /// The key to send. There is none by default.
+    pub fn api_key(mut self, key: impl Into<String>) -> Self {
+        self.api_key = key.into();
+        self
+    }
+
+    /// The time allowed for each request. The default is 10 minutes.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// How many more tries follow a busy or failing server or a broken connection. The default is 3.
+    pub fn retries(mut self, retries: u32) -> Self {
+        self.retries = retries;
+        self
+    }
+
+    /// The most inputs in a request, up to OpenAI's 2,048. The default is TEI's 32.
+    pub fn batch(mut self, inputs: usize) -> Self {
+        self.batch = inputs;
+        self
+    }
+
+    /// How many tokens the model reads at once, and so the size of a long note's pieces. The default is 256.
+    pub fn context_tokens(mut self, tokens: usize) -> Self {
+        self.context_tokens = tokens;
+        self
+    }
+
+    /// Checks the settings. It makes no request.
+    pub fn build(self) -> Result<EmbeddingClient, Error> {
+        let Self { base_url, model, api_key, timeout, retries, batch, context_tokens } = self;
+        if model.trim().is_empty() {
+            return Err(Error::setting("model", "needs a name, by which stored embeddings are told apart"));
+        }
+        if !(1..=2048).contains(&batch) {
+            return Err(Error::setting("batch", format!("must be from 1 to 2048, not {batch}")));
+        }
+        if !(32..=131_072).contains(&context_tokens) {
+            return Err(Error::setting("context_tokens", format!("must be from 32 to 131072, not {context_tokens}")));
+        }
+        let transport = Transport::new(Endpoint::new(&base_url, "/embeddings", &api_key)?, timeout)?;
+        let model = model.trim().to_owned();
+        Ok(EmbeddingClient { transport, model, retries, batch, context_tokens, silent_cut: OnceLock::new() })
+    }
+}
+
+impl fmt::Debug for EmbeddingClientBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EmbeddingClientBuilder").field("model", &self.model).finish_non_exhaustive()
+    }
+}
