@@ -6,6 +6,7 @@ use noteshift::io::{Reader, Store};
 use noteshift::torch::{Device, Precision};
 use noteshift::{Bert, DEFAULT_MODEL, Encoder, Lexical};
 
+use crate::embeddings::ServerFlags;
 use crate::{Outcome, tell};
 
 /// How to read files of notes.
@@ -65,13 +66,19 @@ pub struct EncoderFlags {
     /// Neither read nor keep stored embeddings
     #[arg(long)]
     no_cache: bool,
+    #[command(flatten)]
+    server: ServerFlags,
 }
 
 impl EncoderFlags {
     /// The encoder, behind the embedding store unless that is turned off.
     pub fn encoder(&self) -> Outcome<Box<dyn Encoder>> {
         let is_lexical = self.is_lexical();
-        let encoder: Box<dyn Encoder> = if is_lexical { Box::new(self.lexical()?) } else { Box::new(self.bert()?) };
+        let encoder: Box<dyn Encoder> = match self.server.client()? {
+            Some(client) => Box::new(client),
+            None if is_lexical => Box::new(self.lexical()?),
+            None => Box::new(self.bert()?),
+        };
         // Lexical vectors are quicker to make again than to read back.
         if self.no_cache || (is_lexical && self.cache.is_none()) {
             return Ok(encoder);
@@ -103,9 +110,9 @@ impl EncoderFlags {
 
     /// The model, with no store in front of it.
     pub fn bert(&self) -> Outcome<Bert> {
-        if self.is_lexical() {
+        if self.is_lexical() || self.server.is_named() {
             return Err("the rationale selectors and the kinds finetune and proto train a BERT model, so they cannot \
-                        use --encoder lexical; name a model, or leave the flag out"
+                        use --encoder lexical or --embed-url; name a model, or leave the flag out"
                 .into());
         }
         let mut bert = Bert::builder(&self.encoder).precision(self.precision).device(self.device);

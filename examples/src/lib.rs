@@ -1,6 +1,7 @@
 //! What the programs share: flags, progress bars and exit statuses.
 
 mod bars;
+mod embeddings;
 mod flags;
 mod llm;
 mod selector;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub use bars::Bars;
+pub use embeddings::ReadyMadeFlags;
 pub use flags::{EncoderFlags, InputFlags};
 pub use llm::LlmFlags;
 pub use selector::SelectorName;

@@ -4,10 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use noteshift::{Encoder, Note};
+use noteshift::io::{EmbedJob, Embedded, Shard};
 use noteshift_examples::{Bars, EncoderFlags, InputFlags, Outcome, exit, tell};
 
-/// Writes an embedding for each note of a file.
+/// The file is not held in memory, so it may be far larger than those that other programs read.
+const MOST_BYTES: u64 = 1 << 40;
+
+/// Writes an embedding for each note of a file. Run again after a kill, it carries on from the stored embeddings.
 #[derive(Parser)]
 #[command(name = "embed", version)]
 struct Flags {
@@ -16,6 +19,9 @@ struct Flags {
     /// The Parquet file to write, with columns id and embedding in the input's order
     #[arg(long, value_name = "F.parquet")]
     out: PathBuf,
+    /// Embed only the Ith of N equal runs of rows, counted from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -28,21 +34,12 @@ fn main() -> ExitCode {
 
 fn run(flags: &Flags) -> Outcome {
     noteshift_examples::check_output(&flags.out, [&flags.file])?;
-    let corpus = flags.input.reader()?.read(&flags.file)?;
-    if corpus.is_empty() {
+    let job = EmbedJob::open(flags.input.reader()?.max_bytes(MOST_BYTES), &flags.file)?;
+    if job.notes() == 0 {
         return Err(format!("{} has no notes", flags.file.display()).into());
     }
-    let encoder = flags.encoder.encoder()?;
-    let embeddings = encoder.encode(&corpus.texts(), &Bars::default())?;
-
-    let ids: Vec<&str> = corpus.notes().iter().map(Note::id).collect();
-    noteshift::io::write_embeddings(&flags.out, &ids, &embeddings, &encoder.info())?;
-    let blank = corpus.notes().iter().filter(|note| note.is_blank()).count();
-    let truncated = embeddings.truncated().iter().filter(|&&cut| cut).count();
-    tell(format_args!(
-        "Wrote {} embeddings to {} ({blank} blank, {truncated} truncated)",
-        ids.len(),
-        flags.out.display()
-    ));
+    let Embedded { notes, blank, truncated, .. } =
+        job.write(flags.shard, &flags.encoder.encoder()?, &flags.out, &Bars::default())?;
+    tell(format_args!("Wrote {notes} embeddings to {} ({blank} blank, {truncated} truncated)", flags.out.display()));
     Ok(())
 }

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use noteshift::Pipeline;
 use noteshift::report::{self, Html};
-use noteshift_examples::{Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, SelectorName, check_output, exit, print};
+use noteshift::{Encoder, Pipeline};
+use noteshift_examples::{
+    Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, ReadyMadeFlags, SelectorName, check_output, exit, print,
+};
 
 /// Tells whether two sets of notes differ, which notes show it, and how.
 #[derive(Parser)]
@@ -56,6 +58,8 @@ struct Flags {
     #[command(flatten)]
     encoder: EncoderFlags,
     #[command(flatten)]
+    ready_made: ReadyMadeFlags,
+    #[command(flatten)]
     llm: LlmFlags,
 }
 
@@ -65,7 +69,7 @@ fn main() -> ExitCode {
 
 fn run(flags: &Flags) -> Outcome {
     if let Some(html) = &flags.html {
-        check_output(html, [&flags.a, &flags.b, &flags.score].into_iter().flatten())?;
+        check_output(html, [&flags.a, &flags.b, &flags.score].into_iter().flatten().chain(flags.ready_made.paths()))?;
     }
     let reader = flags.input.reader()?;
     let to_score = flags.score.as_ref().map(|path| reader.read(path)).transpose()?;
@@ -75,7 +79,11 @@ fn run(flags: &Flags) -> Outcome {
         _ => noteshift::synth::demo(flags.seed),
     };
 
-    let mut shift = pipeline(flags)?.explain(&a, &b)?;
+    let encoder = match flags.ready_made.read([(&a, flags.a.as_deref()), (&b, flags.b.as_deref())])? {
+        Some(ready_made) => Box::new(ready_made),
+        None => flags.encoder.encoder()?,
+    };
+    let mut shift = pipeline(flags, encoder)?.explain(&a, &b)?;
     if let Some(corpus) = &to_score {
         shift = shift.with_scores(corpus);
     }
@@ -86,7 +94,7 @@ fn run(flags: &Flags) -> Outcome {
     Ok(())
 }
 
-fn pipeline(flags: &Flags) -> Outcome<Pipeline> {
+fn pipeline(flags: &Flags, encoder: Box<dyn Encoder>) -> Outcome<Pipeline> {
     let mut builder = Pipeline::builder()
         .selector(flags.selector.build(&flags.encoder)?)
         .k(flags.k)
@@ -97,5 +105,5 @@ fn pipeline(flags: &Flags) -> Outcome<Pipeline> {
     if let Some(explainer) = flags.llm.explainer()? {
         builder = builder.explainer(explainer);
     }
-    Ok(builder.encoder(flags.encoder.encoder()?).build()?)
+    Ok(builder.encoder(encoder).build()?)
 }
