@@ -32,7 +32,9 @@ def mmd(run: Run) -> Row:
     ours, estimate = run.ours("mmd", path, 384, PERMUTATIONS)
 
     def test() -> float:
-        detector = MMDDrift(matrix[:side], "pytorch", n_permutations=PERMUTATIONS)
+        detector = MMDDrift(
+            matrix[:side], "pytorch", n_permutations=PERMUTATIONS, device="cpu"
+        )
         return float(detector.predict(matrix[side:])["data"]["distance"])
 
     theirs, distance = timed(test)
