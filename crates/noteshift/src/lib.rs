@@ -53,3 +53,7 @@ pub use noteshift_text::Lexical;
 pub use noteshift_torch::{self as torch, Bert, DEFAULT_MODEL};
 pub use pipeline::{Pipeline, PipelineBuilder};
 pub use shift::Shift;
+
+#[cfg(all(doctest, feature = "torch"))]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
