@@ -2,19 +2,21 @@
 
 mod false_alarms;
 mod induced;
+mod linear_mmd;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Parser, ValueEnum};
-use noteshift::Pipeline;
+use noteshift::{Encoder, Pipeline};
 use noteshift_examples::{Bars, EncoderFlags, Outcome, exit};
 
 #[derive(Parser)]
 struct Flags {
     /// What to measure
     study: Study,
-    /// Draws for each cell of `induced` [default: 10], or splits for each row of `false-alarms` [default: 500]
+    /// Draws for each cell of `induced` [default: 10] or `linear-mmd` [50], or splits for each row of `false-alarms` [default: 500]
     #[arg(long)]
     draws: Option<usize>,
     /// Run only the cells or rows whose names contain this
@@ -36,6 +38,8 @@ enum Study {
     Induced,
     /// How often random splits are called shifted
     FalseAlarms,
+    /// The power of MMD with the exact kernel and with random features
+    LinearMmd,
 }
 
 fn main() -> ExitCode {
@@ -45,9 +49,11 @@ fn main() -> ExitCode {
 fn run(flags: &Flags) -> Outcome {
     let data =
         PathBuf::from(std::env::var_os("NOTESHIFT_DATA").ok_or("set NOTESHIFT_DATA to the folder of test data")?);
-    let pipeline = Pipeline::builder().encoder(flags.encoder.encoder()?).progress(Bars::default()).build()?;
+    let encoder: Arc<dyn Encoder> = Arc::from(flags.encoder.encoder()?);
+    let pipeline = Pipeline::builder().encoder(Arc::clone(&encoder)).progress(Bars::default()).build()?;
     match flags.study {
         Study::Induced => induced::run(&pipeline, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
         Study::FalseAlarms => false_alarms::run(&pipeline, &data, flags.draws.unwrap_or(500), &flags.only, flags.seed),
+        Study::LinearMmd => linear_mmd::run(&*encoder, &data, flags.draws.unwrap_or(50), flags.seed),
     }
 }

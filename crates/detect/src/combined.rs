@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use noteshift_core::{Candidate, Detection, Detector, Finder, Pool, Progress, Result, Statistic};
-use noteshift_math::{Design, combine_by_smallest_p, p_value};
+use noteshift_math::{Design, combine_by_smallest_p, p_value, searched_sample};
 
 use crate::{Mmd, Permutations};
 
@@ -11,6 +11,9 @@ use crate::{Mmd, Permutations};
 ///
 /// The statistics see different things: terms notice a change in one word sooner, and embeddings a slight change in
 /// many. All are computed under the same relabellings, so looking at several costs only as much as they differ.
+///
+/// A pool with over 20,000 notes or 16 MiB of text on a side is tested on a random sample of that size, and by MMD on
+/// all of it.
 #[derive(Clone, Default)]
 pub struct Combined {
     families: Vec<(String, Vec<Arc<dyn Finder>>)>,
@@ -34,14 +37,8 @@ impl Combined {
         self.permutations = permutations;
         self
     }
-}
 
-impl Detector for Combined {
-    fn name(&self) -> &str {
-        "combined"
-    }
-
-    fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
+    fn test(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
         progress.start("Testing for a shift", 1 + self.families.len() as u64);
         let design = Design::of(pool);
         let contrasts = design.contrasts(self.permutations.count(), seed);
@@ -65,6 +62,30 @@ impl Detector for Combined {
         let mut detection = Detection::new(combine_by_smallest_p(&by_labelling));
         detection.smallest_possible_p_value = design.smallest_p_value(self.permutations.count());
         detection.statistics = statistics;
+        Ok(detection)
+    }
+}
+
+impl Detector for Combined {
+    fn name(&self) -> &str {
+        "combined"
+    }
+
+    fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
+        let Some(sample) = searched_sample(pool, seed)? else { return self.test(pool, seed, progress) };
+        let mut detection = self.test(&sample, seed, progress)?;
+        drop(sample);
+        progress.start("Testing all the embeddings", 0);
+        let whole = Mmd::new().with_permutations(self.permutations).detect(pool, seed, progress)?;
+        progress.finish();
+        // The two tests have relabellings of their own, so each gets half of the significance level.
+        let either = |x: f64, y: f64| (2.0 * x.min(y)).min(1.0);
+        detection.p_value = either(detection.p_value, whole.p_value);
+        detection.smallest_possible_p_value =
+            either(detection.smallest_possible_p_value, whole.smallest_possible_p_value);
+        detection
+            .statistics
+            .extend(whole.statistics.iter().map(|mmd| Statistic::new("mmd_all", mmd.value, mmd.p_value)));
         Ok(detection)
     }
 }

@@ -16,6 +16,7 @@
 //! ```
 
 mod combined;
+mod kernel_sums;
 mod mmd;
 
 pub use combined::Combined;

@@ -1,14 +1,10 @@
 //! Kernel maximum mean discrepancy (Gretton et al., 2012).
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use noteshift_core::{Detection, Detector, Pool, Progress, Result, Side, Statistic};
-use noteshift_math::{Contrasts, Design, Rbf, p_value};
+use noteshift_math::{Contrasts, Design, p_value};
 
 use crate::Permutations;
-
-/// Above this many notes the n × n kernel matrix gives way to random features, whose cost is linear in n.
-const MOST_NOTES_FOR_EXACT_KERNEL: usize = 6000;
-const RANDOM_FEATURES: usize = 2048;
+use crate::kernel_sums::KernelSums;
 
 /// How MMD² is estimated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,10 +18,17 @@ pub enum Estimator {
 }
 
 /// The MMD test on embeddings, with a Gaussian kernel at the median distance and a permutation p-value.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Mmd {
     estimator: Estimator,
     permutations: Permutations,
+    exact_up_to: usize,
+}
+
+impl Default for Mmd {
+    fn default() -> Self {
+        Self { estimator: Estimator::default(), permutations: Permutations::default(), exact_up_to: 6000 }
+    }
 }
 
 impl Mmd {
@@ -46,11 +49,42 @@ impl Mmd {
         self
     }
 
+    /// Sets the most notes for which the n × n kernel matrix is formed. The default is 6,000. Above it, random features
+    /// stand in for the kernel, at a cost that is linear in n.
+    pub fn with_exact_kernel_up_to(mut self, notes: usize) -> Self {
+        self.exact_up_to = notes;
+        self
+    }
+
     /// MMD² between the sides, and the test statistic under each labelling.
     pub(crate) fn measure(&self, pool: &Pool<'_>, contrasts: &Contrasts, seed: u64) -> (f64, Vec<f64>) {
-        let kernel = Kernel::new(pool.embeddings().view(), seed);
-        let count_a = pool.rows(Side::A).len();
-        (kernel.estimate(count_a, self.estimator), kernel.statistics(contrasts.weights(), self.estimator))
+        let (rows, count_a, weights) = (pool.embeddings().view(), pool.rows(Side::A).len(), contrasts.weights());
+        let sums = if rows.nrows() <= self.exact_up_to {
+            KernelSums::exact(rows, count_a, weights)
+        } else {
+            KernelSums::from_features(rows, count_a, weights, seed)
+        };
+        let is_unbiased = self.estimator == Estimator::Unbiased;
+
+        let mean_within = |within: f64, diagonal: &[f32]| {
+            let count = diagonal.len() as f64;
+            if is_unbiased && count > 1.0 {
+                (within - diagonal.iter().copied().map(f64::from).sum::<f64>()) / (count * (count - 1.0))
+            } else {
+                within / (count * count)
+            }
+        };
+        let (a, b) = sums.diagonal.split_at(count_a);
+        let across = sums.across / (a.len() as f64 * b.len() as f64);
+        let estimate = mean_within(sums.within[0], a) + mean_within(sums.within[1], b) - 2.0 * across;
+
+        let mut statistics = sums.by_labelling;
+        if is_unbiased {
+            for (row, &own) in weights.outer_iter().zip(&sums.diagonal) {
+                statistics.zip_mut_with(&row, |sum, &weight| *sum -= f64::from(own * weight * weight));
+            }
+        }
+        (estimate, statistics.to_vec())
     }
 }
 
@@ -66,78 +100,5 @@ impl Detector for Mmd {
         detection.smallest_possible_p_value = design.smallest_p_value(self.permutations.count());
         detection.statistics.push(Statistic::new("mmd", estimate, detection.p_value));
         Ok(detection)
-    }
-}
-
-/// The kernel between every two notes, centred so that each row sums to 0. Centring changes neither estimator, and
-/// keeps the sums small enough for f32.
-enum Kernel {
-    Exact(Array2<f32>),
-    /// The kernel is these rows' dot products.
-    Features(Array2<f32>),
-}
-
-impl Kernel {
-    fn new(rows: ArrayView2<'_, f32>, seed: u64) -> Self {
-        let rbf = Rbf::at_median_distance(rows);
-        let column_means = |matrix: &Array2<f32>| {
-            let sums = matrix.fold_axis(Axis(0), 0.0f64, |sum, &value| sum + f64::from(value));
-            sums.mapv(|sum| (sum / matrix.nrows() as f64) as f32)
-        };
-        if rows.nrows() > MOST_NOTES_FOR_EXACT_KERNEL {
-            let mut features = rbf.features(rows, RANDOM_FEATURES, seed);
-            features -= &column_means(&features);
-            return Self::Features(features);
-        }
-        let mut matrix = rbf.matrix(rows);
-        let means = column_means(&matrix);
-        let overall = means.mean().unwrap_or(0.0);
-        for (mut row, own) in matrix.outer_iter_mut().zip(&means) {
-            row.zip_mut_with(&means, |value, other| *value += overall - own - other);
-        }
-        Self::Exact(matrix)
-    }
-
-    fn diagonal(&self) -> Array1<f32> {
-        match self {
-            Self::Exact(matrix) => matrix.diag().to_owned(),
-            Self::Features(features) => features.outer_iter().map(|row| row.dot(&row)).collect(),
-        }
-    }
-
-    /// wᵀKw for each column w of `weights`.
-    fn quadratic_forms(&self, weights: ArrayView2<'_, f32>) -> Array1<f64> {
-        let products = match self {
-            Self::Exact(matrix) => matrix.dot(&weights) * weights,
-            Self::Features(features) => features.t().dot(&weights).mapv_into(|sum| sum * sum),
-        };
-        let mut sums = Array1::zeros(weights.ncols());
-        products.outer_iter().for_each(|row| sums.zip_mut_with(&row, |sum, &value| *sum += f64::from(value)));
-        sums
-    }
-
-    fn estimate(&self, count_a: usize, estimator: Estimator) -> f64 {
-        let diagonal = self.diagonal();
-        let in_a = Array2::from_shape_fn((diagonal.len(), 1), |(row, _)| f32::from(row < count_a));
-        // Rows sum to 0, so the sums within A and within B are equal, and the sum across is their negative.
-        let within = self.quadratic_forms(in_a.view())[0];
-        let (a, b) = (count_a as f64, (diagonal.len() - count_a) as f64);
-        let mean_within = |count: f64, own: f32| match estimator {
-            Estimator::Unbiased if count > 1.0 => (within - f64::from(own)) / (count * (count - 1.0)),
-            _ => within / (count * count),
-        };
-        mean_within(a, diagonal.slice(s![..count_a]).sum())
-            + mean_within(b, diagonal.slice(s![count_a..]).sum())
-            + 2.0 * within / (a * b)
-    }
-
-    fn statistics(&self, weights: ArrayView2<'_, f32>, estimator: Estimator) -> Vec<f64> {
-        let mut statistics = self.quadratic_forms(weights);
-        if estimator == Estimator::Unbiased {
-            for (row, &own) in weights.outer_iter().zip(&self.diagonal()) {
-                statistics.zip_mut_with(&row, |sum, &weight| *sum -= f64::from(own * weight * weight));
-            }
-        }
-        statistics.to_vec()
     }
 }

@@ -28,6 +28,25 @@ fn both_estimators_match_numpy() {
 }
 
 #[test]
+fn random_features_come_near_the_exact_kernel() {
+    let rows = Array2::from_shape_fn((90, 2), |(row, x)| ((row * (3 + x)) % 11 + 3 * usize::from(row < 30)) as f32);
+    for estimator in [Estimator::Biased, Estimator::Unbiased] {
+        let [exact, features] = [90, 0].map(|notes| {
+            detect(quick().with_estimator(estimator).with_exact_kernel_up_to(notes), rows.clone(), 30, 1).statistics[0]
+                .value
+        });
+        assert!((features / exact - 1.0).abs() < 0.1, "{features} is not {exact}");
+    }
+}
+
+#[test]
+fn a_pool_too_large_to_search_is_still_tested_whole() {
+    let rows = Array2::from_shape_fn((20_140, 1), |(row, _)| (row % 10 + 5 * usize::from(row < 40)) as f32);
+    let detection = detect(Combined::new().with_permutations(Permutations::new(99).unwrap()), rows, 40, 1);
+    assert_eq!((detection.p_value, &*detection.statistics[1].name), (0.02, "mmd_all"));
+}
+
+#[test]
 fn far_apart_groups_get_the_smallest_p_value_and_never_zero() {
     let rows = Array2::from_shape_fn((40, 1), |(row, _)| (row + row / 20 * 1000) as f32);
     assert_eq!(detect(quick(), rows.clone(), 20, 1).p_value, 0.01);

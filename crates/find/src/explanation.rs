@@ -19,9 +19,9 @@ pub fn describe(verdict: Verdict, findings: &[Finding]) -> String {
     let style = sentences(confirmed().filter(|finding| finding.kind.is_structural()));
     match (content, style) {
         (Some(content), Some(style)) if confirmed().take(1).any(|first| first.kind.is_structural()) => {
-            format!("The writing style or layout differs. {style} The wording differs too. {content}")
+            format!("The writing style or layout differs. {style}\nThe wording differs too. {content}")
         }
-        (Some(content), Some(style)) => format!("{content} The writing style or layout differs too. {style}"),
+        (Some(content), Some(style)) => format!("{content}\nThe writing style or layout differs too. {style}"),
         (Some(content), None) => content,
         (None, Some(style)) => format!("The writing style or layout differs. {style}"),
         (None, None) => {

@@ -20,6 +20,7 @@ pub struct Findings {
     weights: Vec<f32>,
     /// The weighted sum for the average note.
     centre: f32,
+    notes: usize,
 }
 
 impl Findings {
@@ -48,12 +49,17 @@ impl Findings {
         let centre = weights.iter().zip(&means).map(|(weight, mean)| weight * mean).sum();
         let (list, properties) =
             found.into_iter().map(|(finding, candidate, _)| (finding, candidate.property().clone())).unzip();
-        Ok(Self { list, properties, weights, centre })
+        Ok(Self { list, properties, weights, centre, notes })
     }
 
     /// The findings and leads.
     pub fn list(&self) -> &[Finding] {
         &self.list
+    }
+
+    /// How many notes the search read.
+    pub fn notes_searched(&self) -> usize {
+        self.notes
     }
 
     /// The property behind each entry of [`list`](Self::list), which reads it in any note.

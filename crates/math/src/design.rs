@@ -37,12 +37,12 @@ impl Design {
     /// Numbers the unit of each note from 0, in order of first appearance.
     pub fn units(notes: &[&Note]) -> Vec<usize> {
         let mut numbers = HashMap::new();
-        let number = |note: &&Note| {
-            let key = note.group().map_or_else(|| (false, note.text().to_owned()), |group| (true, group.to_owned()));
+        let keys = notes.iter().map(|note| note.group().map_or((false, note.text()), |group| (true, group)));
+        let number = |key| {
             let next = numbers.len();
             *numbers.entry(key).or_insert(next)
         };
-        notes.iter().map(number).collect()
+        keys.map(number).collect()
     }
 
     /// The unit of each row.

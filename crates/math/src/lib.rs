@@ -19,6 +19,7 @@ mod p_values;
 mod pca;
 mod permutations;
 mod random;
+mod sample;
 
 pub use auroc::{auroc, macro_auroc};
 pub use contrasts::{Contrasts, ZScores};
@@ -31,3 +32,4 @@ pub use p_values::{combine_by_smallest_p, p_value, share_at_least};
 pub use pca::principal_components;
 pub use permutations::Permutations;
 pub use random::{Rng, rng};
+pub use sample::searched_sample;

@@ -2,6 +2,7 @@
 
 use ndarray::{Array1, ArrayView1, ArrayView2, s};
 use noteshift_core::{Error, Result};
+use rayon::prelude::*;
 
 /// A fitted logistic regression.
 #[derive(Clone, Debug)]
@@ -59,7 +60,7 @@ impl Problem<'_> {
         let mut logits: Array1<f32> = Array1::zeros(self.rows.nrows());
         for _ in 0..100 {
             let misses = (&logits * &self.signs).mapv(|margin| sigmoid(-f64::from(margin)) as f32);
-            let gradient = self.pull_back(&(-&misses * &self.signs), &parameters);
+            let gradient = self.pull_back(|index, _| -misses[index] * self.signs[index], &parameters);
             let step = self.newton_step(&gradient, &misses.mapv(|miss| miss * (1.0 - miss)));
             let logit_step = self.logits(&step);
 
@@ -85,7 +86,8 @@ impl Problem<'_> {
         let mut remaining = residual.dot(&residual);
         let enough = 0.01 * remaining;
         for _ in 0..200 {
-            let bent = self.pull_back(&(self.logits(&direction) * curvature), &direction);
+            let by_weight = direction.slice(s![1..]);
+            let bent = self.pull_back(|index, row| (row.dot(&by_weight) + direction[0]) * curvature[index], &direction);
             let bend = direction.dot(&bent);
             if remaining <= enough || bend <= 0.0 {
                 break;
@@ -100,16 +102,34 @@ impl Problem<'_> {
     }
 
     fn logits(&self, parameters: &Array1<f32>) -> Array1<f32> {
-        self.rows.dot(&parameters.slice(s![1..])) + parameters[0]
+        let weights = parameters.slice(s![1..]);
+        let logit = |index: usize| self.rows.row(index).dot(&weights) + parameters[0];
+        (0..self.rows.nrows()).into_par_iter().map(logit).collect::<Vec<_>>().into()
     }
 
     /// Carries a derivative by each row's logit back to the parameters, and adds the penalty's.
-    fn pull_back(&self, by_logit: &Array1<f32>, parameters: &Array1<f32>) -> Array1<f32> {
-        let mut result = parameters * self.penalty;
-        result[0] = by_logit.sum();
-        let mut by_weight = result.slice_mut(s![1..]);
-        by_weight += &self.rows.t().dot(by_logit);
-        result
+    ///
+    /// Reading the rows is most of the cost, so a row's derivative is worked out and used while the row is in the cache.
+    fn pull_back(
+        &self,
+        by_logit: impl Fn(usize, ArrayView1<'_, f32>) -> f32 + Sync,
+        parameters: &Array1<f32>,
+    ) -> Array1<f32> {
+        // A fixed size, so that sums round alike at any thread count.
+        const ROWS_AT_ONCE: usize = 512;
+        let sum_from = |first: usize| {
+            let mut sum = Array1::zeros(parameters.len());
+            for index in first..self.rows.nrows().min(first + ROWS_AT_ONCE) {
+                let derivative = by_logit(index, self.rows.row(index));
+                sum[0] += derivative;
+                sum.slice_mut(s![1..]).scaled_add(derivative, &self.rows.row(index));
+            }
+            sum
+        };
+        let sums: Vec<_> = (0..self.rows.nrows()).into_par_iter().step_by(ROWS_AT_ONCE).map(sum_from).collect();
+        let mut of_penalty = parameters * self.penalty;
+        of_penalty[0] = 0.0;
+        sums.iter().fold(of_penalty, |total, sum| total + sum)
     }
 
     fn loss(&self, parameters: &Array1<f32>, logits: &Array1<f32>) -> f64 {

@@ -48,7 +48,7 @@ fn sentences(texts: &Texts<'_>) -> Vec<Candidate> {
     index.entries(fewest_notes(texts)).par_iter().map(sentence).collect()
 }
 
-/// The boilerplate of each note: long sentences that several notes repeat, and any sentence or heading that a quarter
+/// The boilerplate of each note, in order: long sentences that several notes repeat, and any sentence or heading that a quarter
 /// of them do.
 pub(super) fn boilerplate(texts: &Texts<'_>) -> Vec<Vec<(Key, Span)>> {
     const FEWEST_WORDS: usize = 7;
@@ -62,6 +62,7 @@ pub(super) fn boilerplate(texts: &Texts<'_>) -> Vec<Vec<(Key, Span)>> {
             spans[row].extend(pasted.map(|span| (entry.key, span)));
         }
     }
+    spans.iter_mut().for_each(|sentences| sentences.sort_unstable_by_key(|&(_, span)| span));
     spans
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use ndarray::{Array2, ArrayView1, Axis, concatenate};
-use noteshift_core::{Candidate, Column, Embeddings, Finder, Kind, Property, Quote, Reading, Result, Span, Texts};
+use noteshift_core::{Candidate, Column, Embeddings, Finder, Kind, Property, Quote, Reading, Result, Texts};
 use noteshift_math::principal_components;
 use noteshift_text::Key;
 use rayon::prelude::*;
@@ -79,8 +79,12 @@ fn free_terms<'a>(texts: &Texts<'_>, vocabulary: &'a Vocabulary) -> Vec<&'a (Key
     let (index, boilerplate) = (Index::<TermSource>::of(texts), boilerplate(texts));
     let is_free = |(key, term): &&(Key, Candidate)| {
         let sentence_with_it = |&row: &u32| {
-            let holds_it = |sentence: Span| index.spans(row as usize, *key).any(|span| sentence.overlaps(span));
-            boilerplate[row as usize].iter().find(|sentence| holds_it(sentence.1)).map(|sentence| sentence.0)
+            let sentences = &boilerplate[row as usize];
+            index.spans(row as usize, *key).find_map(|span| {
+                let &(key, sentence) =
+                    sentences.get(sentences.partition_point(|(_, one)| one.end() <= span.start()))?;
+                sentence.overlaps(span).then_some(key)
+            })
         };
         let rows = term.strengths().rows();
         let mut sentences: Vec<Key> = rows.iter().filter_map(sentence_with_it).collect();

@@ -15,6 +15,8 @@ const MOST_CLAIMED: f32 = 0.45;
 #[derive(Clone, Copy)]
 struct Claimed {
     span: Span,
+    /// The furthest end of this span and of those before it.
+    reach: usize,
     kind: Kind,
     /// The finding's place in the list.
     by: usize,
@@ -57,8 +59,13 @@ impl Cover {
         }
         if is_wording(tested.kind) {
             for (claimed, reading) in self.notes.iter_mut().zip(readings) {
-                claimed.extend(reading.spans.iter().map(|&span| Claimed { span, kind: tested.kind, by }));
+                claimed.extend(reading.spans.iter().map(|&span| Claimed { span, reach: 0, kind: tested.kind, by }));
                 claimed.sort_unstable_by_key(|claimed| (claimed.span, claimed.by));
+                let mut reach = 0;
+                for claimed in claimed {
+                    reach = claimed.span.end().max(reach);
+                    claimed.reach = reach;
+                }
             }
         }
     }
@@ -120,7 +127,7 @@ impl Cover {
         let claimed = &self.notes[row];
         let earlier = &claimed[..claimed.partition_point(|claimed| claimed.span.start() < span.end())];
         let (mut covered, mut reached, mut by, mut in_template) = (0, span.start(), None, false);
-        for claimed in earlier.iter().filter(|claimed| claimed.span.end() > span.start()) {
+        for claimed in &earlier[earlier.partition_point(|claimed| claimed.reach <= span.start())..] {
             let (start, end) = (claimed.span.start().max(reached), claimed.span.end().min(span.end()));
             if start < end && can_account(claimed.kind, kind) {
                 covered += end - start;

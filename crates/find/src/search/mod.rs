@@ -10,7 +10,7 @@ mod tested;
 use std::sync::Arc;
 
 use noteshift_core::{Error, Finder, Pool, Progress, Result, Verdict};
-use noteshift_math::{Design, Permutations};
+use noteshift_math::{Design, Permutations, searched_sample};
 
 use crate::{Findings, default_finders};
 
@@ -45,7 +45,11 @@ impl Search {
     }
 
     /// Searches a pool. Unless `verdict` is [`Verdict::Shifted`], all that it finds are leads.
+    ///
+    /// Of a side with over 20,000 notes or 16 MiB of text, it reads a random sample of that size.
     pub fn run(&self, pool: &Pool<'_>, verdict: Verdict, seed: u64, progress: &dyn Progress) -> Result<Findings> {
+        let sample = searched_sample(pool, seed)?;
+        let pool = sample.as_ref().unwrap_or(pool);
         progress.start("Looking for findings", self.finders.len() as u64 + 1);
         let design = Design::of(pool);
         let contrasts = design.contrasts(self.permutations.count(), seed);

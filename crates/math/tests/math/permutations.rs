@@ -1,5 +1,5 @@
-use noteshift_core::Column;
-use noteshift_math::{Permutations, combine_by_smallest_p, p_value, rng};
+use noteshift_core::{Column, Embeddings, Note, Pool, Side};
+use noteshift_math::{Design, Permutations, combine_by_smallest_p, p_value, rng, searched_sample};
 use rand::RngExt;
 
 use crate::design;
@@ -58,4 +58,16 @@ fn few_groups_cannot_give_a_small_p_value() {
 fn a_significance_level_outside_the_range_is_refused() {
     assert!([0.0, 1.0, -0.1, f64::NAN].into_iter().all(|alpha| Permutations::for_alpha(alpha).is_err()));
     assert_eq!(Permutations::for_alpha(0.001).unwrap().count(), 4999);
+}
+
+#[test]
+fn a_large_side_is_sampled_by_group_and_a_small_one_is_kept() {
+    let notes: Vec<Note> = (0..30_100).map(|row| Note::new("", "text").with_group((row / 10).to_string())).collect();
+    let embeddings = Embeddings::new(ndarray::Array2::zeros((notes.len(), 1))).unwrap();
+    let pool = Pool::new(&notes[..100], &notes[100..], embeddings).unwrap();
+    let sample = searched_sample(&pool, 0).unwrap().unwrap();
+    assert_eq!((sample.rows(Side::A).len(), sample.rows(Side::B).len()), (100, 20_000));
+    assert_eq!(Design::of(&sample).unit_count(), 2010);
+    assert!(sample.notes().iter().any(|note| note.group().unwrap().parse::<usize>().unwrap() > 3000));
+    assert!(searched_sample(&sample, 0).unwrap().is_none());
 }

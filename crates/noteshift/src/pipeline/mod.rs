@@ -47,6 +47,13 @@ impl Pipeline {
         let mut comparison = Comparison::new(verdict, detection, self.settings.clone());
         (comparison.a, comparison.b) = (tally_a, tally_b);
         comparison.findings = findings.list().to_vec();
+        if findings.notes_searched() < pool.notes().len() {
+            let (searched, all) = (findings.notes_searched(), pool.notes().len());
+            self.warn(
+                &mut comparison,
+                format!("the findings come from a random {searched} of the {all} distinct notes"),
+            );
+        }
         comparison.map = self.map(&pool)?;
         self.put_into_words(&pool, &mut comparison)?;
         self.note_shortfall(&mut comparison);
