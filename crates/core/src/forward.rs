@@ -1,10 +1,12 @@
 //! References, boxes and shared pointers to a stage are stages too.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::{
-    Brief, Candidate, ChatModel, ChatRequest, Claim, Detection, Detector, Embeddings, Encoder, EncoderInfo, Explainer,
-    Finder, Pool, Progress, Result, Selection, Selector, Texts,
+    Account, Admission, Brief, Candidate, ChatModel, ChatRequest, Claim, Code, CodeMapper, Corpus, Detection, Detector,
+    Draw, Embeddings, Encoder, EncoderInfo, Explainer, Finder, Inducer, Judge, MappedCodes, Matcher, Matches, Method,
+    ModelCard, OutcomeModel, Pool, Predictions, Predictor, Progress, Result, Selection, Selector, Texts, Training,
 };
 
 macro_rules! forward {
@@ -52,4 +54,36 @@ forward!(Progress {
     fn advance(steps: u64);
     fn finish();
     fn warn(message: &str);
+});
+forward!(Inducer {
+    fn feature() -> &str;
+    fn shift() -> &str;
+    fn draw(corpus: &Corpus, seed: u64) -> Result<Draw>;
+});
+forward!(Method {
+    fn name() -> &str;
+    fn account(pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Account>;
+});
+forward!(Judge {
+    fn name() -> &str;
+    fn is_language_model() -> bool;
+    fn assign(account: &Account, notes: &[&str], encoder: &dyn Encoder, seed: u64) -> Result<Option<Vec<bool>>>;
+    fn grade(explanation: &str, truth: &str, seed: u64) -> Result<Option<i8>>;
+});
+forward!(CodeMapper {
+    fn name() -> &str;
+    fn map(codes: &[Code]) -> Result<MappedCodes>;
+});
+forward!(Matcher {
+    fn name() -> &str;
+    fn find(iii: &[&Admission], iv: &[&Admission]) -> Result<Matches>;
+});
+forward!(OutcomeModel {
+    fn name() -> &str;
+    fn train(training: &Training, seed: u64, progress: &dyn Progress) -> Result<Box<dyn Predictor>>;
+});
+forward!(Predictor {
+    fn card() -> &ModelCard;
+    fn predict(texts: &[&str], progress: &dyn Progress) -> Result<Predictions>;
+    fn write_files(folder: &Path) -> Result<()>;
 });

@@ -10,6 +10,10 @@
 //! | [`Selector`] | Picks the notes that best show the difference. |
 //! | [`Explainer`] | Puts the difference into words. |
 //! | [`ChatModel`] | Answers a prompt. |
+//! | [`Inducer`], [`Method`], [`Judge`] | Make a known shift, give an account of it, and score that. |
+//! | [`CodeMapper`] | Translates each [`Code`] of an admission to the other ICD version. |
+//! | [`Matcher`] | Finds each [`Admission`] that two databases share. |
+//! | [`OutcomeModel`] | Trains a [`Predictor`]. |
 //! | [`Progress`] | Hears how long work is going. |
 //!
 //! This crate does no I/O, and neither its errors nor its `Debug` output hold note text.
@@ -46,13 +50,12 @@ mod span;
 mod texts;
 mod trend;
 
-#[allow(unused_imports, unreachable_pub)]
-pub use admission::*;
-#[allow(unused_imports, unreachable_pub)]
-pub use benchmark::*;
+pub use admission::{Admission, AmbiguousMatch, MatchedPair, Matcher, Matches};
+pub use benchmark::{Account, Draw, Inducer, Judge, Method, Separation};
 pub use chat::{ChatModel, ChatRequest};
-#[allow(unused_imports, unreachable_pub)]
-pub use code::*;
+pub use code::{
+    Code, CodeError, CodeKind, CodeMapper, CodeStanding, Grouping, IcdVersion, MappedCode, MappedCodes, Resolution,
+};
 pub use column::Column;
 pub use comparison::{
     CheckedClaim, Comparison, MapPoint, Representative, Representatives, Score, Settings, Tally, Verdict,
@@ -65,15 +68,14 @@ pub use explainer::{Brief, Claim, Explainer};
 pub use finder::{Candidate, Finder, Property, Reading};
 pub use finding::{Evidence, Finding, Interval, Kind, Unit};
 pub use note::{Corpus, Note, Side};
-#[allow(unused_imports, unreachable_pub)]
-pub use outcome::*;
+pub use outcome::{Labelled, ModelCard, OutcomeError, OutcomeModel, Predictions, Predictor, Task, TaskKind, Training};
 pub use pool::Pool;
 pub use progress::{Progress, Silent};
 pub use quote::Quote;
 pub use selector::{Pick, Selection, Selector};
 pub use span::Span;
 pub use texts::Texts;
-pub use trend::*;
+pub use trend::{Change, Direction, Estimate, Period, Series, Trend, TrendSettings, Window};
 
 /// The version of ndarray whose types appear in this API.
 pub use ndarray;

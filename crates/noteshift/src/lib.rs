@@ -23,6 +23,9 @@
 //! | [`Selector`] | Which notes show it? | [`select`] |
 //! | [`Explainer`] | The difference in words | `llm` with the `llm` feature |
 //!
+//! The other workflows have a module each: [`trend`], [`benchmark`], [`study`] for MIMIC, [`coding`] for ICD versions,
+//! and [`drift`] for outcome models.
+//!
 //! Both features are on by default. Without `torch`, no libtorch is needed.
 
 pub mod benchmark;

@@ -1,7 +1,6 @@
 //! The stage that finds MIMIC-III's admissions in MIMIC-IV.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -39,22 +38,6 @@ pub trait Matcher: Send + Sync {
     /// Looks for the admissions of `iii` among those of `iv`.
     fn find(&self, iii: &[&Admission], iv: &[&Admission]) -> Result<Matches>;
 }
-
-macro_rules! forward_matcher {
-    ($($pointer:ty),*) => {$(
-        impl<T: Matcher + ?Sized> Matcher for $pointer {
-            fn name(&self) -> &str {
-                (**self).name()
-            }
-
-            fn find(&self, iii: &[&Admission], iv: &[&Admission]) -> Result<Matches> {
-                (**self).find(iii, iv)
-            }
-        }
-    )*};
-}
-
-forward_matcher!(&T, Box<T>, Arc<T>);
 
 /// One stay, by its id in each database.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

@@ -3,7 +3,6 @@
 
 mod account;
 mod draw;
-mod forward;
 mod stages;
 
 pub use account::Account;

@@ -1,7 +1,6 @@
 //! The stage that maps an admission's codes to another ICD version.
 
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -41,22 +40,6 @@ pub trait CodeMapper: Send + Sync {
     /// version: those already in the target version are [`Resolution::Unchanged`].
     fn map(&self, codes: &[Code]) -> Result<MappedCodes>;
 }
-
-macro_rules! forward_mapper {
-    ($($pointer:ty),*) => {$(
-        impl<T: CodeMapper + ?Sized> CodeMapper for $pointer {
-            fn name(&self) -> &str {
-                (**self).name()
-            }
-
-            fn map(&self, codes: &[Code]) -> Result<MappedCodes> {
-                (**self).map(codes)
-            }
-        }
-    )*};
-}
-
-forward_mapper!(&T, Box<T>, Arc<T>);
 
 /// What became of a code. It is shown and serialised in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

@@ -1,7 +1,6 @@
 //! The traits of a model before and after training.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::{ModelCard, Predictions, Progress, Result, Training};
 
@@ -66,33 +65,3 @@ pub trait Predictor: Send + Sync {
     /// Writes all that the model needs, its card aside, into an existing empty folder. Plain writes will do.
     fn write_files(&self, folder: &Path) -> Result<()>;
 }
-
-macro_rules! forward_to {
-    ($($pointer:ty),*) => {$(
-        impl<T: OutcomeModel + ?Sized> OutcomeModel for $pointer {
-            fn name(&self) -> &str {
-                (**self).name()
-            }
-
-            fn train(&self, training: &Training, seed: u64, progress: &dyn Progress) -> Result<Box<dyn Predictor>> {
-                (**self).train(training, seed, progress)
-            }
-        }
-
-        impl<T: Predictor + ?Sized> Predictor for $pointer {
-            fn card(&self) -> &ModelCard {
-                (**self).card()
-            }
-
-            fn predict(&self, texts: &[&str], progress: &dyn Progress) -> Result<Predictions> {
-                (**self).predict(texts, progress)
-            }
-
-            fn write_files(&self, folder: &Path) -> Result<()> {
-                (**self).write_files(folder)
-            }
-        }
-    )*};
-}
-
-forward_to!(&T, Box<T>, Arc<T>);
