@@ -61,7 +61,8 @@ fn list(mut items: Vec<String>, before_last: &str) -> String {
 fn clause(finding: &Finding) -> (&'static str, String) {
     let label = &finding.label;
     let (verb, object) = match (finding.kind, finding.unit) {
-        (Kind::Term | Kind::Theme, _) => ("more often say", format!("“{label}”")),
+        (Kind::Term, _) => ("more often say", format!("“{label}”")),
+        (Kind::Theme, _) => ("more often use words such as", format!("“{label}”")),
         (Kind::Section, _) => ("more often have", format!("the heading “{label}”")),
         (Kind::Template, _) => ("more often repeat", format!("“{label}”")),
         (Kind::Length, _) => ("have", "more words".to_owned()),

@@ -7,7 +7,7 @@ use noteshift_core::{Note, Pool, Side};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::{Contrasts, rng};
+use crate::{Contrasts, Rng, rng};
 
 /// The independent units of a pool: its groups, and each note that has no group.
 ///
@@ -62,8 +62,7 @@ impl Design {
 
     /// The smallest p-value that a test with this many permutations can be expected to give, whatever the notes say.
     pub fn smallest_p_value(&self, permutations: usize) -> f64 {
-        let only = |side: usize| self.counts.iter().filter(|counts| counts[1 - side] == 0).count();
-        let (a, b) = (only(0), only(1));
+        let [a, b] = self.one_sided_units();
         let paired = self.counts.len() - a - b;
         let log_choices: f64 = (1..=a.min(b)).map(|i| ((a.max(b) + i) as f64 / i as f64).ln()).sum();
         // Swapping every label gives the same statistic, so the mirror image of the real labels ties with them.
@@ -78,14 +77,15 @@ impl Design {
     /// which cancels what is particular to that patient, and a coin decides whether its sides are swapped.
     pub fn contrasts(&self, permutations: usize, seed: u64) -> Contrasts {
         let mut rng = rng(seed, "permutations");
-        let is_paired = |unit: usize| self.counts[unit].iter().all(|&count| count > 0);
-        let (paired, single): (Vec<usize>, Vec<usize>) = (0..self.counts.len()).partition(|&unit| is_paired(unit));
-        let size = |unit: usize| self.counts[unit].iter().sum::<usize>() as f32;
+        let counts = self.compared_counts(&mut rng);
+        let rows = self.compared_rows(&counts, &mut rng);
+        let (paired, single): (Vec<usize>, Vec<usize>) = (0..counts.len()).partition(|&unit| is_paired(counts[unit]));
+        let size = |unit: usize| counts[unit].iter().sum::<usize>() as f32;
         let single_notes: f32 = single.iter().map(|&unit| size(unit)).sum();
 
-        let mut in_a: Vec<bool> = single.iter().map(|&unit| self.counts[unit][0] > 0).collect();
+        let mut in_a: Vec<bool> = single.iter().map(|&unit| counts[unit][0] > 0).collect();
         // The weight of each unit's notes from A and from B.
-        let mut weights = vec![[0.0f32; 2]; self.counts.len()];
+        let mut weights = vec![[0.0f32; 2]; counts.len()];
         let mut matrix = Array2::zeros((permutations + 1, self.unit_of.len()));
         for (labelling, mut contrast) in matrix.outer_iter_mut().enumerate() {
             if labelling > 0 {
@@ -96,12 +96,10 @@ impl Design {
                 weights[unit] = [f32::from(a) - notes_in_a / single_notes; 2];
             }
             for &unit in &paired {
-                let sign = if labelling > 0 && rng.random() { -1.0 } else { 1.0 };
-                let share_in_a = self.counts[unit][0] as f32 / size(unit);
-                weights[unit] = [sign * (1.0 - share_in_a), -sign * share_in_a];
+                weights[unit] = if labelling > 0 && rng.random() { [-0.5, 0.5] } else { [0.5, -0.5] };
             }
-            for (row, weight) in contrast.iter_mut().enumerate() {
-                *weight = weights[self.unit_of[row]][usize::from(row >= self.count_a)];
+            for &row in &rows {
+                contrast[row] = weights[self.unit_of[row]][usize::from(row >= self.count_a)];
             }
             let length = contrast.iter().map(|&w| f64::from(w).powi(2)).sum::<f64>().sqrt();
             if length > 0.0 {
@@ -110,4 +108,51 @@ impl Design {
         }
         Contrasts::from_labellings(matrix)
     }
+
+    /// How many of each unit's notes from A and from B take part.
+    ///
+    /// A unit on both sides gives each the same number. One note less the mean of four is skewed even when nothing has
+    /// shifted, and swapping sides would take that for a difference.
+    ///
+    /// When nearly all one-sided units are on the same side, they have nothing to be compared with. Up to half of the
+    /// two-sided units then give only their notes from the other side.
+    fn compared_counts(&self, rng: &mut Rng) -> Vec<[usize; 2]> {
+        let [only_a, only_b] = self.one_sided_units();
+        let mut paired: Vec<usize> = (0..self.counts.len()).filter(|&unit| is_paired(self.counts[unit])).collect();
+        paired.shuffle(rng);
+        let lent = (only_a.max(only_b) / 4).saturating_sub(only_a.min(only_b)).min(paired.len() / 2);
+
+        let mut counts = self.counts.clone();
+        for (turn, &unit) in paired.iter().enumerate() {
+            let [a, b] = counts[unit];
+            counts[unit] = match (turn < lent, only_a < only_b) {
+                (true, true) => [a, 0],
+                (true, false) => [0, b],
+                (false, _) => [a.min(b); 2],
+            };
+        }
+        counts
+    }
+
+    /// A random choice of rows that gives each unit its `counts`.
+    fn compared_rows(&self, counts: &[[usize; 2]], rng: &mut Rng) -> Vec<usize> {
+        let mut rows: Vec<usize> = (0..self.unit_of.len()).collect();
+        if counts != self.counts {
+            let mut wanted = counts.to_vec();
+            rows.shuffle(rng);
+            rows.retain(|&row| {
+                let wanted = &mut wanted[self.unit_of[row]][usize::from(row >= self.count_a)];
+                wanted.checked_sub(1).map(|left| *wanted = left).is_some()
+            });
+        }
+        rows
+    }
+
+    fn one_sided_units(&self) -> [usize; 2] {
+        [1, 0].map(|other| self.counts.iter().filter(|counts| counts[other] == 0).count())
+    }
+}
+
+fn is_paired([a, b]: [usize; 2]) -> bool {
+    a > 0 && b > 0
 }

@@ -20,16 +20,22 @@ impl Shift {
         Self { comparison, findings }
     }
 
-    /// How much each note is like A, in the corpus's order, from the listed findings and leads alone.
+    /// How much each note is like A, in the corpus's order, from the listed findings and leads alone. The average note
+    /// of A and B scores 0, and so does a blank one.
     pub fn score(&self, corpus: &Corpus) -> Vec<Score> {
         let scores = self.findings.score(&corpus.texts());
-        corpus.notes().iter().zip(scores).map(|(note, score)| Score::new(note.id(), score)).collect()
+        let scored = corpus.notes().iter().zip(scores);
+        scored.map(|(note, score)| Score::new(note.id(), if note.is_blank() { 0.0 } else { score })).collect()
     }
 
     /// Keeps the [`score`](Self::score) of a corpus in the result, so that reports show it.
     #[must_use]
     pub fn with_scores(mut self, corpus: &Corpus) -> Self {
         self.comparison.scores = Some(self.score(corpus));
+        let blank = corpus.notes().iter().filter(|note| note.is_blank()).count();
+        if blank > 0 {
+            self.comparison.warnings.push(format!("{blank} of the notes to score are blank, and score 0"));
+        }
         self
     }
 

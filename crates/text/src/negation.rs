@@ -15,6 +15,7 @@ const NOT: Key = Key::of("not");
 const ONLY: Key = Key::of("onli");
 const NEGATIVE: Key = Key::of("negat");
 const NEG: Key = Key::of("neg");
+const DENIALS: [Key; 4] = [Key::of("denies"), Key::of("denied"), Key::of("deny"), Key::of("denying")];
 /// Words that open another clause, or a phrase about something else.
 const ENDINGS: [Key; 14] = [
     Key::of("but"),
@@ -43,7 +44,8 @@ pub(crate) fn mark(tokens: &mut [Token]) {
             index += 1;
             continue;
         };
-        let end = index + length + scope_length(&tokens[index + length..]);
+        let opens_list = length > 1 || DENIALS.contains(&tokens[index].key());
+        let end = index + length + scope_length(&tokens[index + length..], opens_list);
         for (distance, token) in tokens[index..end].iter_mut().enumerate().skip(length) {
             if token.class() != Class::Pronoun {
                 token.negated_from = distance as u8;
@@ -63,7 +65,8 @@ pub(crate) fn trigger_length(tokens: &[Token]) -> Option<usize> {
     }
 }
 
-fn scope_length(after: &[Token]) -> usize {
+/// `opens_list` is for a negation that lists usually follow: "denies", "negative for".
+fn scope_length(after: &[Token], opens_list: bool) -> usize {
     let clause = (0..after.len().min(LONGEST_SCOPE))
         .take_while(|&index| after[index].gap() != Gap::Stop && !ENDINGS.contains(&after[index].key()))
         .take_while(|&index| trigger_length(&after[index..]).is_none())
@@ -72,7 +75,9 @@ fn scope_length(after: &[Token]) -> usize {
     let is_alternative = |token: &Token| matches!(token.key(), OR | NOR);
 
     let mut length = 0;
-    for item in clause.chunk_by(|_, next| next.gap() == Gap::Space && next.key() != AND && !is_alternative(next)) {
+    let in_one_item = |_: &Token, next: &Token| next.gap() == Gap::Space && next.key() != AND && !is_alternative(next);
+    let items = clause.chunk_by(in_one_item).count();
+    for item in clause.chunk_by(in_one_item) {
         let words = item.iter().filter(|token| token.class() == Class::Word).count();
         if length == 0 {
             if item[0].gap() != Gap::Space {
@@ -84,10 +89,10 @@ fn scope_length(after: &[Token]) -> usize {
             }
         } else {
             // "no fever, chills or rash" is a list; "no fever, patient went home" is not. A longer item counts only
-            // when an "or" shows that the list is still going.
-            let in_list = clause[length..].iter().any(is_alternative);
+            // when an "or", or the number of items, shows that the list is still going.
+            let in_list = opens_list || clause[length..].iter().any(is_alternative);
             let is_clause = item.iter().any(|token| VERBS.contains(&token.key()));
-            if is_clause || words > if in_list { REACH } else { 1 } {
+            if is_clause || words > if in_list { REACH } else { 1 + usize::from(items > 3) } {
                 break;
             }
         }

@@ -1,6 +1,9 @@
 //! Cutting a text into words, numbers and redaction marks.
 
+use std::sync::LazyLock;
+
 use noteshift_core::Span;
+use regex::Regex;
 
 use crate::{Key, lexicon, redaction_marks};
 
@@ -97,7 +100,7 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
             at += first.len_utf8();
             continue;
         };
-        let gap = tokens.last().map_or(Gap::Stop, |last| gap(text, last.span, at));
+        let gap = tokens.last().map_or(Gap::Stop, |last| gap(text, last, at));
         tokens.push(Token { span: Span::new(at, at + length), key, class, gap, negated_from: 0 });
         at += length;
     }
@@ -106,7 +109,7 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
 
 /// Whether `rest` opens with a number such as `.5`.
 fn starts_bare_decimal(before: &str, rest: &str) -> bool {
-    matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..]) && before.ends_with([' ', '('])
+    matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..]) && (before.is_empty() || before.ends_with([' ', '(']))
 }
 
 fn scan_number(bytes: &[u8]) -> (usize, Class) {
@@ -128,6 +131,7 @@ fn scan_number(bytes: &[u8]) -> (usize, Class) {
 
 /// The word that `rest` opens with: letters and digits ("HbA1c"), inner apostrophes, and short forms such as "y/o".
 fn scan_word(rest: &str) -> &str {
+    static COMBINING_MARK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{M}").expect("the pattern is valid"));
     if let [first, b'/', second, after @ ..] = rest.as_bytes()
         && first.is_ascii_alphabetic()
         && second.is_ascii_alphabetic()
@@ -143,9 +147,8 @@ fn scan_word(rest: &str) -> &str {
         let continues = match character {
             // Chinese and Japanese put no spaces between words, so each character stands alone.
             '\u{3040}'..='\u{9fff}' => return &rest[..if index == 0 { after } else { index }],
-            '\u{300}'..='\u{36f}' => true,
             '\'' | '’' => rest[after..].starts_with(char::is_alphabetic),
-            _ => character.is_alphanumeric(),
+            _ => character.is_alphanumeric() || (!character.is_ascii() && COMBINING_MARK.is_match(&rest[index..after])),
         };
         if !continues {
             return &rest[..index];
@@ -154,19 +157,20 @@ fn scan_word(rest: &str) -> &str {
     rest
 }
 
-fn gap(text: &str, previous: Span, start: usize) -> Gap {
-    let between = &text[previous.end()..start];
+fn gap(text: &str, last: &Token, start: usize) -> Gap {
+    let between = &text[last.span.end()..start];
     if between == " " {
         return Gap::Space;
     }
     let opens_in_lower_case = text[start..].starts_with(char::is_lowercase);
-    let previous = &text[previous.start()..previous.end()];
+    let previous = &text[last.span.start()..last.span.end()];
     let abbreviated = matches!(between, "." | ". ")
         && ((opens_in_lower_case && previous.len() <= 2) || matches!(previous, "Dr" | "Mr" | "Mrs" | "Ms"));
-    // One line break before a lower-case word is a wrapped line, not a new item.
+    // One line break is a wrapped line, and no new item, before a lower-case word or after a word such as "of".
+    let is_wrapped = opens_in_lower_case || (last.class == Class::Function && previous.starts_with(char::is_lowercase));
     let new_item = match between.matches('\n').count() {
         0 => false,
-        1 => !opens_in_lower_case || between.contains(['-', '*', '#']),
+        1 => !is_wrapped || between.contains(['-', '*', '#']),
         _ => true,
     };
     if new_item || (!abbreviated && between.contains(['.', '!', '?', ';', ':', '•', '。'])) {

@@ -30,6 +30,11 @@ fn clinical_shorthand_is_cut_into_the_right_tokens() {
 }
 
 #[test]
+fn a_word_keeps_its_combining_marks() {
+    assert_eq!(Document::new("मृत्यु fie\u{300}vre").tokens().len(), 2);
+}
+
+#[test]
 fn inflections_share_a_key_and_a_negated_term_has_its_own() {
     let key = |text: &str| Document::new(text).terms().next().unwrap().key;
     assert_eq!(key("Fevers"), key("fever"));
@@ -45,6 +50,9 @@ fn a_negation_covers_its_list_and_stops_at_the_next_clause() {
     assert_eq!(negated("No fever, patient went home"), ["fever"]);
     assert_eq!(negated("Negative for blood."), ["blood"]);
     assert_eq!(negated("Denies pain in his knee"), ["pain", "knee"]);
+    assert_eq!(negated("Denies cough, night sweats."), ["cough", "night", "sweats"]);
+    assert_eq!(negated("No cough, night sweats, rash, chills."), ["cough", "night", "sweats", "rash", "chills"]);
+    assert_eq!(negated("No evidence of\nDVT\nRash"), ["evidence", "DVT"]);
     assert!(negated("Not only fever. Smoker: no. Rash").is_empty());
 }
 

@@ -60,6 +60,13 @@ impl Source for HabitSource {
             mentions.extend(uses.map(|found| (Key::of(name), Span::new(found.start(), found.end()))));
         }
 
+        let is_in_mark = |span: Span| {
+            let token =
+                document.tokens().get(document.tokens().partition_point(|token| token.span().end() < span.end()));
+            token.is_some_and(|token| token.class() == Class::Mark && token.span().start() < span.start())
+        };
+        mentions.retain(|&(_, span)| !is_in_mark(span));
+
         let tokens = document.tokens().len();
         if tokens == 0 {
             return mentions;

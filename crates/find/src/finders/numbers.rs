@@ -1,5 +1,7 @@
 //! Numbers, known by the words around them.
 
+use std::ops::Range;
+
 use noteshift_core::{Candidate, Kind, Span, Texts};
 use noteshift_text::{Class, Document, Gap, Key};
 use rayon::prelude::*;
@@ -21,45 +23,68 @@ struct ContextSource;
 impl Source for ContextSource {
     fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
         let tokens = document.tokens();
-        let is = |index: usize, class: Class| tokens.get(index).is_some_and(|token| token.class() == class);
-        let is_joined = |index: usize| tokens.get(index).is_some_and(|token| token.gap() == Gap::Space);
-        let mut mentions = Vec::new();
-        let mut add = |context: std::ops::Range<usize>| {
+        let mention = |context: Range<usize>| {
             let key = tokens[context.clone()].iter().fold(Key::of("context"), |key, token| key.then(token.key()));
-            mentions.push((key, document.span(context)));
+            (key, document.span(context))
         };
-        for number in (0..tokens.len()).filter(|&index| is(index, Class::Number) && !is_age(document, index)) {
-            let words_after = (number + 1..number + 3).take_while(|&next| is(next, Class::Word) && is_joined(next));
-            words_after.for_each(|last| add(number..last + 1));
-            if number == 0 {
-                continue;
-            }
-            // "Pulse: 80" has a label before its number, while "PLAN: 1. Rest" only starts a list.
-            let before = &document.text()[tokens[number - 1].span().end()..tokens[number].span().start()];
-            let starts_list = document.text()[tokens[number].span().end()..].starts_with(['.', ')']);
-            let is_labelled =
-                before.trim_matches(' ') == ":" && !(starts_list && document.slice(number..number + 1) == "1");
-            if is(number - 1, Class::Word) && (is_joined(number) || is_labelled) {
-                add(number - 1..number + 1);
-            } else if number >= 2 && is(number - 2, Class::Word) && is_joined(number - 1) && is_joined(number) {
-                let link = document.slice(number - 1..number);
-                if ["of", "is", "was"].iter().any(|word| link.eq_ignore_ascii_case(word)) {
-                    add(number - 2..number + 1);
-                }
-            }
-        }
-        mentions
+        let is_measured = |&index: &usize| value(document, index).is_some() && !is_age(document, index);
+        (0..tokens.len()).filter(is_measured).flat_map(|number| contexts(document, number)).map(mention).collect()
     }
+}
+
+/// The value of a number, or the first of a pair such as 120/80 that cannot be a date.
+fn value(document: &Document<'_>, index: usize) -> Option<f64> {
+    let token = document.tokens()[index];
+    if token.class() != Class::Figures {
+        return token.number(document.text());
+    }
+    let (first, second) = document.slice(index..index + 1).split_once('/')?;
+    second.parse::<u16>().and(first.parse::<u16>()).ok().filter(|first| (32..1000).contains(first)).map(f64::from)
+}
+
+/// A number with the name before it, and with each of the two words after it.
+fn contexts(document: &Document<'_>, number: usize) -> Vec<Range<usize>> {
+    let tokens = document.tokens();
+    let is_word = |index: usize| tokens.get(index).is_some_and(|token| token.class() == Class::Word);
+    let is_joined = |index: usize| tokens.get(index).is_some_and(|token| token.gap() == Gap::Space);
+    let words_after = (number + 1..number + 3).take_while(|&next| is_word(next) && is_joined(next)).count();
+    let name = name_before(document, number);
+
+    // In "HR 80 BP 120/80", what follows a named number is the next one's name.
+    let is_figure =
+        |index: usize| tokens.get(index).is_some_and(|next| matches!(next.class(), Class::Number | Class::Figures));
+    let next = number + 1 + words_after;
+    let names_the_next = name.is_some() && is_figure(next) && name_before(document, next).is_some();
+    let after = (1..=words_after).filter(|_| !names_the_next).map(|words| number..number + 1 + words);
+    name.map(|start| start..number + 1).into_iter().chain(after).collect()
+}
+
+/// Where the name of a number starts, as in "day 3", "Pulse: 80" or "fever of 39".
+fn name_before(document: &Document<'_>, number: usize) -> Option<usize> {
+    let (tokens, last) = (document.tokens(), number.checked_sub(1)?);
+    let is_joined = |index: usize| tokens[index].gap() == Gap::Space;
+    if tokens[last].class() == Class::Word {
+        // "PLAN: 1. Rest" only starts a list.
+        let between = &document.text()[tokens[last].span().end()..tokens[number].span().start()];
+        let starts_list = document.slice(number..number + 1) == "1"
+            && document.text()[tokens[number].span().end()..].starts_with(['.', ')']);
+        return (is_joined(number) || (between.trim_matches(' ') == ":" && !starts_list)).then_some(last);
+    }
+    let is_link = ["of", "is", "was"].iter().any(|word| document.slice(last..number).eq_ignore_ascii_case(word));
+    let name = last.checked_sub(1)?;
+    (is_link && tokens[name].class() == Class::Word && is_joined(last) && is_joined(number)).then_some(name)
 }
 
 /// The number in a context, and its place there.
 fn number_in(context: &str) -> Option<(f64, Span)> {
-    Document::new(context).tokens().iter().find_map(|token| Some((token.number(context)?, token.span())))
+    let document = Document::new(context);
+    (0..document.tokens().len()).find_map(|index| Some((value(&document, index)?, document.span(index..index + 1))))
 }
 
 fn label(context: &str) -> String {
     let Some((_, number)) = number_in(context) else { return String::new() };
-    one_line(&format!("{}#{}", &context[..number.start()], &context[number.end()..])).to_lowercase()
+    let blank = if context[number.start()..number.end()].contains('/') { "#/…" } else { "#" };
+    one_line(&format!("{}{blank}{}", &context[..number.start()], &context[number.end()..])).to_lowercase()
 }
 
 fn propose(texts: &Texts<'_>) -> Vec<Candidate> {

@@ -2,6 +2,7 @@
 
 mod choose;
 mod cover;
+mod evidence;
 mod overlap;
 mod present;
 mod repeats;

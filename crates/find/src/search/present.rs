@@ -1,16 +1,16 @@
-//! A chosen candidate's size, label and evidence.
+//! A chosen candidate's size and label.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use noteshift_core::{Candidate, Evidence, Finding, Kind, Pool, Reading, Side, Unit};
+use noteshift_core::{Candidate, Column, Finding, Kind, Pool, Reading};
 use noteshift_math::{Design, difference_interval};
 use noteshift_text::{Document, Key};
 use rayon::prelude::*;
 
+use super::evidence::evidence;
 use super::tested::Tested;
 use crate::standardise::correlation;
 
-const MOST_EVIDENCE: usize = 5;
 const MOST_PARTS_IN_LABEL: usize = 5;
 
 pub(super) fn read_all(pool: &Pool<'_>, candidate: &Candidate) -> Vec<Reading> {
@@ -36,7 +36,7 @@ impl<'a> Presenter<'a> {
     pub(super) fn present(&mut self, tested: &Tested) -> Option<(Finding, Vec<Reading>)> {
         let property = tested.candidate.property();
         let parts = self.leading_parts(property.parts(), tested.z);
-        if parts.len() < property.parts().len().min(2) {
+        if parts.len() < property.parts().len().min(2) || self.rests_on_named_words(tested) {
             return None;
         }
         let readings = read_all(self.pool, &tested.candidate);
@@ -45,8 +45,8 @@ impl<'a> Presenter<'a> {
         if (value_a - value_b) * f64::from(tested.z) <= 0.0 {
             return None;
         }
-        let labels: Vec<String> = parts.iter().map(|part| part.property().label().to_string()).collect();
-        let label = if labels.is_empty() { property.label() } else { labels.join(", ").into() };
+        let labels: Vec<String> = parts.iter().map(|part| self.spelling(part, tested.z)).collect();
+        let label = if labels.is_empty() { self.spelling(&tested.candidate, tested.z) } else { labels.join(", ") };
         if matches!(tested.kind, Kind::Term | Kind::Theme) {
             self.count_as_named(&label);
         }
@@ -57,6 +57,40 @@ impl<'a> Presenter<'a> {
         finding.definition = property.definition();
         finding.evidence = evidence(self.pool, self.design, &finding, &readings, &parts);
         Some((finding, readings))
+    }
+
+    /// Whether a theme would lose much of its difference without the words that the list has named. Its label leaves those
+    /// out, and would give their difference to the others.
+    fn rests_on_named_words(&self, tested: &Tested) -> bool {
+        const LEAST_LEFT: f32 = 0.6;
+        let parts = tested.candidate.property().parts();
+        let is_new = |part: &&Candidate| words(&part.property().label()).iter().all(|word| !self.named.contains(word));
+        let difference = |parts: &mut dyn Iterator<Item = &Candidate>| {
+            let mut sums = vec![0.0f32; self.contrast.len()];
+            parts.flat_map(|part| part.strengths().iter()).for_each(|(row, strength)| sums[row] += strength);
+            tested.z.signum() * correlation(&Column::from_dense(sums.into_iter().map(f32::sqrt)), self.contrast)
+        };
+        !parts.is_empty() && difference(&mut parts.iter().filter(is_new)) < LEAST_LEFT * difference(&mut parts.iter())
+    }
+
+    /// A term's label, in the inflection that differs most: "interpreter", though more notes say "interpretation".
+    fn spelling(&self, candidate: &Candidate, z: f32) -> String {
+        const MOST_NOTES: usize = 1000;
+        let (property, strengths) = (candidate.property(), candidate.strengths());
+        let label = property.label().to_string();
+        if property.kind() != Kind::Term || label.contains(|c: char| !c.is_lowercase()) {
+            return label;
+        }
+        let mut excess: BTreeMap<String, f32> = BTreeMap::new();
+        for (row, _) in strengths.iter().step_by(strengths.rows().len().div_ceil(MOST_NOTES).max(1)) {
+            let spans = property.read(self.pool.texts(), row).spans;
+            let written = spans.iter().filter_map(|span| span.slice(self.pool.texts().rows()[row]));
+            for spelling in written.map(str::to_lowercase).collect::<HashSet<_>>() {
+                *excess.entry(spelling).or_default() += z * self.contrast[row];
+            }
+        }
+        let best = excess.into_iter().max_by(|x, y| x.1.total_cmp(&y.1)).map(|(spelling, _)| spelling);
+        best.filter(|spelling| words(spelling) == words(&label)).unwrap_or(label)
     }
 
     /// Keeps a label's words out of the labels of later themes.
@@ -88,40 +122,4 @@ impl<'a> Presenter<'a> {
 /// The keys of a label's words, in which "no fever" is not "fever".
 fn words(label: &str) -> Vec<Key> {
     Document::new(label).terms().filter(|term| term.tokens.len() == 1).map(|term| term.key).collect()
-}
-
-/// Spans from different groups on the side that has more. For a theme they show each term of its label in turn.
-fn evidence(
-    pool: &Pool<'_>,
-    design: &Design,
-    finding: &Finding,
-    readings: &[Reading],
-    parts: &[&Candidate],
-) -> Vec<Evidence> {
-    let side = finding.more_in;
-    let typical = match (finding.unit, side) {
-        (Unit::Share, _) => 1.0,
-        (_, Side::A) => finding.value_a,
-        (_, Side::B) => finding.value_b,
-    };
-    let shows = |row: &usize| readings[*row].value.is_some_and(|value| value >= typical - 1e-9 * typical.abs());
-    let mut rows: Vec<usize> = pool.rows(side).filter(shows).collect();
-    // The clearest notes for a share; for a mean, those just above it, since the extremes are often typos.
-    let sign = if finding.unit == Unit::Share && !parts.is_empty() { -1.0 } else { 1.0 };
-    rows.sort_by(|&x, &y| f32::total_cmp(&(sign * readings[x].strength), &(sign * readings[y].strength)));
-
-    let mut used = HashSet::new();
-    let quote = |turn: usize| {
-        let part = parts.get(turn % parts.len().max(1));
-        let quoted = rows.iter().filter(|&&row| !used.contains(&design.unit_of()[row])).find_map(|&row| {
-            let spans =
-                part.map_or_else(|| readings[row].spans.clone(), |part| part.property().read(pool.texts(), row).spans);
-            Some((row, Evidence::new(side, pool.notes()[row], *spans.first()?)?))
-        });
-        quoted.map(|(row, evidence)| {
-            used.insert(design.unit_of()[row]);
-            evidence
-        })
-    };
-    (0..MOST_EVIDENCE).filter_map(quote).collect()
 }

@@ -7,6 +7,8 @@ use super::tested::Tested;
 
 /// Two candidates this correlated within the sides are one finding.
 const SAME_FINDING: f32 = 0.7;
+/// A sentence this correlated with a theme within the sides is part of it.
+const PART_OF_THEME: f32 = 0.4;
 /// Two headings, templates or formats this correlated over all notes came in together.
 const SAME_CHANGE: f32 = 0.6;
 
@@ -26,5 +28,7 @@ pub(super) fn says_the_same(listed: &Tested, other: &Tested, overlap: Overlap) -
     let belongs_to_theme = (listed.kind, other.kind) == (Kind::Theme, Kind::Term)
         && overlap.strongest_side_z >= 3.0
         && overlap.overall * listed.z.abs() >= 0.5 * other.z.abs();
-    belongs_to_theme || overlap.within_sides >= SAME_FINDING
+    let is_one_of_its_sentences =
+        (listed.kind, other.kind) == (Kind::Theme, Kind::Template) && overlap.within_sides >= PART_OF_THEME;
+    belongs_to_theme || is_one_of_its_sentences || overlap.within_sides >= SAME_FINDING
 }

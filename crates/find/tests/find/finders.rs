@@ -73,3 +73,33 @@ fn a_change_of_redaction_marks_is_named_as_such() {
     confirmed(&findings, &[Kind::Redaction], Side::A, "[**");
     confirmed(&findings, &[Kind::Redaction], Side::B, "___");
 }
+
+#[test]
+fn a_number_is_named_by_its_own_label_and_keeps_its_decimal_point() {
+    let charted = |pulse: usize, pressure: usize, dose: &'static str| {
+        move |row: usize, text: &str| {
+            format!(
+                "{text} HR {} BP {}/70 RR 16. Given {dose}{} mg.",
+                pulse + row % 19,
+                pressure + row % 23,
+                5 + row % 4
+            )
+        }
+    };
+    let findings = search(&ward(100, 1, charted(100, 110, ".")), &ward(100, 2, charted(70, 150, "")));
+    confirmed(&findings, &[Kind::Number], Side::A, "hr #");
+    confirmed(&findings, &[Kind::Number], Side::B, "bp #/…");
+    assert!(findings.list().iter().all(|finding| !finding.label.contains("# bp")));
+    assert!(
+        findings.list().iter().any(|finding| finding.kind == Kind::Number && (finding.value_a - 0.65).abs() < 0.01)
+    );
+}
+
+#[test]
+fn a_term_is_spelled_as_the_notes_that_differ_spell_it() {
+    let edit = |extra: &'static str| {
+        move |row: usize, text: &str| format!("{text} {}.", ["Interpretation", "Interpretation", extra, ""][row % 4])
+    };
+    let findings = search(&ward(300, 1, edit("Interpreter")), &ward(300, 2, edit("")));
+    confirmed(&findings, &WORDING, Side::A, "interpreter");
+}

@@ -36,6 +36,18 @@ fn synonyms_that_never_meet_take_one_place() {
 }
 
 #[test]
+fn synonyms_with_nothing_in_common_but_their_neighbours_are_one_finding() {
+    let complaint = |row: usize, text: &str| {
+        let (verb, symptom) =
+            (["Reports", "Describes", "Mentions"][row % 3], ["dyspnea", "SOB", "orthopnea", "panting"][row / 2 % 4]);
+        if row.is_multiple_of(2) { format!("{text} {verb} {symptom}.") } else { text.to_owned() }
+    };
+    let findings = search(&ward(300, 1, complaint), &ward(300, 2, unchanged));
+    let wording: Vec<_> = findings.list().iter().filter(|f| f.confirmed && f.kind != Kind::Length).collect();
+    assert_eq!(wording.iter().map(|finding| finding.value_a).collect::<Vec<_>>(), [0.5]);
+}
+
+#[test]
 fn p_values_allow_for_the_search() {
     let any_confirmed = |&seed: &u64| {
         let findings = search(&ward(60, 2 * seed, unchanged), &ward(60, 2 * seed + 1, unchanged));

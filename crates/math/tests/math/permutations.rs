@@ -71,3 +71,21 @@ fn a_large_side_is_sampled_by_group_and_a_small_one_is_kept() {
     assert!(sample.notes().iter().any(|note| note.group().unwrap().parse::<usize>().unwrap() > 3000));
     assert!(searched_sample(&sample, 0).unwrap().is_none());
 }
+
+#[test]
+fn patients_with_more_notes_on_one_side_cause_no_false_alarms() {
+    let design = design(0..100, (0..400).map(|row| row / 4));
+    let mut rng = rng(0, "rare terms");
+    let is_alarm = |&seed: &u64| {
+        let mut rare_term = || Column::from_dense((0..500).map(|_| f32::from(rng.random_bool(0.02))));
+        let terms: Vec<Column> = (0..200).map(|_| rare_term()).collect();
+        p_value(&design.contrasts(99, seed).z_scores(&terms.iter().collect::<Vec<_>>()).largest) <= 0.05
+    };
+    assert!((0..200).filter(is_alarm).count() <= 18);
+}
+
+#[test]
+fn patients_who_are_only_in_a_count_even_when_all_of_b_is_in_both() {
+    let only_they_have_it = Column::from_dense((0..350).map(|row| f32::from((100..250).contains(&row))));
+    assert!(design(0..250, 0..100).contrasts(999, 0).z_scores(&[&only_they_have_it]).observed[0] > 8.0);
+}
