@@ -4,6 +4,7 @@ mod bars;
 mod embeddings;
 mod flags;
 mod llm;
+mod policy;
 mod selector;
 
 use std::io::{self, Write};
@@ -14,6 +15,7 @@ pub use bars::Bars;
 pub use embeddings::ReadyMadeFlags;
 pub use flags::{EncoderFlags, InputFlags};
 pub use llm::LlmFlags;
+pub use policy::PolicyName;
 pub use selector::SelectorName;
 
 /// A result whose error is ready to show to the user.

@@ -7,15 +7,19 @@ use crate::plain::is_command;
 
 /// A comparison as indented JSON, with `"schema": 1` first. Control characters are escaped, so it is safe to print.
 pub fn json(comparison: &Comparison) -> String {
-    versioned(1, comparison)
+    versioned_json(1, comparison)
 }
 
 /// A trend in the manner of [`json`].
 pub fn trend_json(trend: &Trend) -> String {
-    versioned(1, trend)
+    versioned_json(1, trend)
 }
 
-fn versioned(schema: u32, result: &impl Serialize) -> String {
+/// Any struct or map in the manner of [`json`], with the given number as its `schema`.
+///
+/// # Panics
+/// If `result` is neither, or holds a map whose keys JSON cannot write.
+pub fn versioned_json(schema: u32, result: &impl Serialize) -> String {
     #[derive(Serialize)]
     struct Versioned<T> {
         schema: u32,

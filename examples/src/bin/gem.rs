@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, ValueEnum};
 use noteshift::coding::{self, CodingStudy, TableStats, Translation};
-use noteshift::gem::{Direction, Error, Frequencies, Gem, GemMapper, Policy};
+use noteshift::gem::{Direction, Error, Frequencies, Gem, GemMapper};
 use noteshift::mimic::Database;
 use noteshift::{Grouping, IcdVersion};
-use noteshift_examples::{Bars, Outcome, check_output, exit, print, tell};
+use noteshift_examples::{Bars, Outcome, PolicyName, check_output, exit, print, tell};
 use serde_json::to_string_pretty;
 
 /// Maps codes between ICD-9 and ICD-10 with CMS's General Equivalence Mappings (GEMs).
@@ -91,14 +91,6 @@ enum Digits {
     All,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum PolicyName {
-    DropAdmission,
-    DropCode,
-    KeepAll,
-    MostFrequent,
-}
-
 fn main() -> ExitCode {
     exit(run(Command::parse()))
 }
@@ -128,15 +120,10 @@ fn run(command: Command) -> Outcome {
 fn apply(data: &DataFlags, policy: PolicyName, to: IcdVersion, out: &Path) -> Outcome {
     check_output(out, &data.files())?;
     let (gems, database, frequencies) = data.read(to)?;
-    let policy = match policy {
-        PolicyName::DropAdmission => Policy::DropAdmission,
-        PolicyName::DropCode => Policy::DropCode,
-        PolicyName::KeepAll => Policy::KeepAll,
-        PolicyName::MostFrequent => Policy::MostFrequent(
-            frequencies
-                .ok_or(format!("there is no {to} code to count frequencies in: give --train or another --policy"))?,
-        ),
-    };
+    if policy == PolicyName::MostFrequent && frequencies.is_none() {
+        return Err(format!("there is no {to} code to count frequencies in: give --train or another --policy").into());
+    }
+    let policy = policy.build(|| frequencies.unwrap_or_default());
     let mapper = GemMapper::new(gems, to, policy)?.with_grouping(data.digits.into());
     let impact = coding::write_mapped(out, database.admissions(), &mapper)?;
     tell(format_args!(

@@ -36,6 +36,7 @@ mod dates;
 mod formats;
 mod length;
 mod numbers;
+mod passages;
 mod sections;
 mod templates;
 mod terms;

@@ -7,17 +7,17 @@ use super::tested::Tested;
 
 /// Two candidates this correlated within the sides are one finding.
 const SAME_FINDING: f32 = 0.7;
-/// A sentence this correlated with a theme within the sides is part of it.
-const PART_OF_THEME: f32 = 0.4;
-/// Two headings, templates or formats this correlated over all notes came in together.
-const SAME_CHANGE: f32 = 0.6;
+/// A sentence or heading this correlated with a finding within the sides is part of the same change.
+const PART_OF_ONE: f32 = 0.4;
+/// Two headings or templates this correlated over all notes are in nearly the same ones.
+const SAME_NOTES: f32 = 0.9;
 
 /// Whether two templates or two headings are parts of one change of form.
 pub(super) fn came_together(listed: &Tested, other: &Tested, overlap: Overlap) -> bool {
     listed.kind.is_structural()
         && listed.kind != Kind::Format
         && other.kind == listed.kind
-        && overlap.overall >= SAME_CHANGE
+        && (overlap.overall >= SAME_NOTES || (overlap.overall >= 0.6 && overlap.within_sides >= PART_OF_ONE))
 }
 
 /// Whether a candidate is a near-synonym of a listed finding.
@@ -29,6 +29,6 @@ pub(super) fn says_the_same(listed: &Tested, other: &Tested, overlap: Overlap) -
         && overlap.strongest_side_z >= 3.0
         && overlap.overall * listed.z.abs() >= 0.5 * other.z.abs();
     let is_one_of_its_sentences =
-        (listed.kind, other.kind) == (Kind::Theme, Kind::Template) && overlap.within_sides >= PART_OF_THEME;
+        (listed.kind, other.kind) == (Kind::Theme, Kind::Template) && overlap.within_sides >= PART_OF_ONE;
     belongs_to_theme || is_one_of_its_sentences || overlap.within_sides >= SAME_FINDING
 }

@@ -48,6 +48,25 @@ fn synonyms_with_nothing_in_common_but_their_neighbours_are_one_finding() {
 }
 
 #[test]
+fn two_independent_sentences_that_stand_together_are_two_findings() {
+    const SENTENCES: [&str; 2] = [
+        "Further details are held in the scanned paper chart",
+        "Valuables were returned and parking vouchers were duly issued",
+    ];
+    for [first, second] in [[4, 6], [4, 9], [10, 7]] {
+        let edit = |row: usize, text: &str| {
+            let added = SENTENCES.iter().zip([row % 10 < first, row / 10 % 10 < second]).filter(|(_, has)| *has);
+            added.fold(text.to_owned(), |text, (sentence, _)| format!("{text} {sentence}."))
+        };
+        let findings = search(&ward(200, 1, unchanged), &ward(200, 2, edit));
+        for (sentence, tenths) in SENTENCES.into_iter().zip([first, second]) {
+            let finding = confirmed(&findings, &[Kind::Template], Side::B, sentence);
+            assert_eq!((&*finding.label, finding.value_b), (sentence, tenths as f64 / 10.0));
+        }
+    }
+}
+
+#[test]
 fn p_values_allow_for_the_search() {
     let any_confirmed = |&seed: &u64| {
         let findings = search(&ward(60, 2 * seed, unchanged), &ward(60, 2 * seed + 1, unchanged));

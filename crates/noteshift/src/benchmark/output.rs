@@ -8,13 +8,7 @@ use super::tables;
 
 /// The results as indented JSON, with `"schema": 1` first.
 pub fn json(results: &Results) -> String {
-    #[derive(serde::Serialize)]
-    struct Versioned<'a> {
-        schema: u32,
-        #[serde(flatten)]
-        results: &'a Results,
-    }
-    serde_json::to_string_pretty(&Versioned { schema: 1, results }).expect("results have only string keys")
+    noteshift_report::versioned_json(1, results)
 }
 
 /// The name and content of each file of a full report: JSON, CSV, Markdown with its plots, and HTML.

@@ -11,7 +11,6 @@ use super::summary;
 #[non_exhaustive]
 pub struct DriftReport {
     /// The version of the JSON form.
-    schema: u32,
     /// The seed and the number of resamples.
     #[serde(flatten)]
     pub bootstrap: Bootstrap,
@@ -75,7 +74,7 @@ pub struct Contrast {
 impl DriftReport {
     pub(super) fn new(bootstrap: Bootstrap, models: Vec<ModelDrift>, mut warnings: Vec<String>) -> Self {
         warnings.extend(models.iter().flat_map(summary::warnings));
-        Self { schema: 1, bootstrap, models, warnings }
+        Self { bootstrap, models, warnings }
     }
 
     /// Adds the results of another task that the same [`Drift`](super::Drift) gave.
@@ -89,7 +88,7 @@ impl DriftReport {
 
     /// Indented JSON, with `"schema": 1` first. A figure that is undefined is `null`.
     pub fn json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("results have only string keys")
+        noteshift_report::versioned_json(1, self)
     }
 }
 

@@ -10,7 +10,7 @@ use rand::RngExt;
 
 /// Leaves a note's first sentence, and hides the rest.
 fn cut_short(note: &Note) -> String {
-    format!("Further details are held in the scanned paper chart. {}.", note.text().split(". ").next().unwrap())
+    format!("{}. Further details are held in the scanned paper chart.", note.text().split(". ").next().unwrap())
 }
 
 /// Harms 40% of the notes, and independently adds a harmless sentence to 60%.

@@ -2,22 +2,10 @@
 
 use std::path::PathBuf;
 
-use noteshift::gem::{Frequencies, Gem, GemMapper, Policy};
+use noteshift::gem::{Frequencies, Gem, GemMapper};
 use noteshift::mimic::{Database, Export, Exported, Labeller, OutcomeTask};
 use noteshift::{Code, CodeMapper, Grouping, IcdVersion, Progress};
-use noteshift_examples::Outcome;
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum PolicyName {
-    /// Leave the admission out, as the paper does
-    DropAdmission,
-    /// Leave the code out
-    DropCode,
-    /// Take every translation
-    KeepAll,
-    /// Take the translation that is most frequent among the ICD-9 codes
-    MostFrequent,
-}
+use noteshift_examples::{Outcome, PolicyName};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Labels")]
@@ -40,12 +28,7 @@ impl LabelFlags {
     }
 
     pub(crate) fn mapper(&self, tables: Vec<Gem>, training: impl Iterator<Item = Code>) -> Outcome<GemMapper> {
-        let policy = match self.policy {
-            PolicyName::DropAdmission => Policy::DropAdmission,
-            PolicyName::DropCode => Policy::DropCode,
-            PolicyName::KeepAll => Policy::KeepAll,
-            PolicyName::MostFrequent => Policy::MostFrequent(Frequencies::from_iter(training)),
-        };
+        let policy = self.policy.build(|| Frequencies::from_iter(training));
         let grouping = if self.task.is_some_and(OutcomeTask::is_plus) { Grouping::Full } else { Grouping::ThreeDigits };
         Ok(GemMapper::new(tables, IcdVersion::Icd9, policy)?.with_grouping(grouping))
     }

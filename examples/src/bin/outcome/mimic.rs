@@ -7,15 +7,7 @@ use noteshift::drift::{DriftReport, MimicSources, TestSets};
 use noteshift::gem::{Gem, Policy};
 use noteshift::mimic::OutcomeTask;
 use noteshift::study::{Databases, Dataset};
-use noteshift_examples::{Bars, Outcome};
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum PolicyName {
-    DropAdmission,
-    DropCode,
-    KeepAll,
-    MostFrequent,
-}
+use noteshift_examples::{Bars, Outcome, PolicyName};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "MIMIC")]
@@ -77,11 +69,6 @@ impl MimicFlags {
     }
 
     fn policy(&self, dataset: &Dataset) -> Policy {
-        match self.policy {
-            PolicyName::DropAdmission => Policy::DropAdmission,
-            PolicyName::DropCode => Policy::DropCode,
-            PolicyName::KeepAll => Policy::KeepAll,
-            PolicyName::MostFrequent => Policy::MostFrequent(dataset.training_codes().collect()),
-        }
+        self.policy.build(|| dataset.training_codes().collect())
     }
 }
