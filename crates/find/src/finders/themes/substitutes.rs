@@ -25,8 +25,11 @@ pub(super) fn memberships(texts: &Texts<'_>, sample: &[usize], terms: &[&Term]) 
     let profiles = association(neighbour_counts(texts, sample, &numbers));
     let likeness = profiles.dot(&profiles.t());
 
+    // A word that a third of the notes use has too many senses to stand in for another.
+    let is_specific = |word: usize| 3 * terms[words[word]].1.strengths().rows().len() < texts.rows().len();
     let members = |likeness: ndarray::ArrayView1<'_, f32>| {
-        let mut alike: Vec<usize> = (0..words.len()).filter(|&word| likeness[word] >= LEAST_LIKENESS).collect();
+        let mut alike: Vec<usize> =
+            (0..words.len()).filter(|&word| likeness[word] >= LEAST_LIKENESS && is_specific(word)).collect();
         alike.sort_by(|&x, &y| likeness[y].total_cmp(&likeness[x]));
         let mut members: Vec<usize> = alike.iter().take(MOST_MEMBERS).map(|&word| words[word]).collect();
         members.sort_unstable();
