@@ -5,6 +5,7 @@ mod embeddings;
 mod flags;
 mod llm;
 mod policy;
+mod search;
 mod selector;
 
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ pub use embeddings::ReadyMadeFlags;
 pub use flags::{EncoderFlags, InputFlags};
 pub use llm::LlmFlags;
 pub use policy::PolicyName;
+pub use search::{ReportFlags, SearchFlags};
 pub use selector::SelectorName;
 
 /// A result whose error is ready to show to the user.

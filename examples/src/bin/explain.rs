@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use noteshift::report::{self, Html};
+use noteshift::report;
 use noteshift::{Encoder, Pipeline};
 use noteshift_examples::{
-    Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, ReadyMadeFlags, SelectorName, check_output, exit, print,
+    EncoderFlags, InputFlags, LlmFlags, Outcome, ReadyMadeFlags, ReportFlags, SearchFlags, SelectorName, exit, print,
 };
 
 /// Tells whether two sets of notes differ, which notes show it, and how.
@@ -29,27 +29,13 @@ struct Flags {
     /// How many notes represent each side
     #[arg(long, value_name = "N", default_value_t = 5)]
     k: usize,
-    /// The most findings and leads to list
-    #[arg(long, value_name = "N", default_value_t = 12)]
-    findings: usize,
-    /// The seed of all randomness
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// The significance level
-    #[arg(long, value_name = "P", default_value_t = 0.05)]
-    alpha: f64,
+    #[command(flatten)]
+    search: SearchFlags,
     /// Also score each note of this file from the listed findings and leads; higher is more like A
     #[arg(long, value_name = "FILE")]
     score: Option<PathBuf>,
-    /// Print JSON in place of the summary
-    #[arg(long)]
-    json: bool,
-    /// Write a report
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Leave note passages and ids out of the report
-    #[arg(long, requires = "html")]
-    share: bool,
+    #[command(flatten)]
+    report: ReportFlags,
     #[command(flatten)]
     input: InputFlags,
     /// The column that ties notes together, such as the patient
@@ -68,15 +54,13 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags) -> Outcome {
-    if let Some(html) = &flags.html {
-        check_output(html, [&flags.a, &flags.b, &flags.score].into_iter().flatten().chain(flags.ready_made.paths()))?;
-    }
+    flags.report.check([&flags.a, &flags.b, &flags.score].into_iter().flatten().chain(flags.ready_made.paths()))?;
     let reader = flags.input.reader()?;
     let to_score = flags.score.as_ref().map(|path| reader.read(path)).transpose()?;
     let reader = flags.group.iter().fold(reader, |reader, column| reader.group(column));
     let (a, b) = match (&flags.a, &flags.b) {
         (Some(a), Some(b)) => (reader.read(a)?, reader.read(b)?),
-        _ => noteshift::synth::demo(flags.seed),
+        _ => noteshift::synth::demo(flags.search.seed),
     };
 
     let encoder = match flags.ready_made.read([(&a, flags.a.as_deref()), (&b, flags.b.as_deref())])? {
@@ -87,21 +71,12 @@ fn run(flags: &Flags) -> Outcome {
     if let Some(corpus) = &to_score {
         shift = shift.with_scores(corpus);
     }
-    print(if flags.json { report::json(&shift) } else { shift.to_string() })?;
-    if let Some(html) = &flags.html {
-        noteshift::io::write_atomic(html, Html::new().for_sharing(flags.share).render(&shift).as_bytes())?;
-    }
-    Ok(())
+    print(if flags.report.json { report::json(&shift) } else { shift.to_string() })?;
+    flags.report.write_html(|html| html.render(&shift))
 }
 
 fn pipeline(flags: &Flags, encoder: Box<dyn Encoder>) -> Outcome<Pipeline> {
-    let mut builder = Pipeline::builder()
-        .selector(flags.selector.build(&flags.encoder)?)
-        .k(flags.k)
-        .most_findings(flags.findings)
-        .seed(flags.seed)
-        .alpha(flags.alpha)
-        .progress(Bars::default());
+    let mut builder = flags.search.pipeline().selector(flags.selector.build(&flags.encoder)?).k(flags.k);
     if let Some(explainer) = flags.llm.explainer()? {
         builder = builder.explainer(explainer);
     }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use noteshift::report::{self, Html};
+use noteshift::report;
 use noteshift::trend::{DateError, DateOrder, Step, Timeline};
-use noteshift::{Corpus, Error, Pipeline};
-use noteshift_examples::{Bars, EncoderFlags, InputFlags, Outcome, check_output, exit, print};
+use noteshift::{Corpus, Error};
+use noteshift_examples::{EncoderFlags, InputFlags, Outcome, ReportFlags, SearchFlags, exit, print};
 
 /// Tells when the notes of one file changed, and which findings rose or fell.
 #[derive(Parser)]
@@ -35,24 +35,10 @@ struct Flags {
     /// The most notes to read from one period, drawn at random [default: 500]
     #[arg(long, value_name = "N")]
     per_period: Option<NonZeroUsize>,
-    /// The most findings and leads to list
-    #[arg(long, value_name = "N", default_value_t = 12)]
-    findings: usize,
-    /// The seed of all randomness
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// The significance level
-    #[arg(long, value_name = "P", default_value_t = 0.05)]
-    alpha: f64,
-    /// Print JSON in place of the summary
-    #[arg(long)]
-    json: bool,
-    /// Write a report
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Leave note passages and ids out of the report
-    #[arg(long, requires = "html")]
-    share: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    report: ReportFlags,
     #[command(flatten)]
     input: InputFlags,
     /// The column that ties notes together, such as the patient
@@ -67,28 +53,17 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags) -> Outcome {
-    if let Some(html) = &flags.html {
-        check_output(html, &flags.file)?;
-    }
+    flags.report.check(&flags.file)?;
     let notes = read(flags)?;
-    let pipeline = Pipeline::builder()
-        .most_findings(flags.findings)
-        .seed(flags.seed)
-        .alpha(flags.alpha)
-        .progress(Bars::default())
-        .encoder(flags.encoder.encoder()?)
-        .build()?;
+    let pipeline = flags.search.pipeline().encoder(flags.encoder.encoder()?).build()?;
     let trend = pipeline.trend(&notes, &timeline(flags)).map_err(|error| with_remedy(&error, &notes))?;
 
-    print(if flags.json { report::trend_json(&trend) } else { report::trend_terminal(&trend) })?;
-    if let Some(html) = &flags.html {
-        noteshift::io::write_atomic(html, Html::new().for_sharing(flags.share).render_trend(&trend).as_bytes())?;
-    }
-    Ok(())
+    print(if flags.report.json { report::trend_json(&trend) } else { report::trend_terminal(&trend) })?;
+    flags.report.write_html(|html| html.render_trend(&trend))
 }
 
 fn read(flags: &Flags) -> Outcome<Corpus> {
-    let Some(file) = &flags.file else { return Ok(noteshift::trend::demo(flags.seed)?) };
+    let Some(file) = &flags.file else { return Ok(noteshift::trend::demo(flags.search.seed)?) };
     let reader = flags.input.reader()?.attribute(&flags.date);
     flags.group.iter().fold(reader, |reader, column| reader.group(column)).read(file).map_err(|error| match &error {
         noteshift::io::Error::MissingColumn { column, .. } if *column == flags.date => {

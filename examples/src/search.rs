@@ -1,0 +1,56 @@
+//! Flags of the programs that look for a shift and report it.
+
+use std::path::PathBuf;
+
+use noteshift::report::Html;
+use noteshift::{Pipeline, PipelineBuilder};
+
+use crate::{Bars, Outcome, check_output};
+
+/// How to test and search.
+#[derive(Debug, clap::Args)]
+pub struct SearchFlags {
+    /// The most findings and leads to list
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    findings: usize,
+    /// The seed of all randomness
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The significance level
+    #[arg(long, value_name = "P", default_value_t = 0.05)]
+    alpha: f64,
+}
+
+impl SearchFlags {
+    /// A pipeline with these settings, and with progress bars.
+    pub fn pipeline(&self) -> PipelineBuilder {
+        Pipeline::builder().most_findings(self.findings).seed(self.seed).alpha(self.alpha).progress(Bars::default())
+    }
+}
+
+/// How to give the result.
+#[derive(Debug, clap::Args)]
+pub struct ReportFlags {
+    /// Print JSON in place of the summary
+    #[arg(long)]
+    pub json: bool,
+    /// Write a report
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Leave note passages and ids out of the report
+    #[arg(long, requires = "html")]
+    share: bool,
+}
+
+impl ReportFlags {
+    /// Refuses a report that cannot be written, or that would replace one of `inputs`.
+    pub fn check<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
+        self.html.as_ref().map_or(Ok(()), |path| check_output(path, inputs))
+    }
+
+    /// Writes the page that `render` makes, if a report was asked for.
+    pub fn write_html(&self, render: impl FnOnce(Html) -> String) -> Outcome {
+        let Some(path) = &self.html else { return Ok(()) };
+        Ok(noteshift::io::write_atomic(path, render(Html::new().for_sharing(self.share)).as_bytes())?)
+    }
+}
