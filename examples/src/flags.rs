@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use noteshift::io::{Reader, Store};
 use noteshift::torch::{Device, Precision};
-use noteshift::{Bert, DEFAULT_MODEL, Encoder, Lexical};
+use noteshift::{Bert, DEFAULT_MODEL, Encoder, Lexical, Progress};
 
 use crate::embeddings::ServerFlags;
-use crate::{Outcome, tell};
+use crate::{Bars, Outcome, tell};
 
 /// How to read files of notes.
 #[derive(Debug, clap::Args)]
@@ -122,6 +122,10 @@ impl EncoderFlags {
         if let Some(lowercase) = self.lowercase {
             bert = bert.lowercase(lowercase);
         }
-        Ok(bert.build()?)
+        let bars = Bars::default();
+        bars.start("Finding the model, and downloading it if need be", 0);
+        let bert = bert.build();
+        bars.finish();
+        Ok(bert?)
     }
 }

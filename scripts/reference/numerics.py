@@ -37,7 +37,11 @@ def main() -> None:
         "mmd_biased": [sum(block.mean() for block in own) - across],
         "mmd_unbiased": [sum(block.mean() for block in off_diagonal) - across],
     }
-    print(json.dumps({name: np.round(value, 7).tolist() for name, value in values.items()}))
+    print(
+        json.dumps(
+            {name: np.round(value, 7).tolist() for name, value in values.items()}
+        )
+    )
 
 
 if __name__ == "__main__":
