@@ -19,15 +19,18 @@ enum Split {
     Patients { grouped: bool },
     /// Each patient has two stays, of 3 and 7 notes, and each stay goes to either side.
     Stays,
+    /// Each patient has 2 notes in A and 8 in B.
+    Uneven,
 }
 
 const VAERS: &str = "vaers/bench.csv.gz";
-const ROWS: [(&str, &str, Split); 6] = [
+const ROWS: [(&str, &str, Split); 7] = [
     ("VAERS, halves", VAERS, Split::Notes(0.5)),
     ("VAERS, 90% and 10%", VAERS, Split::Notes(0.9)),
     ("MTSamples with its copies, halves", "mtsamples/mtsamples.csv.gz", Split::Notes(0.5)),
     ("Patients split, group given", VAERS, Split::Patients { grouped: true }),
     ("Stays split, group given", VAERS, Split::Stays),
+    ("Patients with 2 and 8 notes, group given", VAERS, Split::Uneven),
     ("Patients split, group withheld", VAERS, Split::Patients { grouped: false }),
 ];
 
@@ -67,6 +70,7 @@ fn sides(mut notes: Vec<&Note>, split: Split, rng: &mut Rng) -> [Corpus; 2] {
                 Split::Notes(share) => (usize::from(row as f64 >= share * NOTES as f64), (*note).clone()),
                 Split::Patients { grouped: false } => (patient % 2, tied(opening(0))),
                 Split::Patients { grouped: true } => (patient % 2, tied(opening(0)).with_group(patient.to_string())),
+                Split::Uneven => (usize::from(index >= 2), tied(opening(0)).with_group(patient.to_string())),
                 Split::Stays => {
                     (stay_sides[stay], tied(opening(0) + &opening(1 + stay)).with_group(patient.to_string()))
                 }
