@@ -60,9 +60,10 @@ fn the_change_of_style_from_the_nineties_to_2006_is_named() {
     let shift = explain(&of(&["1997", "1998", "1999"]), &of(&["2006"]));
     let names = |side: Side, word: &str| {
         let confirmed = shift.findings.iter().filter(|finding| finding.confirmed && finding.more_in == side);
-        confirmed.flat_map(|finding| finding.label.split(", ")).any(|term| term.split(' ').any(|own| own == word))
+        let labels = confirmed.flat_map(|finding| finding.merged.iter().chain([&finding.label]));
+        labels.flat_map(|label| label.split(", ")).any(|term| term == word)
     };
-    assert!(names(Side::A, "pt"), "{shift}");
+    assert!(names(Side::A, "pt") && names(Side::B, "patient"), "{shift}");
     assert!(shift.explanation.contains("writing style"));
 }
 
