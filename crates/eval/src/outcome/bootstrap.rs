@@ -8,7 +8,7 @@ use serde::Serialize;
 /// A figure on the real notes, then on each resample. NaN marks where it is undefined, and never leaves this module.
 pub(super) type Draws = Array1<f64>;
 
-/// How intervals are drawn: a Poisson bootstrap of groups, or of distinct texts where notes have no group.
+/// How intervals are drawn: a Poisson bootstrap of groups, and of the notes that have none.
 ///
 /// How often a group is drawn depends on the seed and its name alone. A patient who is in two sets of notes is thus
 /// drawn equally often in both, which pairs them when the sets are compared.
@@ -50,8 +50,12 @@ impl Bootstrap {
             let digest = blake3::hash(note.group().unwrap_or(note.text()).as_bytes());
             let name = digest.as_bytes()[..8].iter().fold(0, |name, &byte| name << 8 | u64::from(byte));
             let mut rng = noteshift_math::rng(self.seed ^ name, "bootstrap");
-            let drawn = Array1::from_shape_fn(counts.ncols(), |draw| if draw == 0 { 1 } else { poisson(rng.random()) });
-            rows.iter().for_each(|&row| counts.row_mut(row).assign(&drawn));
+            // Ungrouped copies of a text, such as "See scanned chart", are different patients' notes.
+            for together in rows.chunks(if note.group().is_some() { rows.len() } else { 1 }) {
+                let count = |draw: usize| if draw == 0 { 1 } else { poisson(rng.random()) };
+                let drawn = Array1::from_shape_fn(counts.ncols(), count);
+                together.iter().for_each(|&row| counts.row_mut(row).assign(&drawn));
+            }
         }
         Resamples(counts)
     }

@@ -88,7 +88,7 @@ impl LabelColumn {
 
     fn guess_kind(&self, corpora: &[&Corpus]) -> TaskKind {
         let values = || corpora.iter().flat_map(|corpus| corpus.notes()).filter_map(|note| self.value(note));
-        if values().all(|value| is_among(value, YES) || is_among(value, NO)) {
+        if values().all(|value| is_among(value, YES) || is_among(value, NO) || is_none(value)) {
             TaskKind::Binary
         } else if values().any(|value| value.contains(self.separator)) || values().all(|x| bracketed(x).is_some()) {
             TaskKind::MultiLabel
@@ -103,7 +103,7 @@ impl LabelColumn {
         let are_whole = corpus.notes().iter().filter_map(|note| self.value(note)).all(is_whole);
         let mut rows = Vec::new();
         for (row, note) in corpus.notes().iter().enumerate().filter(|(_, note)| !note.is_blank()) {
-            let names = match (self.value(note), kind) {
+            let names = match (self.value(note).filter(|value| kind != TaskKind::Binary || !is_none(value)), kind) {
                 (None, TaskKind::Binary | TaskKind::MultiLabel) if self.missing_is_negative => Vec::new(),
                 (None, _) => continue,
                 (Some(value), TaskKind::Binary) if is_among(value, YES) => vec![self.name.as_str()],
@@ -171,6 +171,11 @@ fn labelled(task: &Task, corpus: &Corpus, rows: Rows<'_>) -> Result<(Labelled, S
 
 fn is_among(value: &str, words: [&str; 7]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(value))
+}
+
+/// Python writes a missing value so, but it can also be the name of a class.
+fn is_none(value: &str) -> bool {
+    value == "None"
 }
 
 fn bracketed(value: &str) -> Option<&str> {

@@ -43,7 +43,7 @@ fn lists_are_many_labels() {
 
 #[test]
 fn missing_labels_and_blank_notes_are_counted() {
-    let mut notes = corpus(&["1", "", "NA", "nan", "0"]).notes().to_vec();
+    let mut notes = corpus(&["1", "", "None", "nan", "0"]).notes().to_vec();
     notes.push(Note::new("", " ").with_attribute("y", "unknown"));
     let counts = |column: LabelColumn| {
         let (notes, skipped) = column.read(&[&Corpus::new(notes.clone())]).unwrap().remove(0);

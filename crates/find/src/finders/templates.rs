@@ -1,5 +1,7 @@
 //! Sentences and longer passages that many notes repeat.
 
+use std::ops::Range;
+
 use noteshift_core::{Candidate, Kind, Span, Texts};
 use noteshift_text::{Class, Document, Key, Token};
 use rayon::prelude::*;
@@ -9,6 +11,10 @@ use super::passages::passages;
 use crate::index::{Entry, Index, Mention, Source, fewest_notes, one_line};
 
 const SHORTEST_SENTENCE: usize = 3;
+/// A longer sentence is found as a passage, wherever it starts.
+const LONGEST_TAIL: usize = 8;
+/// A sentence of this many words is seldom repeated unless it is pasted.
+const FEWEST_PASTED_WORDS: usize = 7;
 
 finder!(
     /// Proposes each sentence, and each longer passage, that several notes repeat word for word, numbers and redaction
@@ -27,11 +33,20 @@ struct SentenceSource;
 impl Source for SentenceSource {
     fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
         let headings: FxHashSet<usize> = document.headings().map(|heading| heading.tokens.end).collect();
-        let is_sentence = |tokens: &std::ops::Range<usize>| {
+        let is_sentence = |tokens: &Range<usize>| {
             let words = document.tokens()[tokens.clone()].iter().filter(|token| token.class() == Class::Word);
             tokens.len() >= SHORTEST_SENTENCE && words.count() >= 2 && !headings.contains(&tokens.end)
         };
-        let sentences = document.sentences().filter(is_sentence);
+        // A sentence that was added to a note with no final stop runs on from the one before.
+        let with_tails = |sentence: Range<usize>| {
+            let (first, end) = (sentence.start, sentence.end);
+            let is_start = move |&token: &usize| {
+                token == first || document.slice(token..token + 1).starts_with(char::is_uppercase)
+            };
+            let tails = (first + 1).max(end.saturating_sub(LONGEST_TAIL))..end;
+            [first].into_iter().chain(tails).filter(is_start).map(move |start| start..end)
+        };
+        let sentences = document.sentences().flat_map(with_tails).filter(is_sentence);
         sentences.map(|tokens| (key_of(&document.tokens()[tokens.clone()]), document.span(tokens))).collect()
     }
 }
@@ -42,25 +57,40 @@ fn sentences(texts: &Texts<'_>) -> Vec<Candidate> {
     let sentence = |entry: &Entry| {
         Mention::<SentenceSource>::candidate(entry, Kind::Template, index.spelling(texts, entry, wording), define)
     };
-    index.entries(fewest_notes(texts)).par_iter().map(sentence).collect()
+    let lines = Index::<LineSource>::of(texts);
+    let stands_alone = |entry: &&Entry| {
+        let alone = entry.column.iter().filter(|&(row, _)| lines.spans(row, entry.key).next().is_some());
+        2 * alone.count() > entry.column.rows().len()
+    };
+    index.entries(fewest_notes(texts)).par_iter().filter(stands_alone).map(sentence).collect()
 }
 
-/// The boilerplate of each note, in order: long sentences that several notes repeat, and any sentence or heading that a quarter
-/// of them do.
-pub(super) fn boilerplate(texts: &Texts<'_>) -> Vec<Vec<(Key, Span)>> {
-    const FEWEST_WORDS: usize = 7;
+/// A sentence or heading that several notes repeat, in one of them.
+#[derive(Clone, Copy)]
+pub(super) struct Repeated {
+    pub(super) key: Key,
+    pub(super) span: Span,
+    /// Whether it is long, or in a quarter of the notes.
+    pub(super) is_boilerplate: bool,
+}
+
+/// The repeated sentences and headings of each note, in order.
+pub(super) fn repeated(texts: &Texts<'_>) -> Vec<Vec<Repeated>> {
     let index = Index::<LineSource>::of(texts);
-    let mut spans = vec![Vec::new(); texts.rows().len()];
-    for entry in index.entries(fewest_notes(texts)) {
-        let is_common = 4 * entry.column.rows().len() >= spans.len();
-        for (row, _) in entry.column.iter() {
-            let words = |span: &Span| span.slice(texts.rows()[row]).map_or(0, |text| text.split_whitespace().count());
-            let pasted = index.spans(row, entry.key).filter(|span| is_common || words(span) >= FEWEST_WORDS);
-            spans[row].extend(pasted.map(|span| (entry.key, span)));
+    let mut notes = vec![Vec::new(); texts.rows().len()];
+    for Entry { key, column } in index.entries(fewest_notes(texts)) {
+        let is_common = 4 * column.rows().len() >= notes.len();
+        for (row, _) in column.iter() {
+            let words = |span: Span| span.slice(texts.rows()[row]).map_or(0, |text| text.split_whitespace().count());
+            let repeated =
+                |span| Repeated { key, span, is_boilerplate: is_common || words(span) >= FEWEST_PASTED_WORDS };
+            notes[row].extend(
+                index.spans(row, key).filter(|&span| is_common || words(span) >= SHORTEST_SENTENCE).map(repeated),
+            );
         }
     }
-    spans.iter_mut().for_each(|sentences| sentences.sort_unstable_by_key(|&(_, span)| span));
-    spans
+    notes.iter_mut().for_each(|sentences| sentences.sort_unstable_by_key(|sentence| sentence.span));
+    notes
 }
 
 /// Every sentence, however short, and every heading.

@@ -161,8 +161,9 @@ impl<'a> Chooser<'a> {
                 self.merge(place, other.tested);
             } else if agreement > 0.0 && says_the_same(tested, other.tested, overlap) {
                 self.merge(place, other.tested);
-            } else if other.tested.z.abs() > tested.z.abs() {
-                // The weaker of two is more likely the other's side effect than its cause.
+            } else if other.tested.z.abs() > tested.z.abs() || (agreement < 0.0 && other.tested.kind == Kind::Template)
+            {
+                // A weaker finding, or the lack of what a template replaced, is more likely its effect than its cause.
                 self.open.push(other);
             } else {
                 let explained = (agreement * overlap.within_sides - noise).max(0.0) * open.unexplained;

@@ -30,6 +30,13 @@ pub(super) struct Profile<'a> {
     along_length: [f64; 2],
 }
 
+/// Sums of products about the overall means, about each side's means, and about what length predicts on each side.
+struct Centred {
+    overall: f64,
+    by_side: [f64; 2],
+    by_length: [f64; 2],
+}
+
 impl Overlaps {
     pub(super) fn of(pool: &Pool<'_>) -> Self {
         let mut lengths: Vec<f32> = pool.texts().rows().iter().map(|text| (text.len() as f32).ln_1p()).collect();
@@ -55,27 +62,32 @@ impl Overlaps {
             let products = self.by_side(other.strengths, |row, strength| strength * dense[row]);
             let shared = self.centred(own, other, products);
             let [x, y] = [own, other].map(|profile| self.centred(profile, profile, profile.squares));
-            let correlation = |of: fn([f64; 3]) -> f64| {
-                let varies = of(x) > 1e-4 * total(own.squares) && of(y) > 1e-4 * total(other.squares);
-                if varies { (of(shared) / (of(x) * of(y)).sqrt()) as f32 } else { 0.0 }
+            let correlation = |of: &dyn Fn(&Centred) -> f64| {
+                let varies = of(&x) > 1e-4 * total(own.squares) && of(&y) > 1e-4 * total(other.squares);
+                if varies { (of(&shared) / (of(&x) * of(&y)).sqrt()) as f32 } else { 0.0 }
             };
-            let [a, b] = self.counts.map(|count| count.sqrt() as f32);
+            // Allowing for length may only weaken a correlation. It would create one between two separate changes that
+            // both alter the length.
+            let within = |of: &dyn Fn([f64; 2]) -> f64| {
+                let plain = correlation(&|sums| of(sums.by_side));
+                correlation(&|sums| of(sums.by_length)).clamp(plain.min(0.0), plain.max(0.0))
+            };
+            let z = |side: usize| self.counts[side].sqrt() as f32 * within(&|sums| sums[side]);
             Overlap {
-                overall: correlation(|[all, _, _]| all),
-                within_sides: correlation(|[_, a, b]| a + b),
-                strongest_side_z: (a * correlation(|[_, a, _]| a)).max(b * correlation(|[_, _, b]| b)),
+                overall: correlation(&|sums| sums.overall),
+                within_sides: within(&total),
+                strongest_side_z: z(0).max(z(1)),
             }
         }
     }
 
-    /// A sum of products about the overall means, then about what length predicts in A, and in B.
-    fn centred(&self, x: &Profile<'_>, y: &Profile<'_>, products: [f64; 2]) -> [f64; 3] {
-        let within = |side: usize| {
-            products[side]
-                - x.sums[side] * y.sums[side] / self.counts[side]
-                - x.along_length[side] * y.along_length[side]
-        };
-        [total(products) - total(x.sums) * total(y.sums) / total(self.counts), within(0), within(1)]
+    fn centred(&self, x: &Profile<'_>, y: &Profile<'_>, products: [f64; 2]) -> Centred {
+        let by_side = [0, 1].map(|side| products[side] - x.sums[side] * y.sums[side] / self.counts[side]);
+        Centred {
+            overall: total(products) - total(x.sums) * total(y.sums) / total(self.counts),
+            by_side,
+            by_length: [0, 1].map(|side| by_side[side] - x.along_length[side] * y.along_length[side]),
+        }
     }
 
     fn by_side(&self, strengths: &Column, term: impl Fn(usize, f32) -> f32) -> [f64; 2] {

@@ -8,7 +8,7 @@ use super::tested::Tested;
 /// Two candidates this correlated within the sides are one finding.
 const SAME_FINDING: f32 = 0.7;
 /// A sentence or heading this correlated with a finding within the sides is part of the same change.
-const PART_OF_ONE: f32 = 0.4;
+const PART_OF_ONE: f32 = 0.3;
 /// Two headings or templates this correlated over all notes are in nearly the same ones.
 const SAME_NOTES: f32 = 0.9;
 
@@ -23,11 +23,9 @@ pub(super) fn came_together(listed: &Tested, other: &Tested, overlap: Overlap) -
 /// Whether a candidate is a near-synonym of a listed finding.
 ///
 /// Synonyms stand in for each other, so "expired" is hardly correlated with "died". It does keep the company of a theme
-/// about death on at least one side, and that theme accounts for most of its difference. A term that is nearly as
-/// strong as the whole theme deserves a place of its own.
+/// about death on at least one side, and that theme accounts for most of its difference.
 pub(super) fn says_the_same(listed: &Tested, other: &Tested, overlap: Overlap) -> bool {
     let belongs_to_theme = (listed.kind, other.kind) == (Kind::Theme, Kind::Term)
-        && other.z.abs() < 0.7 * listed.z.abs()
         && overlap.strongest_side_z >= 3.0
         && overlap.overall * listed.z.abs() >= 0.5 * other.z.abs();
     let is_one_of_its_sentences =

@@ -19,7 +19,8 @@ fn a_loud_template_hides_neither_a_rare_sentence_nor_a_clinical_shift() {
     let findings = search(&with_sepsis(0.6, 500, 1), &b);
     confirmed(&findings, &[Kind::Template], Side::B, "new charting system");
     assert_eq!(confirmed(&findings, &[Kind::Template], Side::B, "chaplain").value_b, 0.08);
-    confirmed(&findings, &WORDING, Side::A, "sepsis");
+    let clinical = confirmed(&findings, &WORDING, Side::A, "");
+    assert!(clinical.merged.iter().chain([&clinical.label]).any(|label| label.contains("sepsis")));
 }
 
 #[test]
@@ -64,6 +65,18 @@ fn two_independent_sentences_that_stand_together_are_two_findings() {
             assert_eq!((&*finding.label, finding.value_b), (sentence, tenths as f64 / 10.0));
         }
     }
+}
+
+#[test]
+fn a_short_footer_is_found_after_any_ending_and_joins_no_other_change() {
+    let edit = |row: usize, text: &str| {
+        let text = if row % 5 < 3 { text.replacen(" with ", " zebrafied with ", 1) } else { text.to_owned() };
+        let text = if row.is_multiple_of(7) { text.trim_end_matches('.') } else { &text };
+        if row.is_multiple_of(3) { format!("{text} Transcribed by the portal.") } else { text.to_owned() }
+    };
+    let findings = search(&ward(300, 1, unchanged), &ward(300, 2, edit));
+    assert_eq!(confirmed(&findings, &[Kind::Template], Side::B, "Transcribed by the portal").value_b, 1.0 / 3.0);
+    assert!(!confirmed(&findings, &WORDING, Side::B, "zebrafied").label.contains("portal"));
 }
 
 #[test]

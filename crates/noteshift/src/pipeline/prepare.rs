@@ -16,8 +16,18 @@ struct Kept<'a> {
 impl Pipeline {
     /// Pools the distinct notes of each side that have any text, and counts the rest.
     pub(crate) fn prepare<'a>(&self, a: &'a Corpus, b: &'a Corpus) -> Result<(Pool<'a>, [Tally; 2])> {
-        let (kept_a, mut tally_a) = sift(a, Side::A)?;
-        let (kept_b, mut tally_b) = sift(b, Side::B)?;
+        self.prepare_with_copies(a, b, &HashSet::new())
+    }
+
+    /// The same, but every copy of the texts in `copied` takes part.
+    pub(crate) fn prepare_with_copies<'a>(
+        &self,
+        a: &'a Corpus,
+        b: &'a Corpus,
+        copied: &HashSet<&str>,
+    ) -> Result<(Pool<'a>, [Tally; 2])> {
+        let (kept_a, mut tally_a) = sift(a, Side::A, copied)?;
+        let (kept_b, mut tally_b) = sift(b, Side::B, copied)?;
 
         // A text on both sides is encoded once, so that not even rounding tells the sides apart.
         let (mut numbers, mut distinct, mut rows) = (HashMap::new(), Vec::new(), Vec::new());
@@ -48,11 +58,13 @@ impl Pipeline {
     }
 }
 
-fn sift(corpus: &Corpus, side: Side) -> Result<(Vec<Kept<'_>>, Tally)> {
+fn sift<'a>(corpus: &'a Corpus, side: Side, copied: &HashSet<&str>) -> Result<(Vec<Kept<'a>>, Tally)> {
     let with_text = || corpus.notes().iter().enumerate().filter(|(_, note)| !note.is_blank());
     let mut seen = HashSet::new();
-    let kept: Vec<_> =
-        with_text().filter(|(_, note)| seen.insert(note.text())).map(|(row, note)| Kept { side, row, note }).collect();
+    let kept: Vec<_> = with_text()
+        .filter(|(_, note)| seen.insert(note.text()) || copied.contains(note.text()))
+        .map(|(row, note)| Kept { side, row, note })
+        .collect();
     if kept.is_empty() {
         return Err(Error::empty_side(side, corpus.name()));
     }

@@ -75,6 +75,15 @@ fn the_drop_is_put_down_to_the_harmful_change_and_not_the_commoner_harmless_one(
     }
 }
 
+#[test]
+fn notes_that_are_replaced_by_one_stub_are_blamed() {
+    let report = planted_study(|_| "See the scanned attachment.".to_owned(), 0);
+    let auroc = &report.models[0].splits[1].reasons.as_ref().unwrap().attribution.breakdowns[0];
+    let shares = [share_of_drop(&report, HARMLESS), auroc.unexplained.value / auroc.drop.value];
+    assert!(shares.iter().all(|share| share.abs() < 0.3), "{shares:?} {}", report.page().terminal());
+    assert!(share_of_drop(&report, ["scanned", "attachment"]) > 0.0);
+}
+
 /// Cutting notes short shows as many findings, which share the blame.
 #[test]
 fn a_harmful_change_with_many_faces_is_not_blamed_on_the_harmless_one() {

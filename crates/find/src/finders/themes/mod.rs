@@ -11,7 +11,7 @@ use noteshift_text::Key;
 use rayon::prelude::*;
 
 use self::theme::Theme;
-use super::templates::boilerplate;
+use super::templates::repeated;
 use super::terms::{TermSource, Vocabulary};
 use crate::index::{Index, fewest_notes};
 
@@ -56,14 +56,15 @@ impl Finder for Themes {
 
 fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>> {
     let notes = texts.rows().len();
-    let uses = |term: &Candidate| term.strengths().rows().len();
+    let uses = |term: &Term| term.1.strengths().rows().len();
     let vocabulary = Vocabulary::of(texts);
-    let mut terms = free_terms(texts, &vocabulary);
-    terms.sort_by_key(|(_, term)| Reverse(uses(term)));
+    let mut terms: Vec<&Term> = vocabulary.terms.iter().filter(|term| uses(term) < notes).collect();
+    terms.sort_by_key(|term| Reverse(uses(term)));
     terms.truncate(MOST_TERMS);
-    let seeds = terms.iter().take_while(|(_, term)| uses(term) >= 2 * fewest_notes(texts)).count();
+    let free = free_terms(texts, &terms);
+    let seeds = free.iter().take_while(|term| uses(term) >= 2 * fewest_notes(texts)).count();
     let seeds = seeds.min(MOST_SEEDS).min(MOST_STRENGTHS / companions::SIZES.len() / notes.max(1));
-    if seeds == 0 || terms.len() < FEWEST_TERMS {
+    if seeds == 0 || free.len() < FEWEST_TERMS {
         return Ok(Vec::new());
     }
 
@@ -73,30 +74,32 @@ fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>
         sample.sort_by_cached_key(|&row| Key::of(texts.rows()[row]));
         sample.truncate(MOST_NOTES);
     }
-    let mut memberships = companions::memberships(embeddings, &sample, &terms, seeds)?;
-    memberships.extend(substitutes::memberships(texts, &sample, &terms));
-    memberships.sort_unstable();
-    memberships.dedup();
-    Ok(memberships.par_iter().map(|members| Theme::candidate(members.iter().map(|&term| terms[term]), notes)).collect())
+    let themes = |mut memberships: Vec<Vec<usize>>, terms: &[&Term]| -> Vec<Candidate> {
+        memberships.sort_unstable();
+        memberships.dedup();
+        memberships.par_iter().map(|members| Theme::candidate(members.iter().map(|&term| terms[term]), notes)).collect()
+    };
+    let of_companions = themes(companions::memberships(embeddings, &sample, &free, seeds)?, &free);
+    Ok([of_companions, themes(substitutes::memberships(texts, &sample, &terms), &terms)].concat())
 }
 
-/// The terms that vary between notes, less those that owe a third of their use to one piece of boilerplate.
-/// That is a finding of its own, and its words would otherwise join the themes of whatever else changed with it.
-fn free_terms<'a>(texts: &Texts<'_>, vocabulary: &'a Vocabulary) -> Vec<&'a Term> {
-    let (index, boilerplate) = (Index::<TermSource>::of(texts), boilerplate(texts));
+/// The terms less those that owe a third of their use to one piece of boilerplate, or most of it to any one sentence.
+/// That is a finding of its own, and its words would otherwise keep company with whatever else changed with it.
+fn free_terms<'a>(texts: &Texts<'_>, terms: &[&'a Term]) -> Vec<&'a Term> {
+    let (index, repeated) = (Index::<TermSource>::of(texts), repeated(texts));
     let is_free = |(key, term): &&Term| {
         let sentence_with_it = |&row: &u32| {
-            let sentences = &boilerplate[row as usize];
+            let sentences = &repeated[row as usize];
             index.spans(row as usize, *key).find_map(|span| {
-                let &(key, sentence) =
-                    sentences.get(sentences.partition_point(|(_, one)| one.end() <= span.start()))?;
-                sentence.overlaps(span).then_some(key)
+                let sentence = sentences.get(sentences.partition_point(|one| one.span.end() <= span.start()))?;
+                sentence.span.overlaps(span).then_some((sentence.key, sentence.is_boilerplate))
             })
         };
         let rows = term.strengths().rows();
-        let mut sentences: Vec<Key> = rows.iter().filter_map(sentence_with_it).collect();
+        let mut sentences: Vec<(Key, bool)> = rows.iter().filter_map(sentence_with_it).collect();
         sentences.sort_unstable();
-        rows.len() < texts.rows().len() && sentences.chunk_by(Key::eq).all(|uses| 3 * uses.len() < rows.len())
+        let is_minor = |uses: &[(Key, bool)]| 3 * uses.len() < if uses[0].1 { 1 } else { 2 } * rows.len();
+        sentences.chunk_by(|x, y| x == y).all(is_minor)
     };
-    vocabulary.terms.par_iter().filter(is_free).collect()
+    terms.par_iter().copied().filter(is_free).collect()
 }
