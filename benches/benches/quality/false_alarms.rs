@@ -60,6 +60,7 @@ fn sides(mut notes: Vec<&Note>, split: Split, rng: &mut Rng) -> [Corpus; 2] {
     let mut sides = [Vec::new(), Vec::new()];
     for (patient, own) in notes.chunks(NOTES_PER_PATIENT).enumerate() {
         let stay_sides = [(); 2].map(|()| rng.random_range(..2usize));
+        let first_in_a = if matches!(split, Split::Uneven) { rng.random_range(..NOTES_PER_PATIENT) } else { 0 };
         for (index, note) in own.iter().enumerate() {
             let stay = usize::from(index >= 3);
             // Notes are tied together as by copy and paste: all of a patient's, or a stay's, open with the same text.
@@ -70,7 +71,10 @@ fn sides(mut notes: Vec<&Note>, split: Split, rng: &mut Rng) -> [Corpus; 2] {
                 Split::Notes(share) => (usize::from(row as f64 >= share * NOTES as f64), (*note).clone()),
                 Split::Patients { grouped: false } => (patient % 2, tied(opening(0))),
                 Split::Patients { grouped: true } => (patient % 2, tied(opening(0)).with_group(patient.to_string())),
-                Split::Uneven => (usize::from(index >= 2), tied(opening(0)).with_group(patient.to_string())),
+                Split::Uneven => {
+                    let side = usize::from((index + NOTES_PER_PATIENT - first_in_a) % NOTES_PER_PATIENT >= 2);
+                    (side, tied(opening(0)).with_group(patient.to_string()))
+                }
                 Split::Stays => {
                     (stay_sides[stay], tied(opening(0) + &opening(1 + stay)).with_group(patient.to_string()))
                 }

@@ -101,9 +101,13 @@ impl<'a> Chooser<'a> {
         })
     }
 
-    /// The strongest of the rest. A theme pools many terms, so it is a better lead than anything else near chance.
+    /// The strongest of the rest. Near chance, the best leads are a theme, which pools many terms, and a measure such as
+    /// age that was not picked from many.
     fn next_filler(&self) -> Option<usize> {
-        let is_promising = |tested: &Tested| tested.kind == Kind::Theme || tested.surprise() > PROMISING_SURPRISE;
+        let is_promising = |tested: &Tested| {
+            let is_one_of_few = tested.chance < WEAKEST_Z && !tested.kind.is_structural();
+            tested.kind == Kind::Theme || is_one_of_few || tested.surprise() > PROMISING_SURPRISE
+        };
         let promising = self.highest(|open| is_promising(open.tested).then(|| open.tested.surprise()));
         promising.or_else(|| self.highest(|open| Some(open.tested.surprise())))
     }
