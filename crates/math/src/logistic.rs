@@ -21,7 +21,9 @@ impl Logistic {
         if !(penalty > 0.0 && penalty.is_finite()) {
             return Err(Error::setting("penalty", format!("must be a positive number, not {penalty}")));
         }
-        let problem = Problem { rows, signs: labels.iter().map(|&y| if y { 1.0 } else { -1.0 }).collect(), penalty };
+        let rows = rows.as_standard_layout();
+        let problem =
+            Problem { rows: rows.view(), signs: labels.iter().map(|&y| if y { 1.0 } else { -1.0 }).collect(), penalty };
         let parameters = problem.solve();
         Ok(Self { weights: parameters.slice(s![1..]).to_owned(), intercept: parameters[0] })
     }
@@ -45,6 +47,19 @@ impl Logistic {
 
 fn sigmoid(x: f64) -> f64 {
     1.0 / (1.0 + (-x).exp())
+}
+
+fn logit(row: &[f32], parameters: &Array1<f32>) -> f32 {
+    // Separate running sums, which the compiler can keep in vector registers.
+    const LANES: usize = 32;
+    let weights = &parameters.as_slice().unwrap_or_default()[1..];
+    let ((row, row_rest), (weights, weights_rest)) = (row.as_chunks::<LANES>(), weights.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (row, weights) in row.iter().zip(weights) {
+        (0..LANES).for_each(|lane| sums[lane] += row[lane] * weights[lane]);
+    }
+    let rest = row_rest.iter().zip(weights_rest).map(|(x, weight)| x * weight);
+    parameters[0] + sums.into_iter().chain(rest).sum::<f32>()
 }
 
 /// Parameter vectors hold the intercept first, then the weights.
@@ -72,7 +87,7 @@ impl Problem<'_> {
             });
             let Some(trial) = improved else { break };
             (parameters, logits) = trial;
-            if promised < 1e-7 * loss {
+            if promised < 2e-5 * loss {
                 break;
             }
         }
@@ -86,8 +101,7 @@ impl Problem<'_> {
         let mut remaining = residual.dot(&residual);
         let enough = 0.01 * remaining;
         for _ in 0..200 {
-            let by_weight = direction.slice(s![1..]);
-            let bent = self.pull_back(|index, row| (row.dot(&by_weight) + direction[0]) * curvature[index], &direction);
+            let bent = self.pull_back(|index, row| logit(row, &direction) * curvature[index], &direction);
             let bend = direction.dot(&bent);
             if remaining <= enough || bend <= 0.0 {
                 break;
@@ -102,29 +116,29 @@ impl Problem<'_> {
     }
 
     fn logits(&self, parameters: &Array1<f32>) -> Array1<f32> {
-        let weights = parameters.slice(s![1..]);
-        let logit = |index: usize| self.rows.row(index).dot(&weights) + parameters[0];
-        (0..self.rows.nrows()).into_par_iter().map(logit).collect::<Vec<_>>().into()
+        let logits = (0..self.rows.nrows()).into_par_iter().map(|index| logit(self.row(index), parameters));
+        logits.collect::<Vec<_>>().into()
+    }
+
+    fn row(&self, index: usize) -> &[f32] {
+        self.rows.row(index).to_slice().unwrap_or_default()
     }
 
     /// Carries a derivative by each row's logit back to the parameters, and adds the penalty's.
     ///
     /// Reading the rows is most of the cost, so a row's derivative is worked out and used while the row is in the cache.
-    fn pull_back(
-        &self,
-        by_logit: impl Fn(usize, ArrayView1<'_, f32>) -> f32 + Sync,
-        parameters: &Array1<f32>,
-    ) -> Array1<f32> {
+    fn pull_back(&self, by_logit: impl Fn(usize, &[f32]) -> f32 + Sync, parameters: &Array1<f32>) -> Array1<f32> {
         // A fixed size, so that sums round alike at any thread count.
         const ROWS_AT_ONCE: usize = 512;
         let sum_from = |first: usize| {
-            let mut sum = Array1::zeros(parameters.len());
+            let mut sum = vec![0.0; parameters.len()];
             for index in first..self.rows.nrows().min(first + ROWS_AT_ONCE) {
-                let derivative = by_logit(index, self.rows.row(index));
+                let row = self.row(index);
+                let derivative = by_logit(index, row);
                 sum[0] += derivative;
-                sum.slice_mut(s![1..]).scaled_add(derivative, &self.rows.row(index));
+                sum[1..].iter_mut().zip(row).for_each(|(sum, x)| *sum += derivative * x);
             }
-            sum
+            Array1::from(sum)
         };
         let sums: Vec<_> = (0..self.rows.nrows()).into_par_iter().step_by(ROWS_AT_ONCE).map(sum_from).collect();
         let mut of_penalty = parameters * self.penalty;
