@@ -13,6 +13,7 @@ use noteshift::report::{Cell, Table};
 use noteshift::study::{Databases, Dataset};
 use noteshift::synth::{Hospital, Truth};
 use noteshift::{MatchedPair, Progress};
+use noteshift_benches::peak_mib;
 use noteshift_examples::{Bars, Outcome, exit, print};
 
 const MOST_SECONDS: f64 = 300.0;
@@ -89,13 +90,6 @@ fn held_mib(dataset: &Dataset) -> Outcome<f64> {
         bytes += dataset.notes(split)?.map(|(_, text)| text.len()).sum::<usize>();
     }
     Ok(bytes as f64 / f64::from(1 << 20))
-}
-
-/// The most memory that this process has had resident, as Linux counts it.
-fn peak_mib() -> Outcome<f64> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
-    Ok(kib.ok_or("the system does not tell the peak memory")?.parse::<f64>()? / 1024.0)
 }
 
 /// Times each task that the workflow reports.

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use noteshift::{Corpus, Note, Pipeline};
+use noteshift_benches::peak_mib;
 use noteshift_examples::{Outcome, exit, print};
 use rand::seq::IndexedRandom;
 
@@ -27,7 +28,7 @@ fn run() -> Outcome {
         let confirmed = pipeline.explain(&a, &b)?.findings.iter().filter(|finding| finding.confirmed).count();
         let seconds = start.elapsed().as_secs_f64();
         let growth = previous.replace(seconds).map(|before| format!("{:.1}×", seconds / before)).unwrap_or_default();
-        print(format_args!("| {size} | {seconds:.1} | {growth} | {:.2} | {confirmed} |", peak_gibibytes()?))?;
+        print(format_args!("| {size} | {seconds:.1} | {growth} | {:.2} | {confirmed} |", peak_mib()? / 1024.0))?;
     }
     Ok(())
 }
@@ -38,10 +39,4 @@ fn spliced(texts: &[&str], count: usize) -> Corpus {
     let mut halves =
         || texts.choose(&mut rng).map_or(("", ""), |text| text.split_at(text.floor_char_boundary(text.len() / 2)));
     (0..count).map(|row| Note::new(row.to_string(), [halves().0, halves().1].join(" "))).collect()
-}
-
-fn peak_gibibytes() -> Outcome<f64> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).ok_or("the system gives no peak memory")?;
-    Ok(line.trim_end_matches("kB").trim().parse::<f64>()? / f64::from(1 << 20))
 }

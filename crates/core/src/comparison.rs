@@ -1,10 +1,11 @@
 //! The result of comparing two sets of notes.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Claim, Detection, EncoderInfo, Finding, Interval, Quote, Side, Span, Statistic};
+use crate::{Claim, Corpus, Detection, EncoderInfo, Finding, Interval, Note, Quote, Side, Span, Statistic};
 
 /// Whether the notes shifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -103,6 +104,23 @@ pub struct Tally {
     pub truncated: usize,
     /// The number of groups, if any note has one.
     pub groups: Option<usize>,
+}
+
+impl Tally {
+    /// Counts a corpus that has not been encoded yet, so none of it is truncated.
+    pub fn of(corpus: &Corpus) -> Self {
+        let with_text = || corpus.notes().iter().filter(|note| !note.is_blank());
+        let notes = with_text().count();
+        let groups: HashSet<&str> = with_text().filter_map(Note::group).collect();
+        Self {
+            name: corpus.name().map(str::to_owned),
+            notes,
+            skipped: corpus.len() - notes,
+            duplicates: notes - with_text().map(Note::text).collect::<HashSet<_>>().len(),
+            truncated: 0,
+            groups: (!groups.is_empty()).then_some(groups.len()),
+        }
+    }
 }
 
 /// The notes that represent each side, most telling first.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use noteshift_core::{Corpus, Error, Note, Pool, Result, Side, Tally};
+use noteshift_core::{Corpus, Embeddings, Error, Note, Pool, Result, Side, Tally};
 
 use super::Pipeline;
 
@@ -38,13 +38,7 @@ impl Pipeline {
             }));
         }
         let texts: Vec<&str> = distinct.iter().map(|kept| kept.note.text()).collect();
-        let embeddings = self.encoder.encode(&texts, &self.progress).map_err(|error| match error {
-            Error::NonFinite { row, .. } if (1..=distinct.len()).contains(&row) => {
-                Error::non_finite(Some(distinct[row - 1].side), distinct[row - 1].row + 1)
-            }
-            other => other,
-        })?;
-        Error::check_shape("embeddings from the encoder", texts.len(), embeddings.len())?;
+        let embeddings = self.encode(&texts, |text| (Some(distinct[text].side), distinct[text].row))?;
 
         let pool = Pool::new(
             kept_a.iter().map(|kept| kept.note),
@@ -56,25 +50,30 @@ impl Pipeline {
         }
         Ok((pool, [tally_a, tally_b]))
     }
+
+    /// An embedding for each text. `origin` gives a text's side and its row in the caller's corpus, for an error to name.
+    pub(crate) fn encode(&self, texts: &[&str], origin: impl Fn(usize) -> (Option<Side>, usize)) -> Result<Embeddings> {
+        let embeddings = self.encoder.encode(texts, &self.progress).map_err(|error| match error {
+            Error::NonFinite { row, .. } if (1..=texts.len()).contains(&row) => {
+                let (side, row) = origin(row - 1);
+                Error::non_finite(side, row + 1)
+            }
+            other => other,
+        })?;
+        Error::check_shape("embeddings from the encoder", texts.len(), embeddings.len())?;
+        Ok(embeddings)
+    }
 }
 
 fn sift<'a>(corpus: &'a Corpus, side: Side, copied: &HashSet<&str>) -> Result<(Vec<Kept<'a>>, Tally)> {
-    let with_text = || corpus.notes().iter().enumerate().filter(|(_, note)| !note.is_blank());
+    let with_text = corpus.notes().iter().enumerate().filter(|(_, note)| !note.is_blank());
     let mut seen = HashSet::new();
-    let kept: Vec<_> = with_text()
+    let kept: Vec<_> = with_text
         .filter(|(_, note)| seen.insert(note.text()) || copied.contains(note.text()))
         .map(|(row, note)| Kept { side, row, note })
         .collect();
     if kept.is_empty() {
         return Err(Error::empty_side(side, corpus.name()));
     }
-    let groups: HashSet<&str> = with_text().filter_map(|(_, note)| note.group()).collect();
-
-    let mut tally = Tally::default();
-    tally.name = corpus.name().map(str::to_owned);
-    tally.notes = with_text().count();
-    tally.skipped = corpus.len() - tally.notes;
-    tally.duplicates = tally.notes - kept.len();
-    tally.groups = (!groups.is_empty()).then_some(groups.len());
-    Ok((kept, tally))
+    Ok((kept, Tally::of(corpus)))
 }

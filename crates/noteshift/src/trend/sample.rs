@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use noteshift_core::{Corpus, Embeddings, Error, Note, Period, Pool, Result, Side, Tally, Window};
+use noteshift_core::{Corpus, Embeddings, Note, Period, Pool, Result, Side, Tally, Window};
 use noteshift_math::{Design, rng};
 use rand::seq::SliceRandom;
 
@@ -34,7 +34,9 @@ impl<'a> Sample<'a> {
     pub(super) fn draw(pipeline: &Pipeline, corpus: &'a Corpus, calendar: &Calendar, most: usize) -> Result<Self> {
         let mut rng = rng(pipeline.settings.seed, "trend sample");
         let mut periods: Vec<Period> = calendar.names.iter().map(|name| Period::new(name, 0, 0)).collect();
-        let (mut tally, mut seen) = (tally(corpus), HashSet::new());
+        let (mut tally, mut seen) = (Tally::of(corpus), HashSet::new());
+        // Here a copy counts only if it is drawn from the same period.
+        tally.duplicates = 0;
         let mut drawn = calendar.rows.clone();
         drawn.shuffle(&mut rng);
         drawn.retain(|&(row, period)| {
@@ -60,12 +62,8 @@ impl<'a> Sample<'a> {
         };
         let rows = notes.iter().zip(&drawn).zip(units).map(row).collect();
 
-        let embeddings = encode(pipeline, &notes).map_err(|error| match error {
-            Error::NonFinite { row, .. } if (1..=drawn.len()).contains(&row) => {
-                Error::non_finite(None, drawn[row - 1].0 + 1)
-            }
-            other => other,
-        })?;
+        let texts: Vec<&str> = notes.iter().map(|note| note.text()).collect();
+        let embeddings = pipeline.encode(&texts, |text| (None, drawn[text].0))?;
         tally.truncated = embeddings.truncated().iter().filter(|&&cut| cut).count();
         Ok(Self { rows, embeddings, periods, tally, most_a_side: most.max(MOST_NOTES_A_SIDE) })
     }
@@ -86,22 +84,4 @@ impl<'a> Sample<'a> {
         let note = |row: usize| self.rows[row].note;
         Pool::new(a.into_iter().map(note), b.into_iter().map(note), embeddings).ok()
     }
-}
-
-fn encode(pipeline: &Pipeline, notes: &[&Note]) -> Result<Embeddings> {
-    let texts: Vec<&str> = notes.iter().map(|note| note.text()).collect();
-    let embeddings = pipeline.encoder.encode(&texts, &pipeline.progress)?;
-    Error::check_shape("embeddings from the encoder", texts.len(), embeddings.len())?;
-    Ok(embeddings)
-}
-
-fn tally(corpus: &Corpus) -> Tally {
-    let with_text = || corpus.notes().iter().filter(|note| !note.is_blank());
-    let groups: HashSet<&str> = with_text().filter_map(Note::group).collect();
-    let mut tally = Tally::default();
-    tally.name = corpus.name().map(str::to_owned);
-    tally.notes = with_text().count();
-    tally.skipped = corpus.len() - tally.notes;
-    tally.groups = (!groups.is_empty()).then_some(groups.len());
-    tally
 }

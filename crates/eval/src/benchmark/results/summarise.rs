@@ -1,8 +1,6 @@
 //! From trials to means.
 
-use std::collections::HashSet;
-
-use noteshift_core::{Corpus, Inducer, Note, Separation, Tally};
+use noteshift_core::{Corpus, Inducer, Separation, Tally};
 
 use super::{Cell, Estimate, InducedShift, Purity, Results, Setup};
 use crate::benchmark::plan::Sheet;
@@ -18,7 +16,7 @@ impl Results {
         Self {
             cells: cells.collect(),
             shifts: by_inducer().map(|(inducer, sheets)| shift(inducer, sheets)).collect(),
-            notes: tally(corpus),
+            notes: Tally::of(corpus),
             warnings: Vec::new(),
             settings: Setup {
                 version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -78,16 +76,4 @@ fn shift(inducer: &dyn Inducer, sheets: &[Sheet]) -> InducedShift {
         mmd_biased: Estimate::of(mmds().map(|mmd| mmd.biased.into())),
         mmd_unbiased: Estimate::of(mmds().map(|mmd| mmd.unbiased.into())),
     }
-}
-
-fn tally(corpus: &Corpus) -> Tally {
-    let with_text = || corpus.notes().iter().filter(|note| !note.is_blank());
-    let groups: HashSet<&str> = with_text().filter_map(Note::group).collect();
-    let mut tally = Tally::default();
-    tally.name = corpus.name().map(str::to_owned);
-    tally.notes = with_text().count();
-    tally.skipped = corpus.len() - tally.notes;
-    tally.duplicates = tally.notes - with_text().map(Note::text).collect::<HashSet<_>>().len();
-    tally.groups = (!groups.is_empty()).then_some(groups.len());
-    tally
 }
