@@ -9,6 +9,7 @@
 //! ```
 
 mod auroc;
+mod bends;
 mod contrasts;
 mod design;
 mod interval;
@@ -22,6 +23,8 @@ mod random;
 mod sample;
 
 pub use auroc::{auroc, macro_auroc};
+#[doc(hidden)]
+pub use bends::Bends;
 pub use contrasts::{Contrasts, ZScores};
 pub use design::Design;
 pub use interval::{difference_interval, share_interval};

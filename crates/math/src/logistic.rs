@@ -4,6 +4,11 @@ use ndarray::{Array1, ArrayView1, ArrayView2, s};
 use noteshift_core::{Error, Result};
 use rayon::prelude::*;
 
+use crate::Bends;
+
+/// The curvature changes little between Newton steps, so what one learned of it halves the work of the next.
+const MOST_BENDS: usize = 64;
+
 /// A fitted logistic regression.
 #[derive(Clone, Debug)]
 pub struct Logistic {
@@ -15,7 +20,7 @@ impl Logistic {
     /// Minimises the summed log loss plus `penalty`/2 · ‖weights‖², with a free intercept. This is scikit-learn's
     /// objective with `C` = 1 / `penalty`.
     ///
-    /// It takes Newton steps, each solved by conjugate gradients, so no matrix larger than `rows` is formed.
+    /// It takes Newton steps, each solved by preconditioned conjugate gradients, so no matrix larger than `rows` is formed.
     pub fn fit(rows: ArrayView2<'_, f32>, labels: &[bool], penalty: f32) -> Result<Self> {
         Error::check_shape("labels", rows.nrows(), labels.len())?;
         if !(penalty > 0.0 && penalty.is_finite()) {
@@ -73,10 +78,11 @@ impl Problem<'_> {
     fn solve(&self) -> Array1<f32> {
         let mut parameters = Array1::zeros(self.rows.ncols() + 1);
         let mut logits: Array1<f32> = Array1::zeros(self.rows.nrows());
+        let mut seen = Bends::new(MOST_BENDS);
         for _ in 0..100 {
             let misses = (&logits * &self.signs).mapv(|margin| sigmoid(-f64::from(margin)) as f32);
             let gradient = self.pull_back(|index, _| -misses[index] * self.signs[index], &parameters);
-            let step = self.newton_step(&gradient, &misses.mapv(|miss| miss * (1.0 - miss)));
+            let step = self.newton_step(&gradient, &misses.mapv(|miss| miss * (1.0 - miss)), &mut seen);
             let logit_step = self.logits(&step);
 
             let loss = self.loss(&parameters, &logits);
@@ -94,22 +100,29 @@ impl Problem<'_> {
         parameters
     }
 
-    fn newton_step(&self, gradient: &Array1<f32>, curvature: &Array1<f32>) -> Array1<f32> {
+    fn newton_step(&self, gradient: &Array1<f32>, curvature: &Array1<f32>, seen: &mut Bends) -> Array1<f32> {
+        // Conjugate gradients need the preconditioner to stay the same.
+        let earlier = seen.clone();
         let mut step = Array1::zeros(gradient.len());
         let mut residual = -gradient;
-        let mut direction = residual.clone();
-        let mut remaining = residual.dot(&residual);
-        let enough = 0.01 * remaining;
+        let mut direction = earlier.undo(residual.clone());
+        let mut remaining = residual.dot(&direction);
+        let enough = 0.01 * residual.dot(&residual);
         for _ in 0..200 {
             let bent = self.pull_back(|index, row| logit(row, &direction) * curvature[index], &direction);
             let bend = direction.dot(&bent);
-            if remaining <= enough || bend <= 0.0 {
+            if bend <= 0.0 {
                 break;
             }
             step.scaled_add(remaining / bend, &direction);
             residual.scaled_add(-remaining / bend, &bent);
-            let left = residual.dot(&residual);
-            direction = &residual + &(direction * (left / remaining));
+            seen.push(direction.clone(), bent);
+            if residual.dot(&residual) <= enough {
+                break;
+            }
+            let guess = earlier.undo(residual.clone());
+            let left = residual.dot(&guess);
+            direction = guess + direction * (left / remaining);
             remaining = left;
         }
         step

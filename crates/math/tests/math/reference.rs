@@ -1,5 +1,6 @@
 use ndarray::{Array1, Array2};
 use noteshift_math::{Logistic, Rbf, principal_components};
+use rand::RngExt;
 
 /// Made by scripts/reference/numerics.py.
 fn reference(name: &str) -> Array1<f32> {
@@ -25,6 +26,22 @@ fn logistic_regression_matches_scikit_learn() {
     let probabilities = model.probabilities(rows().view()).unwrap();
     assert_close(probabilities.iter().map(|&p| p as f32).collect(), reference("probabilities"), 1e-3);
     assert!(Logistic::fit(rows().view(), &labels, f32::NAN).is_err());
+}
+
+#[test]
+fn logistic_regression_reaches_the_minimum_when_columns_differ_widely_in_scale() {
+    let mut rng = noteshift_math::rng(0, "logistic");
+    for (penalty, signal) in [(1.0, 0.3), (0.01, 3.0), (100.0, 0.0)] {
+        let rows = Array2::from_shape_fn((1200, 90), |(row, column)| {
+            (rng.random_range(-1.0..1.0) + signal * (row % 2) as f32 + 0.5) / (column + 1) as f32
+        });
+        let labels: Vec<bool> = (0..1200).map(|row| row % 2 == 1).collect();
+        let model = Logistic::fit(rows.view(), &labels, penalty).unwrap();
+        let misses = model.probabilities(rows.view()).unwrap().into_iter().zip(&labels);
+        let misses: Array1<f32> = misses.map(|(p, &label)| p as f32 - f32::from(label)).collect();
+        assert_close(misses.dot(&rows), &model.weights() * -penalty, 0.01);
+        assert!(misses.sum().abs() < 0.01, "{}", misses.sum());
+    }
 }
 
 #[test]

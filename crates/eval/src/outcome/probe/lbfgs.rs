@@ -1,8 +1,7 @@
 //! L-BFGS that leaves evaluation to its caller, so that many searches can share each matrix product.
 
-use std::collections::VecDeque;
-
 use ndarray::Array1;
+use noteshift_math::Bends;
 
 const MEMORY: usize = 10;
 const MOST_EVALUATIONS: usize = 300;
@@ -16,15 +15,14 @@ pub(super) struct Lbfgs {
     loss: f64,
     gradient: Array1<f32>,
     step: Array1<f32>,
-    /// Recent steps, each with the change in gradient that it brought.
-    history: VecDeque<(Array1<f32>, Array1<f32>)>,
+    history: Bends,
     evaluations: usize,
 }
 
 impl Lbfgs {
     pub(super) fn new(start: Array1<f32>) -> Self {
         let zeros = Array1::zeros(start.len());
-        let history = VecDeque::new();
+        let history = Bends::new(MEMORY);
         Self { point: start, loss: f64::INFINITY, gradient: zeros.clone(), step: zeros, history, evaluations: 0 }
     }
 
@@ -49,11 +47,7 @@ impl Lbfgs {
             self.step *= 0.25;
             return;
         }
-        let change = &gradient - &self.gradient;
-        if self.step.dot(&change) > 0.0 {
-            self.history.push_front((self.step.clone(), change));
-            self.history.truncate(MEMORY);
-        }
+        self.history.push(self.step.clone(), &gradient - &self.gradient);
         (self.point, self.loss, self.gradient) = (self.trial(), loss, gradient);
         self.step = self.direction();
     }
@@ -63,20 +57,9 @@ impl Lbfgs {
     }
 
     fn direction(&self) -> Array1<f32> {
-        let mut direction = -&self.gradient;
-        let mut shares = Vec::with_capacity(MEMORY);
-        for (step, change) in &self.history {
-            shares.push(step.dot(&direction) / step.dot(change));
-            direction.scaled_add(-shares[shares.len() - 1], change);
+        if self.history.is_empty() {
+            return -&self.gradient * self.gradient.dot(&self.gradient).sqrt().max(1e-6).recip();
         }
-        direction *= match self.history.front() {
-            Some((step, change)) => step.dot(change) / change.dot(change),
-            None => self.gradient.dot(&self.gradient).sqrt().max(1e-6).recip(),
-        };
-        for ((step, change), share) in self.history.iter().zip(shares).rev() {
-            let correction = share - change.dot(&direction) / step.dot(change);
-            direction.scaled_add(correction, step);
-        }
-        direction
+        self.history.undo(-&self.gradient)
     }
 }
