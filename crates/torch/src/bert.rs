@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ndarray::{Array2, ArrayView1, ArrayViewMut2, s};
 use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress};
+use rayon::ThreadPool;
 use rayon::prelude::*;
 use tch::Tensor;
 
@@ -18,6 +19,7 @@ use crate::stages::Stages;
 use crate::tokenizer::Tokenizer;
 use crate::vocabulary::Vocabulary;
 use crate::windows::{self, Limits, Window};
+use crate::workers::workers;
 use crate::{BertBuilder, Precision};
 
 /// A BERT or Megatron-BERT encoder.
@@ -26,7 +28,7 @@ use crate::{BertBuilder, Precision};
 /// one is cut into consecutive windows, and gets the mean of their vectors, weighted by their numbers of tokens. If the
 /// model normalises, that comes last.
 ///
-/// Calls block, and need no async runtime. Calls from several threads take turns, since each uses every core.
+/// Calls block, and need no async runtime. Calls from several threads share one set of workers.
 pub struct Bert {
     info: EncoderInfo,
     plan: Plan,
@@ -48,8 +50,8 @@ pub(crate) struct Plan {
 
 struct Loaded {
     tokenizer: Tokenizer,
-    /// Tensors are not `Sync`.
-    model: Mutex<Model>,
+    model: Model,
+    workers: ThreadPool,
 }
 
 impl Bert {
@@ -83,15 +85,18 @@ impl Bert {
         Tokenizer::new(vocabulary, config.vocabulary)
     }
 
-    fn load(&self, progress: &dyn Progress) -> Result<Arc<Loaded>> {
+    fn load(&self, progress: &dyn Progress) -> noteshift_core::Result<Arc<Loaded>> {
         let Plan { config, checkpoint, backend, .. } = &self.plan;
-        let mut slot = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(loaded) = &*slot {
+        let slot = || self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(loaded) = &*slot() {
             return Ok(Arc::clone(loaded));
         }
-        let tokenizer = self.tokenizer(progress)?;
-        let model = Mutex::new(Model::load(checkpoint, config, *backend)?);
-        Ok(Arc::clone(slot.insert(Arc::new(Loaded { tokenizer, model }))))
+        // The lock is not held: a caller's rayon thread takes up other work while it waits, and may come back here.
+        let workers = workers(*backend)?;
+        let (tokenizer, model) =
+            workers.join(|| self.tokenizer(progress), || Model::load(checkpoint, config, *backend));
+        let loaded = Arc::new(Loaded { tokenizer: tokenizer?, model: model?, workers });
+        Ok(Arc::clone(slot().get_or_insert(loaded)))
     }
 
     /// Fills a row for each text, and tells which texts were cut short.
@@ -105,12 +110,17 @@ impl Bert {
         let limits = self.plan.limits;
         let tokenized = texts.par_iter().map(|text| loaded.tokenizer.ids(text, limits.note_tokens()));
         let (notes, truncated): (Vec<_>, Vec<_>) = tokenized.collect::<Result<_>>()?;
-        for batch in windows::batches(&limits.windows(&notes)) {
-            let vectors = self.run(loaded, batch)?;
-            for (window, vector) in batch.iter().zip(vectors.chunks_exact(rows.ncols())) {
-                rows.row_mut(window.note).scaled_add(window.share, &ArrayView1::from(vector));
-            }
+        let windows = limits.windows(&notes);
+        let batches: Vec<_> = windows::batches(&windows).collect();
+        // One at a time, so that a worker with nothing to do can take any batch that is left.
+        let run = batches.par_iter().with_max_len(1).map(|batch| {
+            let vectors = self.run(loaded, batch);
             progress.advance(batch.iter().filter(|window| window.is_last).count() as u64);
+            vectors
+        });
+        let (vectors, width) = (run.collect::<Result<Vec<_>>>()?, rows.ncols());
+        for (window, vector) in windows.iter().zip(vectors.iter().flat_map(|batch| batch.chunks_exact(width))) {
+            rows.row_mut(window.note).scaled_add(window.share, &ArrayView1::from(vector));
         }
         if self.plan.stages.normalize {
             for mut row in rows.rows_mut() {
@@ -126,9 +136,8 @@ impl Bert {
         for window in batch {
             packed.push(loaded.tokenizer.framed(window.ids));
         }
-        let model = loaded.model.lock().unwrap_or_else(PoisonError::into_inner);
         let _no_grad = tch::no_grad_guard();
-        let states = model.forward(Tensor::new(), &packed, &mut Dropout::Off)?;
+        let states = loaded.model.forward(Tensor::new(), &packed, &mut Dropout::Off)?;
         let pooled = self.plan.stages.pooling.apply(&states, &packed)?;
         Ok(pooled.f_to_device(tch::Device::Cpu)?.f_contiguous()?.f_view(-1)?.try_into()?)
     }
@@ -149,7 +158,7 @@ impl Encoder for Bert {
         progress.start("Encoding notes", texts.len() as u64);
         let outcome = windows::groups(texts).try_for_each(|group| {
             let rows = rows.slice_mut(s![truncated.len()..truncated.len() + group.len(), ..]);
-            self.fill(&loaded, group, rows, progress).map(|flags| truncated.extend(flags))
+            loaded.workers.install(|| self.fill(&loaded, group, rows, progress)).map(|flags| truncated.extend(flags))
         });
         progress.finish();
         outcome?;

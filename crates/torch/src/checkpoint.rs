@@ -13,6 +13,9 @@ use tch::{Kind, Tensor};
 use crate::error::{Error, Result};
 use crate::source::short_digest;
 
+/// Few enough to stay in the cache on their way to the tensor. Touching fresh memory is most of the cost of loading.
+const NUMBERS_AT_ONCE: usize = 1 << 14;
+
 /// An open file of weights. Opening reads only its table of contents.
 pub(crate) struct Checkpoint {
     path: PathBuf,
@@ -33,6 +36,24 @@ struct Entry {
 enum Bytes {
     Range { start: u64, length: usize },
     Pickled(pytorch_reader::Tensor),
+}
+
+impl Bytes {
+    /// A reader of the bytes, and their number.
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read>, usize)> {
+        match self {
+            Self::Range { start, length } => {
+                let mut file = File::open(path)?;
+                file.seek(SeekFrom::Start(*start))?;
+                Ok((Box::new(file), *length))
+            }
+            Self::Pickled(tensor) => {
+                let bytes = tensor.read()?;
+                let length = bytes.len();
+                Ok((Box::new(io::Cursor::new(bytes)), length))
+            }
+        }
+    }
 }
 
 impl Checkpoint {
@@ -72,20 +93,23 @@ impl Checkpoint {
         self.entry(name, shape).map(drop)
     }
 
-    /// Reads a tensor, in the number type of the file.
-    pub(crate) fn read(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
-        let (entry, kind) = self.entry(name, shape)?;
-        let bytes = match &entry.bytes {
-            Bytes::Range { start, length } => read_range(&self.path, *start, *length),
-            Bytes::Pickled(tensor) => tensor.read(),
-        };
-        let bytes = bytes.map_err(|error| Error::file(&self.path, format!("tensor `{name}`: {error}")))?;
-        // libtorch copies as many bytes as the shape implies, without looking.
-        if shape.iter().try_fold(kind.elt_size_in_bytes(), |size, &n| size.checked_mul(n)) != Some(bytes.len()) {
+    /// Reads a tensor as numbers of the type `kind`.
+    pub(crate) fn read(&self, name: &str, shape: &[usize], kind: Kind) -> Result<Tensor> {
+        let (entry, stored) = self.entry(name, shape)?;
+        let unreadable = |error: io::Error| Error::file(&self.path, format!("tensor `{name}`: {error}"));
+        let (mut source, length) = entry.bytes.open(&self.path).map_err(unreadable)?;
+        let size = stored.elt_size_in_bytes();
+        if shape.iter().try_fold(size, |size, &n| size.checked_mul(n)) != Some(length) {
             return Err(Error::file(&self.path, format!("tensor `{name}` does not fill its shape")));
         }
-        let shape: Vec<i64> = shape.iter().map(|&n| n as i64).collect();
-        Ok(Tensor::f_from_data_size(&bytes, &shape, kind)?)
+        let numbers = Tensor::f_empty([(length / size) as i64], (kind, tch::Device::Cpu))?;
+        let mut buffer = vec![0; length.min(NUMBERS_AT_ONCE * size)];
+        for mut piece in numbers.f_split(NUMBERS_AT_ONCE as i64, 0)? {
+            let bytes = &mut buffer[..piece.numel() * size];
+            source.read_exact(bytes).map_err(unreadable)?;
+            piece.f_copy_(&Tensor::f_from_data_size(bytes, &piece.size(), stored)?)?;
+        }
+        Ok(numbers.f_view(shape.iter().map(|&n| n as i64).collect::<Vec<_>>().as_slice())?)
     }
 
     fn entry(&self, name: &str, shape: &[usize]) -> Result<(&Entry, Kind)> {
@@ -118,14 +142,6 @@ fn standard_name(name: &str) -> String {
         Some((layer, "beta")) => format!("{layer}.bias"),
         _ => name.to_owned(),
     }
-}
-
-fn read_range(path: &Path, start: u64, length: usize) -> io::Result<Vec<u8>> {
-    let mut file = File::open(path)?;
-    file.seek(SeekFrom::Start(start))?;
-    let mut bytes = vec![0; length];
-    file.read_exact(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The file is the header's length, the header, and the data. The crate's own reader wants all of it in memory.

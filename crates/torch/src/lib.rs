@@ -38,6 +38,7 @@ mod tokenizer;
 mod train;
 mod vocabulary;
 mod windows;
+mod workers;
 
 pub use bert::Bert;
 pub use builder::BertBuilder;

@@ -16,7 +16,7 @@ use noteshift_core::{OutcomeModel, Predictor, Progress, Result, Training};
 use self::head::Head;
 pub use self::prototype::{AttendedWord, Prototype, PrototypicalNote};
 pub use self::trained::TrainedClassifier;
-use crate::train::on_workers;
+use crate::workers::workers;
 use crate::{Bert, Error, Recipe};
 
 /// An encoder and a head that learn a binary, multi-class or multi-label task together.
@@ -82,7 +82,8 @@ impl Classifier {
 
     /// [`OutcomeModel::train`], with the model's own type.
     pub fn fit(&self, training: &Training, seed: u64, progress: &dyn Progress) -> Result<TrainedClassifier> {
-        on_workers(self.bert.plan().backend, || fitting::Fitting { classifier: self, training, seed, progress }.run())
+        workers(self.bert.plan().backend)?
+            .install(|| fitting::Fitting { classifier: self, training, seed, progress }.run())
     }
 }
 

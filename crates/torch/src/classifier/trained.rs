@@ -10,8 +10,9 @@ use tch::Kind;
 use super::head::{Head, probabilities};
 use super::{Prototype, calibration};
 use crate::source::read_json;
-use crate::train::{Inputs, Network, Tensors, on_workers, task};
+use crate::train::{Inputs, Network, Tensors, task};
 use crate::windows::{self, Limits, SMALLEST_WINDOW};
+use crate::workers::workers;
 use crate::{Bert, Device, Error};
 
 pub(super) const FILES_VERSION: u64 = 1;
@@ -48,8 +49,7 @@ impl TrainedClassifier {
 
         let labels = card.task().labels().len();
         let shapes = head.shapes(plan.config.width, labels).into_iter().chain(calibration::shapes(labels));
-        let weights =
-            shapes.map(|(name, shape)| Ok((name, plan.checkpoint.read(name, &shape)?.f_to_kind(Kind::Float)?)));
+        let weights = shapes.map(|(name, shape)| Ok((name, plan.checkpoint.read(name, &shape, Kind::Float)?)));
         let network =
             Network { limits, ..Network::load(&bert, &Silent)? }.with(&weights.collect::<Result<Tensors, Error>>()?)?;
         let prototypes = if head == Head::Proto { read_json(&folder.join(PROTOTYPES))? } else { Vec::new() };
@@ -79,13 +79,13 @@ impl Predictor for TrainedClassifier {
         let mut all = Array2::zeros((texts.len(), self.card.task().labels().len()));
         let (mut done, mut truncated) = (0, 0);
         task(progress, "Predicting", texts.len(), || {
-            on_workers(self.network.backend, || {
+            workers(self.network.backend)?.install(|| {
                 for group in windows::groups(texts) {
                     let (rows, cut) = self.predict_group(group, progress)?;
                     all.slice_mut(s![done..done + group.len(), ..]).assign(&rows);
                     (done, truncated) = (done + group.len(), truncated + cut);
                 }
-                Ok(())
+                Ok::<_, noteshift_core::Error>(())
             })
         })?;
         Ok(self.card.predictions(all)?.with_truncated(truncated))

@@ -1,16 +1,18 @@
 //! Embeddings, attention, feed-forward, and the layer that joins the last two.
 
-use tch::{Kind, TchError, Tensor};
+use tch::{TchError, Tensor};
 
+use super::attention::attend;
 use super::parts::{LayerNorm, Linear, Weights};
 use super::{Dropout, Packed};
 use crate::config::{Activation, Architecture, Config};
 use crate::error::Result;
+use crate::workers::Shared;
 
 pub(super) struct Embeddings {
-    words: Tensor,
-    positions: Tensor,
-    token_types: Tensor,
+    words: Shared,
+    positions: Shared,
+    token_types: Shared,
     /// BERT only.
     norm: Option<LayerNorm>,
 }
@@ -29,12 +31,11 @@ impl Embeddings {
 
     pub(super) fn forward(&self, batch: &Packed) -> Result<Tensor, TchError> {
         // A note is a single segment, so every token has type 0.
-        let device = self.words.device();
-        let sum = self
-            .words
-            .f_index_select(0, &batch.ids()?.f_to_device(device)?)?
-            .f_add_(&self.token_types.f_select(0, 0)?)?
-            .f_add_(&self.positions.f_index_select(0, &batch.positions()?.f_to_device(device)?)?)?;
+        let words = self.words.get();
+        let sum = words
+            .f_index_select(0, &batch.ids()?.f_to_device(words.device())?)?
+            .f_add_(&self.token_types.get().f_select(0, 0)?)?
+            .f_add_(&self.positions.get().f_index_select(0, &batch.positions()?.f_to_device(words.device())?)?)?;
         match &self.norm {
             Some(norm) => norm.forward(&sum),
             None => Ok(sum),
@@ -102,19 +103,7 @@ impl Attention {
     }
 
     fn forward(&self, x: &Tensor, batch: &Packed) -> Result<Tensor, TchError> {
-        // On a CPU, libtorch's bf16 attention spends more on setting up its many small products than it saves on them.
-        let kind = if x.device() == tch::Device::Cpu { Kind::Float } else { x.f_kind()? };
-        let context = batch.map_runs(&self.query_key_value.forward(x)?.f_to_kind(kind)?, |run| {
-            let (sequences, length, _) = run.size3()?;
-            let parts = run.f_reshape([sequences, length, 3, self.heads, -1])?.f_unbind(2)?;
-            // Each is [sequences, heads, length, head width].
-            let part = |index: usize| parts[index].f_transpose(1, 2);
-            let (query, key, value) = (part(0)?, part(1)?, part(2)?);
-            Tensor::f_scaled_dot_product_attention(&query, &key, &value, None::<Tensor>, 0.0, false, None, false)?
-                .f_transpose(1, 2)?
-                .f_reshape([sequences * length, -1])
-        })?;
-        self.output.forward(&context.f_to_kind(x.f_kind()?)?)
+        self.output.forward(&batch.map_runs(&self.query_key_value.forward(x)?, |run| attend(&run, self.heads))?)
     }
 }
 

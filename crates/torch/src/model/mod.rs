@@ -9,6 +9,7 @@
 //! A model is a stack of *levels*: the embeddings are level 0, and each layer is one more. Training builds the frozen
 //! levels and the trained ones apart, from the same blocks that encoding uses.
 
+mod attention;
 mod blocks;
 mod dropout;
 mod packed;
@@ -16,6 +17,7 @@ mod parts;
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use tch::{TchError, Tensor};
 
 use self::blocks::{Embeddings, Layer};
@@ -52,11 +54,19 @@ impl Model {
         Self::assemble(config, levels, &placeholder).map(drop)
     }
 
+    /// Loads the levels side by side.
     pub(crate) fn load(checkpoint: &Checkpoint, config: &Config, backend: Backend) -> Result<Self> {
-        let model = Self::assemble(config, 0..config.levels(), &|name, shape| {
-            Ok(backend.adopt(&checkpoint.read(name, shape)?)?)
-        });
-        checkpoint.check_unchanged().and(model)
+        let read = |name: &str, shape: &[usize]| Ok(backend.adopt(&checkpoint.read(name, shape, backend.kind)?)?);
+        let level = |level: usize| Self::assemble(config, level..level + 1, &read);
+        let levels: Result<Vec<Self>> = (0..config.levels()).into_par_iter().map(level).collect();
+        checkpoint.check_unchanged()?;
+        let mut model = Self { embeddings: None, layers: Vec::new(), final_norm: None };
+        for level in levels? {
+            model.embeddings = model.embeddings.or(level.embeddings);
+            model.layers.extend(level.layers);
+            model.final_norm = level.final_norm;
+        }
+        Ok(model)
     }
 
     pub(crate) fn assemble(config: &Config, levels: Range<usize>, lookup: Lookup<'_>) -> Result<Self> {

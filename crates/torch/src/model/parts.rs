@@ -5,6 +5,7 @@ use tch::{Kind, TchError, Tensor};
 use crate::config::Config;
 use crate::error::Result;
 use crate::precision::cpu_has_bf16;
+use crate::workers::Shared;
 
 /// Gives the tensor of a name, which should have the given shape.
 pub(crate) type Lookup<'a> = &'a dyn Fn(&str, &[usize]) -> Result<Tensor>;
@@ -24,15 +25,15 @@ impl<'a> Weights<'a> {
         Self { prefix: format!("{}{name}.", self.prefix), ..*self }
     }
 
-    pub(super) fn get(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
-        (self.lookup)(&format!("{}{name}", self.prefix), shape)
+    pub(super) fn get(&self, name: &str, shape: &[usize]) -> Result<Shared> {
+        (self.lookup)(&format!("{}{name}", self.prefix), shape).map(Shared::new)
     }
 }
 
 pub(super) struct Linear {
     /// `[outputs, inputs]`.
-    weight: Tensor,
-    bias: Tensor,
+    weight: Shared,
+    bias: Shared,
     onednn: bool,
 }
 
@@ -41,46 +42,40 @@ impl Linear {
         let weight = weights.get("weight", &[outputs, inputs])?;
         // oneDNN refuses bf16 on a CPU without instructions for it.
         let onednn = tch::utils::has_mkldnn()
-            && weight.device() == tch::Device::Cpu
-            && (weight.f_kind()? == Kind::Float || cpu_has_bf16());
+            && weight.get().device() == tch::Device::Cpu
+            && (weight.get().f_kind()? == Kind::Float || cpu_has_bf16());
         Ok(Self { weight, bias: weights.get("bias", &[outputs])?, onednn })
     }
 
     /// One layer that gives the outputs of three side by side.
     pub(super) fn fuse([a, b, c]: [Self; 3]) -> Result<Self> {
         Ok(Self {
-            weight: Tensor::f_cat(&[a.weight, b.weight, c.weight], 0)?,
-            bias: Tensor::f_cat(&[a.bias, b.bias, c.bias], 0)?,
+            weight: Shared::new(Tensor::f_cat(&[a.weight.get(), b.weight.get(), c.weight.get()], 0)?),
+            bias: Shared::new(Tensor::f_cat(&[a.bias.get(), b.bias.get(), c.bias.get()], 0)?),
             onednn: a.onednn,
         })
     }
 
     pub(super) fn forward(&self, x: &Tensor) -> Result<Tensor, TchError> {
+        let (weight, bias) = (self.weight.get(), self.bias.get());
         if !self.onednn {
-            return x.f_linear(&self.weight, Some(&self.bias));
+            return x.f_linear(&weight, Some(&bias));
         }
         // `linear` goes to MKL. The same product as a 1×1 convolution on a channels-last view goes to oneDNN.
         let (tokens, inputs) = x.size2()?;
         // On one thread, libtorch gives the backward pass to oneDNN only for a batch of at least 16 images.
-        let images = if self.weight.requires_grad() && tokens % 16 == 0 { 16 } else { 1 };
+        let images = if weight.requires_grad() && tokens % 16 == 0 { 16 } else { 1 };
         x.f_reshape([images, tokens / images, 1, inputs])?
             .f_permute([0, 3, 1, 2])?
-            .f_mkldnn_convolution(
-                &self.weight.f_view([-1, inputs, 1, 1])?,
-                Some(&self.bias),
-                [0, 0],
-                [1, 1],
-                [1, 1],
-                1,
-            )?
+            .f_mkldnn_convolution(&weight.f_view([-1, inputs, 1, 1])?, Some(&bias), [0, 0], [1, 1], [1, 1], 1)?
             .f_permute([0, 2, 3, 1])?
             .f_reshape([tokens, -1])
     }
 }
 
 pub(super) struct LayerNorm {
-    weight: Tensor,
-    bias: Tensor,
+    weight: Shared,
+    bias: Shared,
     epsilon: f64,
 }
 
@@ -91,6 +86,7 @@ impl LayerNorm {
     }
 
     pub(super) fn forward(&self, x: &Tensor) -> Result<Tensor, TchError> {
-        x.f_layer_norm(self.weight.size(), Some(&self.weight), Some(&self.bias), self.epsilon, false)
+        let (weight, bias) = (self.weight.get(), self.bias.get());
+        x.f_layer_norm(weight.size(), Some(&weight), Some(&bias), self.epsilon, false)
     }
 }

@@ -7,7 +7,8 @@ use noteshift_core::{Corpus, Labelled, Note, Pool, Progress, Result, Side, Span,
 use super::head::{self, Judgement, Sides};
 use crate::Bert;
 use crate::tokenizer::Tokenizer;
-use crate::train::{Inputs, Network, Recipe, Run, Targets, on_workers, task};
+use crate::train::{Inputs, Network, Recipe, Run, Targets, task};
+use crate::workers::workers;
 
 /// The heads alone train on about this many notes, which takes several epochs of a small pool.
 const HEAD_NOTES: usize = 6400;
@@ -30,7 +31,7 @@ impl Study {
         let notes = labelled(pool)?;
         let (rows, validation) = split(&notes, seed);
         let objective = Sides { targets: Targets::new(&notes, recipe.class_weights), validation: &validation };
-        on_workers(bert.plan().backend, || {
+        workers(bert.plan().backend)?.install(|| {
             let network = Network::load(bert, progress)?;
             let network = network.with(&head::start(network.config.width)?)?;
             let inputs = Inputs::read(&network, pool.texts().rows(), |_| Vec::new())?;

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use tch::{Kind, Tensor};
 
 use super::network::{Shard, shown};
-use super::tensors::Shared;
 use super::{Network, Run, Tensors};
 use crate::error::Result;
 use crate::model::Dropout;
+use crate::workers::Shared;
 
 impl Run<'_> {
     /// Sets `gradients` to those of the summed loss of `rows` at `weights`, and returns that loss.

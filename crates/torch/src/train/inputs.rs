@@ -3,10 +3,10 @@
 use noteshift_core::{Progress, Span};
 use rayon::prelude::*;
 
-use super::tensors::Shared;
 use super::{Network, task};
 use crate::error::Result;
 use crate::windows::FRAME;
+use crate::workers::Shared;
 
 /// The frozen levels' states are kept for all the notes if they fit in this, and otherwise computed at each use.
 const MOST_KEPT_BYTES: usize = 4 << 30;

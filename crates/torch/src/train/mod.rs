@@ -14,7 +14,6 @@ mod resume;
 mod run;
 mod targets;
 mod tensors;
-mod workers;
 
 pub(crate) use self::inputs::Inputs;
 pub(crate) use self::network::Network;
@@ -24,7 +23,6 @@ pub(crate) use self::resume::StateFile;
 pub(crate) use self::run::{Best, Objective, Run};
 pub(crate) use self::targets::Targets;
 pub(crate) use self::tensors::{Tensors, numbers};
-pub(crate) use self::workers::on_workers;
 
 use noteshift_core::Progress;
 

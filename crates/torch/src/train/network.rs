@@ -41,7 +41,7 @@ impl Network {
         let plan = bert.plan();
         let weights = RefCell::new(Tensors::default());
         let read = Model::visit(&plan.config, 0..plan.config.levels(), &|name, shape| {
-            weights.borrow_mut().insert(name, plan.checkpoint.read(name, shape)?.f_to_kind(Kind::Float)?);
+            weights.borrow_mut().insert(name, plan.checkpoint.read(name, shape, Kind::Float)?);
             Ok(())
         });
         plan.checkpoint.check_unchanged().and(read)?;

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use tch::Tensor;
 
 use super::optimizer::AdamW;
-use super::tensors::Shared;
 use super::{Inputs, Network, Recipe, StateFile, Tensors, task};
 use crate::error::Result;
 use crate::model::Dropout;
+use crate::workers::Shared;
 
 /// Validation comes twice an epoch, but within these numbers of steps, and always after the last step.
 const STEPS_BETWEEN_VALIDATIONS: (usize, usize) = (10, 500);

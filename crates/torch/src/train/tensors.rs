@@ -1,31 +1,12 @@
 //! Tensors that threads can share.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Mutex, PoisonError};
 
 use safetensors::tensor::{Dtype, TensorView};
 use tch::{Kind, TchError, Tensor};
 
 use crate::error::{Error, Result};
-
-/// A tensor is not `Sync`, but each thread may hold a handle of its own to the same numbers.
-pub(crate) struct Shared(Mutex<Tensor>);
-
-impl Shared {
-    pub(crate) fn new(tensor: Tensor) -> Self {
-        Self(Mutex::new(tensor))
-    }
-
-    pub(crate) fn get(&self) -> Tensor {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).shallow_clone()
-    }
-}
-
-impl Clone for Shared {
-    fn clone(&self) -> Self {
-        Self::new(self.get())
-    }
-}
+use crate::workers::Shared;
 
 /// Tensors by name. A clone shares their numbers.
 #[derive(Clone, Default)]

@@ -2,6 +2,7 @@
 
 use noteshift_core::{Encoder, Silent};
 use noteshift_torch::Bert;
+use rayon::prelude::*;
 
 use crate::support::*;
 
@@ -58,6 +59,12 @@ fn a_huge_note_with_no_white_space_is_cut_between_characters() {
 fn no_texts_give_no_rows() {
     let found = megatron().encode(&[], &Silent).unwrap();
     assert_eq!((found.len(), found.width()), (0, 24));
+}
+
+#[test]
+fn a_callers_rayon_threads_can_share_an_encoder_that_is_not_loaded_yet() {
+    let bert = megatron();
+    (0..8).into_par_iter().for_each(|_| assert_matches(&bert, "megatron"));
 }
 
 #[test]
