@@ -50,7 +50,7 @@ fn write_and_measure(scale: f64) -> Outcome {
 fn measure(folder: &Path) -> Outcome {
     let (steps, start) = (Steps::default(), Instant::now());
     let databases = Databases::new(folder.join(Hospital::III), folder.join(Hospital::IV));
-    let dataset = databases.carevue(folder.join(Hospital::CAREVUE)).split(&steps)?;
+    let dataset = databases.with_carevue(folder.join(Hospital::CAREVUE)).split(&steps)?;
     let (seconds, peak) = (start.elapsed().as_secs_f64(), peak_mib()?);
 
     let truth = Truth::read(folder)?;

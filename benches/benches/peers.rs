@@ -7,7 +7,7 @@ use std::time::Instant;
 use clap::{Parser, Subcommand};
 use noteshift::benchmark::Benchmark;
 use noteshift::detect::{Mmd, Permutations};
-use noteshift::induce::{Change, Feature, Induction};
+use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::io::Store;
 use noteshift::ndarray::Array2;
 use noteshift::select::MeanDifference;
@@ -69,7 +69,7 @@ fn trial(path: &Path, trials: usize) -> Outcome {
     let corpus: Corpus = notes.notes().iter().zip(["1", "0"].into_iter().cycle()).map(with_feature).collect();
     let store = tempfile::tempdir()?;
     let benchmark = Benchmark::builder()
-        .inducer(Induction::new(Feature::equals("odd", "1"), Change::prevalences(0.6, 0.4)?))
+        .inducer(Induction::new(Feature::equals("odd", "1"), ShiftRule::prevalences(0.6, 0.4)?))
         .selector(MeanDifference::new())
         .encoder(Store::open(&store)?.wrap(Lexical::new()))
         .trials(trials)

@@ -29,13 +29,13 @@ impl InputFlags {
     pub fn reader(&self) -> Outcome<Reader> {
         let mut reader = Reader::new();
         if let Some(column) = &self.text {
-            reader = reader.text(column);
+            reader = reader.with_text_column(column);
         }
         if let Some(column) = &self.id {
-            reader = reader.id(column);
+            reader = reader.with_id_column(column);
         }
         if let Some(label) = &self.encoding {
-            reader = reader.encoding(label)?;
+            reader = reader.with_encoding(label)?;
         }
         Ok(reader)
     }

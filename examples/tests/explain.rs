@@ -101,6 +101,6 @@ fn the_example_selector_is_the_one_that_runs() {
 fn embed_writes_a_row_for_each_note_in_order() {
     let folder = files();
     assert!(run(env!("CARGO_BIN_EXE_embed"), folder.path(), "a.csv --out a.parquet").status.success());
-    let written = noteshift::io::Reader::new().text("id").read(folder.path().join("a.parquet")).unwrap();
+    let written = noteshift::io::Reader::new().with_text_column("id").read(folder.path().join("a.parquet")).unwrap();
     assert_eq!(written.texts(), (1..=300).map(|row| format!("0-{row}")).collect::<Vec<_>>());
 }

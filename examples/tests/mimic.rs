@@ -78,7 +78,11 @@ fn match_writes_the_planted_pairs() {
 fn notes_have_features_labs_and_labels() {
     let place = Workplace::new("notes");
     place.run("notes mimic-iv --out n.csv.gz --lab 50912 --gems gems").unwrap();
-    let reader = Reader::new().group("subject_id").attribute("diagnoses").attribute("lab_50912").attribute("died");
+    let reader = Reader::new()
+        .with_group_column("subject_id")
+        .with_attribute("diagnoses")
+        .with_attribute("lab_50912")
+        .with_attribute("died");
     let corpus = reader.read(place.folder.join("n.csv.gz")).unwrap();
     assert_eq!(corpus.len(), place.truth.iv.summaries);
     assert!(corpus.notes().iter().all(|note| note.text().starts_with("The patient was admitted")));
@@ -94,7 +98,7 @@ fn splits_writes_a_file_for_each() {
     assert_eq!(splits.len(), 9);
     for split in splits {
         let path = place.folder.join(format!("s/{}.csv", split["split"].as_str().unwrap()));
-        let corpus = Reader::new().attribute("diagnoses_plus").read(path).unwrap();
+        let corpus = Reader::new().with_attribute("diagnoses_plus").read(path).unwrap();
         assert!((1..=split["statistics"]["admissions"].as_u64().unwrap()).contains(&(corpus.len() as u64)));
         assert!(corpus.notes().iter().all(|note| note.text().starts_with("CHIEF COMPLAINT: ")));
     }

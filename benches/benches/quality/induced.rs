@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use noteshift::induce::{Change, Feature, Induction};
+use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::io::Reader;
 use noteshift::{Draw, Inducer, Pipeline, Side, Verdict};
 use noteshift_examples::{Outcome, print};
@@ -16,17 +16,21 @@ pub(crate) fn run(pipeline: &Pipeline, data: &Path, draws: usize, only: &str, se
     binary.push(Feature::list_holds("vax_types", "VARCEL"));
     let continuous = ["age_years", "hosp_days", "onset_days"].map(Feature::column);
     let columns = binary.iter().chain(&continuous).filter_map(Feature::attribute);
-    let corpus = columns.fold(Reader::new(), Reader::attribute).read(data.join("vaers/bench.csv.gz"))?;
+    let corpus = columns.fold(Reader::new(), Reader::with_attribute).read(data.join("vaers/bench.csv.gz"))?;
 
     let mut cells = Vec::new();
     for feature in &binary {
         for (a, b) in [(0.9, 0.1), (0.6, 0.4), (0.3, 0.0)] {
-            cells.push((format!("binary, {}, {a} v {b}", feature.name()), feature, Change::prevalences(a, b)?));
+            cells.push((format!("binary, {}, {a} v {b}", feature.name()), feature, ShiftRule::prevalences(a, b)?));
         }
     }
     for feature in &continuous {
         for value in [1.0, 3.0, 5.0] {
-            cells.push((format!("continuous, {}, T = {value}", feature.name()), feature, Change::temperature(value)?));
+            cells.push((
+                format!("continuous, {}, T = {value}", feature.name()),
+                feature,
+                ShiftRule::temperature(value)?,
+            ));
         }
     }
 

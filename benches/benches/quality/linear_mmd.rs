@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use noteshift::detect::Mmd;
-use noteshift::induce::{Change, Feature, Induction};
+use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::io::Reader;
 use noteshift::{Detector, Encoder, Inducer, Pool, Side, Silent};
 use noteshift_examples::{Outcome, print};
 
 pub(crate) fn run(encoder: &dyn Encoder, data: &Path, draws: usize, seed: u64) -> Outcome {
     // Weak shifts, so that neither test always finds them.
-    let cells = [("hospitalized", Change::prevalences(0.56, 0.44)?), ("age_years", Change::temperature(1.0)?)];
-    let corpus = cells.iter().fold(Reader::new(), |reader, cell| reader.attribute(cell.0));
+    let cells = [("hospitalized", ShiftRule::prevalences(0.56, 0.44)?), ("age_years", ShiftRule::temperature(1.0)?)];
+    let corpus = cells.iter().fold(Reader::new(), |reader, cell| reader.with_attribute(cell.0));
     let corpus = corpus.read(data.join("vaers/bench.csv.gz"))?;
     print("| Feature | Shift | Draws | Exact kernel | Random features |\n|---|---|--:|--:|--:|")?;
     for (column, change) in cells {

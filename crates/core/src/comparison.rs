@@ -60,7 +60,7 @@ pub struct Comparison {
     /// What went wrong or fell short without stopping the work.
     pub warnings: Vec<String>,
     /// How the result was made.
-    pub settings: Settings,
+    pub settings: ComparisonSettings,
     /// Notes of both sides on the first two principal components of their embeddings. A large pool is thinned.
     #[serde(skip)]
     pub map: Vec<MapPoint>,
@@ -68,7 +68,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// A verdict with nothing else filled in yet.
-    pub fn new(verdict: Verdict, detection: Detection, settings: Settings) -> Self {
+    pub fn new(verdict: Verdict, detection: Detection, settings: ComparisonSettings) -> Self {
         Self {
             verdict,
             p_value: detection.p_value,
@@ -223,7 +223,7 @@ impl MapPoint {
 /// What is needed to repeat a result.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Settings {
+pub struct ComparisonSettings {
     /// The version of noteshift.
     pub version: String,
     /// The seed of all randomness.
@@ -244,7 +244,7 @@ pub struct Settings {
     pub k: usize,
 }
 
-impl Settings {
+impl ComparisonSettings {
     /// Settings with no stage named but the encoder.
     pub fn new(seed: u64, alpha: f64, encoder: EncoderInfo) -> Self {
         Self {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Column, Embeddings, Kind, Quote, Result, Span, Texts, Unit};
+use crate::{Column, Embeddings, FindingKind, Quote, Result, Span, Texts, Unit};
 
 /// Proposes properties of notes that may be worth testing.
 ///
@@ -20,7 +20,7 @@ pub trait Finder: Send + Sync {
 /// Something that can be read off any note.
 pub trait Property: Send + Sync {
     /// The sort of property.
-    fn kind(&self) -> Kind;
+    fn kind(&self) -> FindingKind;
 
     /// Its name, in the notes' own words where it has any.
     fn label(&self) -> Quote;
@@ -78,11 +78,11 @@ impl Candidate {
     /// Reads `property` in every text.
     pub fn new(property: impl Property + 'static, texts: &Texts<'_>) -> Self {
         let strengths = Column::from_dense((0..texts.rows().len()).map(|row| property.read(texts, row).strength));
-        Self::with_strengths(property, strengths)
+        Self::from_strengths(property, strengths)
     }
 
     /// For a finder that already has the strengths that [`Property::read`] would give.
-    pub fn with_strengths(property: impl Property + 'static, strengths: impl Into<Arc<Column>>) -> Self {
+    pub fn from_strengths(property: impl Property + 'static, strengths: impl Into<Arc<Column>>) -> Self {
         Self { property: Arc::new(property), strengths: strengths.into() }
     }
 

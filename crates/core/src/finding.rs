@@ -10,7 +10,7 @@ use crate::{Quote, Side, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Kind {
+pub enum FindingKind {
     /// A word or short phrase.
     Term,
     /// Related terms, counted together.
@@ -31,14 +31,14 @@ pub enum Kind {
     Other,
 }
 
-impl Kind {
+impl FindingKind {
     /// Whether the property is about a note's form and not about what it says.
     pub fn is_structural(self) -> bool {
         matches!(self, Self::Section | Self::Template | Self::Length | Self::Format | Self::Redaction)
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for FindingKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Term => "term",
@@ -99,7 +99,7 @@ impl Interval {
 #[non_exhaustive]
 pub struct Finding {
     /// The sort of property.
-    pub kind: Kind,
+    pub kind: FindingKind,
     /// Its name, in the notes' own words where it has any.
     pub label: Quote,
     /// The side with more of it.
@@ -126,7 +126,7 @@ pub struct Finding {
 
 impl Finding {
     /// An untested lead with the given values, and no evidence yet.
-    pub fn new(kind: Kind, label: impl Into<Quote>, unit: Unit, value_a: f64, value_b: f64) -> Self {
+    pub fn new(kind: FindingKind, label: impl Into<Quote>, unit: Unit, value_a: f64, value_b: f64) -> Self {
         let difference = value_a - value_b;
         Self {
             kind,

@@ -58,7 +58,7 @@ pub use code::{
 };
 pub use column::Column;
 pub use comparison::{
-    CheckedClaim, Comparison, MapPoint, Representative, Representatives, Score, Settings, Tally, Verdict,
+    CheckedClaim, Comparison, ComparisonSettings, MapPoint, Representative, Representatives, Score, Tally, Verdict,
 };
 pub use detector::{Detection, Detector, Statistic};
 pub use embeddings::Embeddings;
@@ -66,7 +66,7 @@ pub use encoder::{Encoder, EncoderInfo};
 pub use error::{Error, Result};
 pub use explainer::{Brief, Claim, Explainer};
 pub use finder::{Candidate, Finder, Property, Reading};
-pub use finding::{Evidence, Finding, Interval, Kind, Unit};
+pub use finding::{Evidence, Finding, FindingKind, Interval, Unit};
 pub use note::{Corpus, Note, Side};
 pub use outcome::{Labelled, ModelCard, OutcomeError, OutcomeModel, Predictions, Predictor, Task, TaskKind, Training};
 pub use pool::Pool;
@@ -75,7 +75,7 @@ pub use quote::Quote;
 pub use selector::{Pick, Selection, Selector};
 pub use span::Span;
 pub use texts::Texts;
-pub use trend::{Change, Direction, Estimate, Period, Series, Trend, TrendSettings, Window};
+pub use trend::{ChangePoint, Direction, Period, PeriodValue, Series, Trend, TrendSettings, Window};
 
 /// The version of ndarray whose types appear in this API.
 pub use ndarray;

@@ -23,7 +23,7 @@ pub struct Trend {
     /// How many boundaries between periods were tested. They share the significance level.
     pub tested: usize,
     /// The changes, earliest first. There are none unless the verdict is [`Verdict::Shifted`].
-    pub changes: Vec<Change>,
+    pub changes: Vec<ChangePoint>,
     /// The changes' main findings, followed through every period: confirmed ones, earliest first, then leads.
     pub findings: Vec<Series>,
     /// What went wrong or fell short without stopping the work.
@@ -99,7 +99,7 @@ impl Window {
 /// A time at which the notes changed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Change {
+pub struct ChangePoint {
     /// The periods that were found to differ.
     pub window: Window,
     /// A p-value that allows for the choice of periods and for the other changes.
@@ -114,7 +114,7 @@ pub struct Change {
     pub findings: Vec<Finding>,
 }
 
-impl Change {
+impl ChangePoint {
     /// A change that is not pinpointed, and has no findings yet.
     pub fn new(window: Window, p_value: f64) -> Self {
         Self { window, p_value, pinpointed: false, separation: None, findings: Vec::new() }
@@ -159,12 +159,12 @@ pub struct Series {
     /// The periods between which it was found.
     pub window: Window,
     /// Its value in each period, or `None` where too few notes have one.
-    pub values: Vec<Option<Estimate>>,
+    pub values: Vec<Option<PeriodValue>>,
 }
 
 impl Series {
     /// A finding from `window`, with its value in each period.
-    pub fn new(finding: Finding, window: Window, values: Vec<Option<Estimate>>) -> Self {
+    pub fn new(finding: Finding, window: Window, values: Vec<Option<PeriodValue>>) -> Self {
         Self { direction: Direction::of(&finding), finding, window, values }
     }
 }
@@ -172,7 +172,7 @@ impl Series {
 /// A share or mean in one period.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Estimate {
+pub struct PeriodValue {
     /// The share or mean.
     pub value: f64,
     /// An interval for it.
@@ -181,7 +181,7 @@ pub struct Estimate {
     pub notes: usize,
 }
 
-impl Estimate {
+impl PeriodValue {
     /// A value from some notes.
     pub fn new(value: f64, interval: Interval, notes: usize) -> Self {
         Self { value, interval, notes }

@@ -1,6 +1,6 @@
 //! The explanation that needs no language model.
 
-use noteshift_core::{Finding, Kind, Side, Unit, Verdict};
+use noteshift_core::{Finding, FindingKind, Side, Unit, Verdict};
 
 /// How many findings of content, and how many of style, are put into words.
 const MOST_OF_EACH: usize = 4;
@@ -61,13 +61,13 @@ fn list(mut items: Vec<String>, before_last: &str) -> String {
 fn clause(finding: &Finding) -> (&'static str, String) {
     let label = &finding.label;
     let (verb, object) = match (finding.kind, finding.unit) {
-        (Kind::Term, _) => ("more often say", format!("“{label}”")),
-        (Kind::Theme, _) => ("more often use words such as", format!("“{label}”")),
-        (Kind::Section, _) => ("more often have", format!("the heading “{label}”")),
-        (Kind::Template, _) => ("more often repeat", format!("“{label}”")),
-        (Kind::Length, _) => ("have", "more words".to_owned()),
-        (Kind::Number, Unit::Mean) if !label.contains('“') => ("have", format!("larger numbers in “{label}”")),
-        (Kind::Number, Unit::Mean) => ("have", format!("a higher {label}")),
+        (FindingKind::Term, _) => ("more often say", format!("“{label}”")),
+        (FindingKind::Theme, _) => ("more often use words such as", format!("“{label}”")),
+        (FindingKind::Section, _) => ("more often have", format!("the heading “{label}”")),
+        (FindingKind::Template, _) => ("more often repeat", format!("“{label}”")),
+        (FindingKind::Length, _) => ("have", "more words".to_owned()),
+        (FindingKind::Number, Unit::Mean) if !label.contains('“') => ("have", format!("larger numbers in “{label}”")),
+        (FindingKind::Number, Unit::Mean) => ("have", format!("a higher {label}")),
         (_, Unit::Share) => ("more often have", label.to_string()),
         _ => ("have", format!("more {label}")),
     };

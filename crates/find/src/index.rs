@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Column, Kind, Property, Quote, Reading, Span, Texts};
+use noteshift_core::{Candidate, Column, FindingKind, Property, Quote, Reading, Span, Texts};
 use noteshift_text::{Document, Key};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -97,7 +97,7 @@ pub(crate) fn one_line(text: &str) -> String {
 /// The property of having a key in an index.
 pub(crate) struct Mention<S> {
     key: Key,
-    kind: Kind,
+    kind: FindingKind,
     label: Quote,
     define: fn(&str) -> String,
     source: PhantomData<S>,
@@ -105,14 +105,14 @@ pub(crate) struct Mention<S> {
 
 impl<S: Source> Mention<S> {
     /// `define` turns the label into the definition.
-    pub(crate) fn candidate(entry: &Entry, kind: Kind, label: String, define: fn(&str) -> String) -> Candidate {
+    pub(crate) fn candidate(entry: &Entry, kind: FindingKind, label: String, define: fn(&str) -> String) -> Candidate {
         let mention = Self { key: entry.key, kind, label: label.into(), define, source: PhantomData };
-        Candidate::with_strengths(mention, entry.column.clone())
+        Candidate::from_strengths(mention, entry.column.clone())
     }
 }
 
 impl<S: Source> Property for Mention<S> {
-    fn kind(&self) -> Kind {
+    fn kind(&self) -> FindingKind {
         self.kind
     }
 

@@ -1,6 +1,6 @@
 //! Properties that are a number for each note.
 
-use noteshift_core::{Candidate, Column, Kind, Property, Quote, Reading, Span, Texts, Unit};
+use noteshift_core::{Candidate, Column, FindingKind, Property, Quote, Reading, Span, Texts, Unit};
 
 /// A note's number and where it was read, if the note has one.
 pub(crate) type Measurement = Option<(f64, Vec<Span>)>;
@@ -20,7 +20,7 @@ pub(crate) enum Summary {
 /// A quantity that is tested by its rank among the notes that it was proposed for, so that outliers count for little
 /// and a note without it counts for nothing.
 pub(crate) struct Quantity<M> {
-    kind: Kind,
+    kind: FindingKind,
     label: Quote,
     definition: Quote,
     summary: Summary,
@@ -34,7 +34,7 @@ impl<M: Fn(&Texts<'_>, usize) -> Measurement + Send + Sync + 'static> Quantity<M
     pub(crate) fn candidate(
         texts: &Texts<'_>,
         rows: impl Iterator<Item = usize>,
-        kind: Kind,
+        kind: FindingKind,
         summary: Summary,
         measure: M,
         name: impl FnOnce(f64) -> (String, String),
@@ -49,7 +49,7 @@ impl<M: Fn(&Texts<'_>, usize) -> Measurement + Send + Sync + 'static> Quantity<M
         let quantity = Self { kind, label: label.into(), definition: definition.into(), summary, sorted, measure };
         let mut strengths = Column::default();
         values.into_iter().for_each(|(row, value)| strengths.push(row, quantity.centred_rank(value)));
-        Some(Candidate::with_strengths(quantity, strengths))
+        Some(Candidate::from_strengths(quantity, strengths))
     }
 
     fn centred_rank(&self, value: f64) -> f32 {
@@ -64,7 +64,7 @@ fn percentile(sorted: &[f64], percent: usize) -> f64 {
 }
 
 impl<M: Fn(&Texts<'_>, usize) -> Measurement + Send + Sync + 'static> Property for Quantity<M> {
-    fn kind(&self) -> Kind {
+    fn kind(&self) -> FindingKind {
         self.kind
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use noteshift_core::{CodeKind, IcdVersion};
 
-use crate::Direction;
+use crate::TableId;
 use crate::files::MAX_BYTES;
 use crate::parse::{MAX_OPTIONS, MAX_TABLE_OPTIONS};
 
@@ -37,11 +37,11 @@ pub enum Error {
         folder: PathBuf,
     },
     /// Two files in a folder hold the same table, perhaps from different years.
-    #[error("{} and {} are both the table {direction}: keep one in the folder", first.display(), second.display())]
+    #[error("{} and {} are both the table {table_id}: keep one in the folder", first.display(), second.display())]
     #[non_exhaustive]
     TwoEditions {
         /// The table.
-        direction: Direction,
+        table_id: TableId,
         /// One file.
         first: PathBuf,
         /// The other.

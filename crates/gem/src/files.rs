@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::{Direction, Error, Fault, Gem};
+use crate::{Error, Fault, Gem, TableId};
 
 /// The largest real table is under 4 MiB.
 pub(crate) const MAX_BYTES: u64 = 32 << 20;
@@ -15,16 +15,16 @@ impl Gem {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let text = read_text(path)?;
-        let direction = Direction::from_file_name(path).ok_or_else(|| Error::UnknownTable { path: path.to_owned() })?;
-        Self::from_text(&text, direction, Some(path))
+        let table_id = TableId::from_file_name(path).ok_or_else(|| Error::UnknownTable { path: path.to_owned() })?;
+        Self::from_text(&text, table_id, Some(path))
     }
 
     /// Reads a file of any name as the given table.
-    pub fn read_as(path: impl AsRef<Path>, direction: Direction) -> Result<Self, Error> {
-        Self::from_text(&read_text(path.as_ref())?, direction, Some(path.as_ref()))
+    pub fn read_as(path: impl AsRef<Path>, table_id: TableId) -> Result<Self, Error> {
+        Self::from_text(&read_text(path.as_ref())?, table_id, Some(path.as_ref()))
     }
 
-    /// Reads each `.txt` and `.csv` file in a folder that is named as a table, in the order of [`Direction::ALL`].
+    /// Reads each `.txt` and `.csv` file in a folder that is named as a table, in the order of [`TableId::ALL`].
     /// Given a file, it reads that one table.
     pub fn read_folder(folder: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
         let folder = folder.as_ref();
@@ -33,16 +33,16 @@ impl Gem {
         }
         let mut tables = BTreeMap::new();
         for path in text_files(folder).map_err(|cause| Error::Read { path: folder.to_owned(), cause })? {
-            if let Some(direction) = Direction::from_file_name(&path)
-                && let Some(first) = tables.insert(direction, path.clone())
+            if let Some(table_id) = TableId::from_file_name(&path)
+                && let Some(first) = tables.insert(table_id, path.clone())
             {
-                return Err(Error::TwoEditions { direction, first, second: path });
+                return Err(Error::TwoEditions { table_id, first, second: path });
             }
         }
         if tables.is_empty() {
             return Err(Error::NoTables { folder: folder.to_owned() });
         }
-        tables.into_iter().map(|(direction, path)| Self::read_as(path, direction)).collect()
+        tables.into_iter().map(|(table_id, path)| Self::read_as(path, table_id)).collect()
     }
 }
 

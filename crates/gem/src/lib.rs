@@ -10,10 +10,10 @@
 //! The crate needs no other stage, and re-exports the types of `noteshift-core` that it uses.
 //!
 //! ```
-//! use noteshift_gem::{Code, CodeMapper, Direction, Gem, GemMapper, Grouping, IcdVersion::{Icd9, Icd10}, Policy};
+//! use noteshift_gem::{Code, CodeMapper, TableId, Gem, GemMapper, Grouping, IcdVersion::{Icd9, Icd10}, Policy};
 //!
 //! // A whole table comes from `Gem::read("2018_I10gem.txt")?`.
-//! let gem = Gem::parse("F329    29620 10000\nF329    311   10000\n", Direction::DiagnosesTo9)?;
+//! let gem = Gem::parse("F329    29620 10000\nF329    311   10000\n", TableId::DiagnosesTo9)?;
 //! let depression = Code::diagnosis(Icd10, "F32.9")?;
 //! assert_eq!(gem.entry(depression).unwrap().options(Grouping::Full).len(), 2);
 //!
@@ -23,7 +23,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod direction;
 mod entry;
 mod error;
 mod files;
@@ -32,8 +31,8 @@ mod mapper;
 mod parse;
 mod policy;
 mod table;
+mod table_id;
 
-pub use direction::Direction;
 pub use entry::{Entry, MappingType};
 pub use error::{Error, Fault};
 pub use impact::{Culprit, Impact};
@@ -43,3 +42,4 @@ pub use noteshift_core::{
 };
 pub use policy::{Frequencies, Policy};
 pub use table::{Gem, StandIn};
+pub use table_id::TableId;

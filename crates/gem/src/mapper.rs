@@ -32,9 +32,9 @@ impl GemMapper {
     /// One table is enough if the other kind of code never needs mapping.
     pub fn new(tables: impl IntoIterator<Item = Gem>, target: IcdVersion, policy: Policy) -> Result<Self> {
         let mut by_kind = BTreeMap::new();
-        for table in tables.into_iter().filter(|table| table.direction().target() == target) {
-            if let Some(twin) = by_kind.insert(table.direction().kind(), table) {
-                return Err(Error::setting("tables", format!("holds the table {} twice", twin.direction())));
+        for table in tables.into_iter().filter(|table| table.table_id().target() == target) {
+            if let Some(twin) = by_kind.insert(table.table_id().kind(), table) {
+                return Err(Error::setting("tables", format!("holds the table {} twice", twin.table_id())));
             }
         }
         if by_kind.is_empty() {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use noteshift_core::{Code, CodeKind, IcdVersion};
 
 use crate::entry::Row;
-use crate::{Direction, Entry, Fault};
+use crate::{Entry, Fault, TableId};
 
 /// In FY2018 one code has at most 1,977 options, and a table 86,349.
 pub(crate) const MAX_OPTIONS: usize = 20_000;
@@ -21,15 +21,15 @@ const HEADER_LINES: usize = 10;
 /// A fault, with its line if it has one.
 pub(crate) type Failure = (Option<usize>, Fault);
 
-pub(crate) fn entries(text: &str, direction: Direction) -> Result<BTreeMap<Code, Entry>, Failure> {
+pub(crate) fn entries(text: &str, table_id: TableId) -> Result<BTreeMap<Code, Entry>, Failure> {
     // A byte-order mark, and the end-of-file mark of DOS.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     let lines = text.split(if text.contains('\n') { '\n' } else { '\r' }).zip(1..);
     let (header_line, layout) = lines
         .clone()
         .take(HEADER_LINES)
-        .take_while(|(line, _)| Layout::CMS.row(&fields(line, false), direction).is_err())
-        .find_map(|(line, number)| Some((number, Layout::from_header(line, direction)?)))
+        .take_while(|(line, _)| Layout::CMS.row(&fields(line, false), table_id).is_err())
+        .find_map(|(line, number)| Some((number, Layout::from_header(line, table_id)?)))
         .unwrap_or((0, Layout::CMS));
 
     let mut entries: BTreeMap<Code, Entry> = BTreeMap::new();
@@ -39,7 +39,7 @@ pub(crate) fn entries(text: &str, direction: Direction) -> Result<BTreeMap<Code,
         if fields.is_empty() {
             continue;
         }
-        let (source, row) = layout.row(&fields, direction).map_err(|fault| (Some(number), fault))?;
+        let (source, row) = layout.row(&fields, table_id).map_err(|fault| (Some(number), fault))?;
         let entry = entries.entry(source).or_default();
         options -= entry.option_bound();
         entry.add(row);
@@ -77,24 +77,24 @@ impl Layout {
     const CMS: Self = Self { source: 0, target: 1, flags: 2, width: 3, delimited: false };
 
     /// The first code column is the source unless the header names the versions.
-    fn from_header(line: &str, direction: Direction) -> Option<Self> {
+    fn from_header(line: &str, table_id: TableId) -> Option<Self> {
         let squeezed = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
         let delimited = line.contains(SEPARATORS);
         let names: Vec<String> = fields(line, delimited).into_iter().map(squeezed).collect();
         let column = |start: &str| names.iter().position(|name| name.starts_with(start));
         let version = |version: IcdVersion| column(&format!("icd{}", version.number()));
         let flags = column("flag")?;
-        let (source, target) = version(direction.source())
-            .zip(version(direction.target()))
+        let (source, target) = version(table_id.source())
+            .zip(version(table_id.target()))
             .or_else(|| Some((flags.checked_sub(2)?, flags - 1)))?;
         Some(Self { source, target, flags, width: names.len(), delimited })
     }
 
-    fn row(&self, fields: &[&str], direction: Direction) -> Result<(Code, Row), Fault> {
+    fn row(&self, fields: &[&str], table_id: TableId) -> Result<(Code, Row), Fault> {
         if fields.len() != self.width {
             return Err(Fault::Fields { expected: self.width, found: fields.len() });
         }
-        let source = code(fields[self.source], "source", direction.source(), direction.kind())?;
+        let source = code(fields[self.source], "source", table_id.source(), table_id.kind())?;
         let &[approximate @ b'0'..=b'1', no_map @ b'0'..=b'1', combination @ b'0'..=b'1', scenario, list] =
             fields[self.flags].as_bytes()
         else {
@@ -108,7 +108,7 @@ impl Layout {
         if no_map == b'1' || PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(target)) {
             return Ok((source, Row::NoMap));
         }
-        let target = code(target, "target", direction.target(), direction.kind())?;
+        let target = code(target, "target", table_id.target(), table_id.kind())?;
         // A few real rows have a scenario or a list but no combination flag. The flag decides.
         Ok(match combination {
             b'1' => (source, Row::Part { target, scenario, list }),

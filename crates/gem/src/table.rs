@@ -9,29 +9,29 @@ use std::sync::Arc;
 use noteshift_core::{Code, CodeStanding, Grouping};
 
 use crate::entry::distinct;
-use crate::{Direction, Entry, Error, MappingType, parse};
+use crate::{Entry, Error, MappingType, TableId, parse};
 
 /// One of the four General Equivalence Mappings, of any year. Clones share their rows.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Gem {
-    direction: Direction,
+    table_id: TableId,
     entries: Arc<BTreeMap<Code, Entry>>,
 }
 
 impl Gem {
     /// Reads the text of a table, in CMS's or NBER's form.
-    pub fn parse(text: &str, direction: Direction) -> Result<Self, Error> {
-        Self::from_text(text, direction, None)
+    pub fn parse(text: &str, table_id: TableId) -> Result<Self, Error> {
+        Self::from_text(text, table_id, None)
     }
 
-    pub(crate) fn from_text(text: &str, direction: Direction, path: Option<&Path>) -> Result<Self, Error> {
-        let entries = parse::entries(text, direction).map_err(|(line, fault)| Error::format(path, line, fault))?;
-        Ok(Self { direction, entries: Arc::new(entries) })
+    pub(crate) fn from_text(text: &str, table_id: TableId, path: Option<&Path>) -> Result<Self, Error> {
+        let entries = parse::entries(text, table_id).map_err(|(line, fault)| Error::format(path, line, fault))?;
+        Ok(Self { table_id, entries: Arc::new(entries) })
     }
 
     /// Which table it is.
-    pub fn direction(&self) -> Direction {
-        self.direction
+    pub fn table_id(&self) -> TableId {
+        self.table_id
     }
 
     /// The source codes in order, each with its rows.
@@ -62,8 +62,8 @@ impl Gem {
     /// There is none for a listed code, or for one whose whole category is missing, such as `U07.1`.
     pub fn stand_in(&self, code: Code) -> Option<StandIn<'_>> {
         // Anything shorter than a category would stand for a whole chapter.
-        let category_length = if self.direction == Direction::ProceduresTo10 { 2 } else { 3 };
-        if self.entries.contains_key(&code) || !self.direction.covers(code) || code.as_str().len() < category_length {
+        let category_length = if self.table_id == TableId::ProceduresTo10 { 2 } else { 3 };
+        if self.entries.contains_key(&code) || !self.table_id.covers(code) || code.as_str().len() < category_length {
             return None;
         }
         let via = successors(Some(code), |code| code.parent()).find(|&stem| self.under(stem).next().is_some())?;
@@ -83,7 +83,7 @@ impl Gem {
 
 impl fmt::Debug for Gem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Gem").field("direction", &self.direction).field("sources", &self.entries.len()).finish()
+        f.debug_struct("Gem").field("table_id", &self.table_id).field("sources", &self.entries.len()).finish()
     }
 }
 

@@ -8,19 +8,19 @@ use rand::seq::SliceRandom;
 use crate::deal::{Shortfall, deal};
 use crate::population::Population;
 use crate::quotas::{Quota, quotas};
-use crate::{Change, Error, Feature};
+use crate::{Error, Feature, ShiftRule};
 
 /// Far above any corpus, and low enough that sums of sizes cannot overflow.
 const MOST_NOTES: usize = 100_000_000;
 
-/// Draws sides in which a feature differs as a [`Change`] says, without replacement and in random order.
+/// Draws sides in which a feature differs as a [`ShiftRule`] says, without replacement and in random order.
 ///
 /// Half of the held-out notes have the feature, or are from its top quarter, and half do not, or are from its bottom
 /// quarter. Blank notes and notes without a value are never drawn, and no text is drawn twice.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Induction {
-    changes: Vec<(Feature, Change)>,
+    changes: Vec<(Feature, ShiftRule)>,
     label: String,
     side: usize,
     held_out: usize,
@@ -28,14 +28,14 @@ pub struct Induction {
 
 impl Induction {
     /// One shift, in sides of 500 notes, with 200 held out.
-    pub fn new(feature: Feature, change: Change) -> Self {
+    pub fn new(feature: Feature, change: ShiftRule) -> Self {
         Self { changes: vec![(feature, change)], label: change.to_string(), side: 500, held_out: 200 }
     }
 
     /// Shifts another feature at the same time. The held-out notes, and every score, still follow the first.
     ///
     /// Each prevalence stays exact, and features with prevalences are independent within a side.
-    pub fn and(mut self, feature: Feature, change: Change) -> Self {
+    pub fn and(mut self, feature: Feature, change: ShiftRule) -> Self {
         self.label += &format!(", and {change} in {}", feature.name());
         self.changes.push((feature, change));
         self

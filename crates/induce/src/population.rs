@@ -4,9 +4,9 @@ use noteshift_core::{Corpus, Note};
 use noteshift_math::Rng;
 use rand::seq::SliceRandom;
 
-use crate::change::Rule;
 use crate::feature::are_binary;
-use crate::{Change, Error, Feature};
+use crate::shift_rule::Rule;
+use crate::{Error, Feature, ShiftRule};
 
 /// The notes that have text and a value of every feature. An index into `notes` is a *member*.
 pub(crate) struct Population<'a> {
@@ -19,7 +19,7 @@ pub(crate) struct Population<'a> {
 /// A feature's value in each member.
 pub(crate) struct Measured<'a> {
     pub(crate) feature: &'a Feature,
-    pub(crate) change: Change,
+    pub(crate) change: ShiftRule,
     pub(crate) is_binary: bool,
     pub(crate) values: Vec<f64>,
     /// From 0 to 1: a binary feature's value, or else the rank, with ties in random order.
@@ -27,7 +27,7 @@ pub(crate) struct Measured<'a> {
 }
 
 impl<'a> Population<'a> {
-    pub(crate) fn new(corpus: &'a Corpus, changes: &'a [(Feature, Change)], rng: &mut Rng) -> Result<Self, Error> {
+    pub(crate) fn new(corpus: &'a Corpus, changes: &'a [(Feature, ShiftRule)], rng: &mut Rng) -> Result<Self, Error> {
         let columns: Vec<_> = changes.iter().map(|(feature, _)| feature.values(corpus)).collect::<Result<_, _>>()?;
         let with_text = (0..corpus.len()).filter(|&row| !corpus.notes()[row].is_blank());
         let (rows, lacking): (Vec<usize>, Vec<usize>) =
@@ -47,7 +47,7 @@ impl<'a> Population<'a> {
 }
 
 impl<'a> Measured<'a> {
-    fn new(feature: &'a Feature, change: Change, values: Vec<f64>, rng: &mut Rng) -> Result<Self, Error> {
+    fn new(feature: &'a Feature, change: ShiftRule, values: Vec<f64>, rng: &mut Rng) -> Result<Self, Error> {
         if values.iter().all(|&value| value == values[0]) {
             return Err(Error::Constant { feature: feature.name().into(), notes: values.len() });
         }

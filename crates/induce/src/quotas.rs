@@ -5,8 +5,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::Gumbel;
 
-use crate::change::Rule;
 use crate::population::Population;
+use crate::shift_rule::Rule;
 
 /// One of the three sets of a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

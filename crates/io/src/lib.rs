@@ -3,7 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Read CSV, TSV, JSON Lines, Parquet, Arrow or a folder of `.txt` files | [`read()`], or a [`Reader`] to name columns |
-//! | Read or write any CSV file a row at a time | [`Csv`], [`write_csv`] |
+//! | Read or write any CSV file a row at a time | [`CsvReader`], [`write_csv`] |
 //! | Encode each text only once, across runs | [`Store`] |
 //! | Hand vectors to other tools | [`write_embeddings`] |
 //! | Embed a file of any size, or a [`Shard`] of it | [`EmbedJob`] |
@@ -18,7 +18,7 @@
 //! # let path = folder.path().join("notes.csv");
 //! noteshift_io::write_atomic(&path, b"ID;Patient;Note\n007;p1;No fever.\n")?;
 //!
-//! let corpus = noteshift_io::Reader::new().text("note").group("patient").read(&path)?;
+//! let corpus = noteshift_io::Reader::new().with_text_column("note").with_group_column("patient").read(&path)?;
 //! let note = &corpus.notes()[0];
 //! assert_eq!((note.id(), note.group(), note.text()), ("007", Some("p1"), "No fever."));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -40,8 +40,8 @@ pub use atomic::{check_writable, write_atomic};
 pub use embed::{EmbedJob, Embedded};
 pub use error::{Error, Limit, Place};
 pub use export::write_embeddings;
-pub use read::{Csv, Reader, read};
+pub use read::{CsvReader, Reader, read};
 pub use ready_made::ReadyMade;
 pub use shard::Shard;
 pub use sheet::{CsvWriter, write_csv};
-pub use store::{Store, Stored};
+pub use store::{Store, StoredEncoder};

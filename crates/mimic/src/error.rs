@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use noteshift_io::Place;
 
-use crate::Version;
+use crate::MimicVersion;
 
 /// Why MIMIC could not be read. No variant holds note text or the value of a cell.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +26,7 @@ pub enum Error {
     /// A folder holds the other database.
     #[error("{folder} holds {found}, where {expected} is needed")]
     #[non_exhaustive]
-    WrongVersion { folder: PathBuf, expected: Version, found: Version },
+    WrongVersion { folder: PathBuf, expected: MimicVersion, found: MimicVersion },
     /// A cell does not hold what its column should.
     #[error("the column `{column}` of {path} does not hold {expected} in {place}")]
     #[non_exhaustive]

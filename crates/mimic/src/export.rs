@@ -7,7 +7,7 @@ use noteshift_core::{Admission, Progress, Result};
 use noteshift_io::{CsvWriter, write_csv};
 use serde::Serialize;
 
-use crate::{Feature, Lab, LabelCounts, Labeller, Part, Summaries};
+use crate::{AdmissionFeature, Lab, LabelCounts, Labeller, Part, Summaries};
 
 /// What an [`Export`] wrote and left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -23,7 +23,7 @@ pub struct Exported {
 
 /// Writes a CSV file with a row for each admission, gzipped if its name ends in `.gz`.
 ///
-/// Every file has the admission's id, `subject_id`, the six [`Feature`]s and `icu`. A file of notes calls the id `id`,
+/// Every file has the admission's id, `subject_id`, the six [`AdmissionFeature`]s and `icu`. A file of notes calls the id `id`,
 /// and adds `year` (the earliest possible year of admission), `icd_version` and `text`.
 #[derive(Debug, Default)]
 pub struct Export<'a> {
@@ -117,7 +117,7 @@ impl<'a> Export<'a> {
     ) -> Result<Exported> {
         let labs: Vec<_> = self.labs.iter().map(|lab| format!("lab_{}", lab.item())).collect();
         let mut header = vec![if has_text { "id" } else { "hadm_id" }, "subject_id"];
-        header.extend(Feature::ALL.iter().map(|feature| feature.name()).chain(["icu"]));
+        header.extend(AdmissionFeature::ALL.iter().map(|feature| feature.name()).chain(["icu"]));
         header.extend(labs.iter().map(String::as_str));
         header.extend(self.labellers.iter().map(|labeller| labeller.task().name()));
         header.extend(["year", "icd_version", "text"].into_iter().filter(|_| has_text));
@@ -148,8 +148,8 @@ impl<'a> Export<'a> {
         }
 
         let mut cells = vec![admission.id.to_string(), admission.patient.to_string()];
-        cells.extend(Feature::ALL.iter().map(|&feature| match feature {
-            Feature::Age if self.cap_ages => admission.capped_age().to_string(),
+        cells.extend(AdmissionFeature::ALL.iter().map(|&feature| match feature {
+            AdmissionFeature::Age if self.cap_ages => admission.capped_age().to_string(),
             _ => feature.of(admission).to_string(),
         }));
         cells.push(u8::from(admission.icu_stays > 0).to_string());

@@ -5,7 +5,7 @@ use noteshift_core::{Admission, Code, IcdVersion};
 /// One of SIReNs's six features of an admission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Feature {
+pub enum AdmissionFeature {
     /// 1 for a death in hospital.
     Died,
     /// The days from admission to discharge.
@@ -20,7 +20,7 @@ pub enum Feature {
     Palliative,
 }
 
-impl Feature {
+impl AdmissionFeature {
     /// Every feature.
     pub const ALL: &[Self] =
         &[Self::Died, Self::LosDays, Self::Age, Self::DiagnosisCount, Self::AnyProcedure, Self::Palliative];

@@ -3,10 +3,10 @@
 //! | To | Use |
 //! |---|---|
 //! | Read the admissions, with their codes and ICU stays | [`Database`] |
-//! | Describe them as SIReNs does | [`Feature`], [`Database::labs`] |
+//! | Describe them as SIReNs does | [`AdmissionFeature`], [`Database::labs`] |
 //! | Stream one discharge summary for each | [`Summaries`] |
-//! | Cut out the hospital course or the admission note | [`Summary::text`], or [`Sections`] for any text |
-//! | Label them for an [`OutcomeTask`] | [`Labeller`] |
+//! | Cut out the hospital course or the admission note | [`Summary::text`], or [`SummarySections`] for any text |
+//! | Label them for an [`MimicTask`] | [`Labeller`] |
 //! | Divide them as Grundmann et al. do | [`Splits`] |
 //! | Write any of this as CSV | [`Export`] |
 //!
@@ -33,12 +33,12 @@ mod splits;
 mod tables;
 mod tasks;
 
-pub use database::{Database, SkippedRows, Version, admission_ids};
+pub use database::{Database, MimicVersion, SkippedRows, admission_ids};
 pub use error::Error;
 pub use export::{Export, Exported};
-pub use features::Feature;
+pub use features::AdmissionFeature;
 pub use labs::Lab;
 pub use notes::{NoteCounts, Part, Summaries, Summary};
-pub use sections::{Section, Sections};
+pub use sections::{SectionKind, SummarySections};
 pub use splits::{PatientSplit, Split, SplitStatistics, Splits};
-pub use tasks::{LabelCounts, Labeller, OutcomeTask};
+pub use tasks::{LabelCounts, Labeller, MimicTask};

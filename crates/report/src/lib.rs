@@ -5,15 +5,15 @@
 //! change of writing direction. `docs/reports.md` says how to read them.
 //!
 //! ```
-//! use noteshift_core::{Comparison, Detection, EncoderInfo, Settings, Verdict};
+//! use noteshift_core::{Comparison, Detection, EncoderInfo, ComparisonSettings, Verdict};
 //! use noteshift_report::{Html, json, terminal};
 //!
-//! let settings = Settings::new(0, 0.05, EncoderInfo::new("lexical"));
+//! let settings = ComparisonSettings::new(0, 0.05, EncoderInfo::new("lexical"));
 //! let comparison = Comparison::new(Verdict::NoShiftFound, Detection::new(0.4), settings);
 //!
 //! assert!(terminal(&comparison).starts_with("No shift found (p = 0.40)"));
 //! assert!(json(&comparison).contains(r#""verdict": "no_shift_found""#));
-//! assert!(Html::new().for_sharing(true).render(&comparison).starts_with("<!DOCTYPE html>"));
+//! assert!(Html::new().with_sharing(true).comparison(&comparison).starts_with("<!DOCTYPE html>"));
 //! ```
 
 mod chart;

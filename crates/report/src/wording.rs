@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noteshift_core::{Change, Comparison, Finding, Interval, Side, Tally, Trend, Unit, Verdict, Window};
+use noteshift_core::{ChangePoint, Comparison, Finding, Interval, Side, Tally, Trend, Unit, Verdict, Window};
 
 use crate::plain;
 
@@ -109,13 +109,13 @@ pub(crate) fn compared(trend: &Trend, window: Window) -> String {
 }
 
 /// `1999 → 2000`, or `about 2000`.
-pub(crate) fn when(trend: &Trend, change: &Change) -> String {
+pub(crate) fn when(trend: &Trend, change: &ChangePoint) -> String {
     let [before, after] = [1, 0].map(|back| period(trend, change.window.boundary.saturating_sub(back)));
     if change.pinpointed { format!("{before} → {after}") } else { format!("about {after}") }
 }
 
 /// The change with the largest separation, if there are several.
-pub(crate) fn largest(trend: &Trend) -> Option<&Change> {
+pub(crate) fn largest(trend: &Trend) -> Option<&ChangePoint> {
     let sized = trend.changes.iter().filter_map(|change| Some((change.separation?, change)));
     sized.max_by(|x, y| x.0.total_cmp(&y.0)).map(|(_, change)| change).filter(|_| trend.changes.len() > 1)
 }

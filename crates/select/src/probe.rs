@@ -15,10 +15,11 @@ impl Probe {
         Self { penalty: 1.0 }
     }
 
-    /// A probe with another L2 penalty. A larger one moves it towards the mean difference.
-    pub fn with_penalty(penalty: f32) -> Result<Self> {
+    /// Sets the L2 penalty. A larger one moves the probe towards the mean difference.
+    pub fn with_penalty(mut self, penalty: f32) -> Result<Self> {
         if penalty > 0.0 && penalty.is_finite() {
-            return Ok(Self { penalty });
+            self.penalty = penalty;
+            return Ok(self);
         }
         Err(Error::setting("penalty", format!("must be a positive number, not {penalty}")))
     }

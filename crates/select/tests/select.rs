@@ -32,11 +32,11 @@ fn the_probe_scores_notes_as_scikit_learn_does() {
     let all: serde_json::Value =
         serde_json::from_str(include_str!("../../math/tests/fixtures/reference.json")).unwrap();
     let rows = Array2::from_shape_vec((30, 4), serde_json::from_value(all["rows"].clone()).unwrap()).unwrap();
-    let selection = select(&Probe::with_penalty(2.0).unwrap(), &rows, 12, 15, 0);
+    let selection = select(&Probe::new().with_penalty(2.0).unwrap(), &rows, 12, 15, 0);
     let picks = [selection.picks(Side::A), selection.picks(Side::B)].concat();
     assert_eq!(picks.len(), 30);
     assert!(picks.iter().all(|pick| (pick.score() - all["probabilities"][pick.row()].as_f64().unwrap()).abs() < 1e-3));
-    assert!([0.0, f32::NAN].into_iter().all(|penalty| Probe::with_penalty(penalty).is_err()));
+    assert!([0.0, f32::NAN].into_iter().all(|penalty| Probe::new().with_penalty(penalty).is_err()));
 }
 
 #[test]

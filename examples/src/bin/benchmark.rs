@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Parser, ValueEnum};
 use noteshift::benchmark::{self, Benchmark, BenchmarkBuilder};
-use noteshift::induce::{Change, Feature, Induction};
+use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::{Corpus, Inducer, Pipeline};
 use noteshift_examples::{
     Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, SelectorName, check_output, exit, print, tell,
@@ -29,7 +29,7 @@ struct Flags {
     method: Vec<String>,
     /// 0.9v0.1, T=3, printed-T=3 or none. Repeats [default: 0.9v0.1 0.6v0.4 0.3v0, or T=0.8 T=1 T=3 T=5]
     #[arg(long, num_args = 1..)]
-    shift: Vec<Change>,
+    shift: Vec<ShiftRule>,
     /// Shift this feature too in every draw, as a distraction. Repeats
     #[arg(long, value_names = ["COL", "SHIFT"], num_args = 2)]
     beside: Vec<String>,
@@ -86,11 +86,12 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags) -> Outcome {
-    let beside: Vec<(Feature, Change)> =
+    let beside: Vec<(Feature, ShiftRule)> =
         flags.beside.chunks(2).map(|pair| Ok((pair[0].parse()?, pair[1].parse()?))).collect::<Outcome<_>>()?;
     let columns = flags.feature.iter().chain(beside.iter().map(|(feature, _)| feature)).filter_map(Feature::attribute);
-    let reader = columns.fold(flags.input.reader()?, |reader, column| reader.attribute(column));
-    let corpus = flags.group.iter().fold(reader, |reader, column| reader.group(column)).read(&flags.file)?;
+    let reader = columns.fold(flags.input.reader()?, |reader, column| reader.with_attribute(column));
+    let corpus =
+        flags.group.iter().fold(reader, |reader, column| reader.with_group_column(column)).read(&flags.file)?;
 
     let benchmark = build(flags, &corpus, &beside)?;
     let plan = benchmark.plan(&corpus)?;
@@ -114,7 +115,7 @@ fn run(flags: &Flags) -> Outcome {
     Ok(())
 }
 
-fn build(flags: &Flags, corpus: &Corpus, beside: &[(Feature, Change)]) -> Outcome<Benchmark> {
+fn build(flags: &Flags, corpus: &Corpus, beside: &[(Feature, ShiftRule)]) -> Outcome<Benchmark> {
     let mut builder =
         Benchmark::builder().trials(flags.trials).ks(flags.k.clone()).seed(flags.seed).progress(Bars::default());
     let llm = flags.llm.explainer_and_judge(flags.out.as_ref().map(|folder| folder.join("replies")).as_deref())?;

@@ -1,7 +1,7 @@
 //! Scores a method of our own beside mean difference and the oracle, on synthetic notes.
 
 use noteshift::benchmark::{self, Benchmark};
-use noteshift::induce::{Change, Feature, Induction};
+use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::{Account, Method, Pool, Progress, Result, Side, select::MeanDifference, synth::Ward};
 
 /// Names the one word, of those in A's first 20 notes, that most favours A.
@@ -24,7 +24,7 @@ impl Method for OneWord {
 }
 
 fn main() -> Result<()> {
-    let shift = Induction::new(Feature::equals("condition", "sepsis"), Change::prevalences(0.6, 0.4)?);
+    let shift = Induction::new(Feature::equals("condition", "sepsis"), ShiftRule::prevalences(0.6, 0.4)?);
     let methods = Benchmark::builder().method(OneWord).selector(MeanDifference::new()).oracle();
     let results = methods.inducer(shift.with_sizes(100, 100)?).trials(10).build()?.run(&Ward::new().notes(2000, 0))?;
     println!("{}", benchmark::page(&results).terminal());

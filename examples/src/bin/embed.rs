@@ -34,7 +34,7 @@ fn main() -> ExitCode {
 
 fn run(flags: &Flags) -> Outcome {
     noteshift_examples::check_output(&flags.out, [&flags.file])?;
-    let job = EmbedJob::open(flags.input.reader()?.max_bytes(MOST_BYTES), &flags.file)?;
+    let job = EmbedJob::open(flags.input.reader()?.with_max_bytes(MOST_BYTES), &flags.file)?;
     if job.notes() == 0 {
         return Err(format!("{} has no notes", flags.file.display()).into());
     }

@@ -57,7 +57,7 @@ fn run(flags: &Flags) -> Outcome {
     flags.report.check([&flags.a, &flags.b, &flags.score].into_iter().flatten().chain(flags.ready_made.paths()))?;
     let reader = flags.input.reader()?;
     let to_score = flags.score.as_ref().map(|path| reader.read(path)).transpose()?;
-    let reader = flags.group.iter().fold(reader, |reader, column| reader.group(column));
+    let reader = flags.group.iter().fold(reader, |reader, column| reader.with_group_column(column));
     let (a, b) = match (&flags.a, &flags.b) {
         (Some(a), Some(b)) => (reader.read(a)?, reader.read(b)?),
         _ => noteshift::synth::demo(flags.search.seed),
@@ -72,7 +72,7 @@ fn run(flags: &Flags) -> Outcome {
         shift = shift.with_scores(corpus);
     }
     print(if flags.report.json { report::json(&shift) } else { shift.to_string() })?;
-    flags.report.write_html(|html| html.render(&shift))
+    flags.report.write_html(|html| html.comparison(&shift))
 }
 
 fn pipeline(flags: &Flags, encoder: Box<dyn Encoder>) -> Outcome<Pipeline> {

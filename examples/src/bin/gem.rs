@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, ValueEnum};
 use noteshift::coding::{self, CodingStudy, TableStats, Translation};
-use noteshift::gem::{Direction, Error, Frequencies, Gem, GemMapper};
+use noteshift::gem::{Error, Frequencies, Gem, GemMapper, TableId};
 use noteshift::mimic::Database;
 use noteshift::{Grouping, IcdVersion};
 use noteshift_examples::{Bars, Outcome, PolicyName, check_output, exit, print, tell};
@@ -59,7 +59,7 @@ struct TableFlags {
     /// Which table it is, if its name does not tell: diagnoses-10-to-9, procedures-10-to-9, diagnoses-9-to-10 or
     /// procedures-9-to-10
     #[arg(long)]
-    table: Option<Direction>,
+    table: Option<TableId>,
     /// Group the targets
     #[arg(long, default_value = "all")]
     digits: Digits,
@@ -140,8 +140,7 @@ impl TableFlags {
     fn read(&self) -> Outcome<Gem> {
         match self.table.map_or_else(|| Gem::read(&self.gem_file), |table| Gem::read_as(&self.gem_file, table)) {
             Err(error @ Error::UnknownTable { .. }) => {
-                Err(format!("{error}: give --table with one of {}", Direction::ALL.map(Direction::name).join(", "))
-                    .into())
+                Err(format!("{error}: give --table with one of {}", TableId::ALL.map(TableId::name).join(", ")).into())
             }
             result => Ok(result?),
         }

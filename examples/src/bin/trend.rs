@@ -59,25 +59,27 @@ fn run(flags: &Flags) -> Outcome {
     let trend = pipeline.trend(&notes, &timeline(flags)).map_err(|error| with_remedy(&error, &notes))?;
 
     print(if flags.report.json { report::trend_json(&trend) } else { report::trend_terminal(&trend) })?;
-    flags.report.write_html(|html| html.render_trend(&trend))
+    flags.report.write_html(|html| html.trend(&trend))
 }
 
 fn read(flags: &Flags) -> Outcome<Corpus> {
     let Some(file) = &flags.file else { return Ok(noteshift::trend::demo(flags.search.seed)?) };
-    let reader = flags.input.reader()?.attribute(&flags.date);
-    flags.group.iter().fold(reader, |reader, column| reader.group(column)).read(file).map_err(|error| match &error {
-        noteshift::io::Error::MissingColumn { column, .. } if *column == flags.date => {
-            format!("{error} (--date names the column with the dates)").into()
+    let reader = flags.input.reader()?.with_attribute(&flags.date);
+    flags.group.iter().fold(reader, |reader, column| reader.with_group_column(column)).read(file).map_err(|error| {
+        match &error {
+            noteshift::io::Error::MissingColumn { column, .. } if *column == flags.date => {
+                format!("{error} (--date names the column with the dates)").into()
+            }
+            _ => error.into(),
         }
-        _ => error.into(),
     })
 }
 
 fn timeline(flags: &Flags) -> Timeline {
     let order = flags.day_first.then_some(DateOrder::DayFirst).or(flags.month_first.then_some(DateOrder::MonthFirst));
-    let timeline = flags.by.into_iter().fold(Timeline::new(&flags.date), Timeline::by);
-    let timeline = order.into_iter().fold(timeline, Timeline::date_order);
-    flags.per_period.into_iter().fold(timeline, Timeline::per_period)
+    let timeline = flags.by.into_iter().fold(Timeline::new(&flags.date), Timeline::with_step);
+    let timeline = order.into_iter().fold(timeline, Timeline::with_date_order);
+    flags.per_period.into_iter().fold(timeline, Timeline::with_per_period)
 }
 
 /// Adds the file, and the flag that helps, to an error about dates.

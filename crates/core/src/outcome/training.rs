@@ -40,7 +40,7 @@ impl Training {
     pub fn split(notes: &Labelled, share: f64, seed: u64) -> Result<Self> {
         const FEW_STRATA: usize = 10;
         if !(share > 0.0 && share <= 0.5) {
-            return Err(Error::setting("validation share", format!("must be above 0 and at most 0.5, not {share}")));
+            return Err(Error::setting("validation_share", format!("must be above 0 and at most 0.5, not {share}")));
         }
         let mut units: Vec<_> = strata(notes).into_iter().zip(notes.units()).collect();
         units.sort_by_key(|(stratum, rows)| (*stratum, scramble(seed, rows[0] as u64)));

@@ -6,11 +6,11 @@
 //!
 //! ```
 //! use noteshift_eval::benchmark::Benchmark;
-//! use noteshift_induce::{Change, Feature, Induction};
+//! use noteshift_induce::{ShiftRule, Feature, Induction};
 //! use noteshift_select::MeanDifference;
 //!
 //! let corpus = noteshift_synth::Ward::new().notes(1000, 0);
-//! let sepsis = Induction::new(Feature::equals("condition", "sepsis"), Change::prevalences(0.9, 0.1)?);
+//! let sepsis = Induction::new(Feature::equals("condition", "sepsis"), ShiftRule::prevalences(0.9, 0.1)?);
 //! let benchmark =
 //!     Benchmark::builder().inducer(sepsis.with_sizes(50, 40)?).selector(MeanDifference::new()).trials(3).build()?;
 //!
@@ -42,7 +42,7 @@ use self::entrant::Entrant;
 pub use self::error::Error;
 pub use self::offline::OfflineJudge;
 pub use self::plan::Plan;
-pub use self::results::{Cell, Estimate, InducedShift, Purity, Results, Setup};
+pub use self::results::{BenchmarkSettings, InducedShift, Mean, MethodScores, Purity, Results};
 
 /// Scores methods on induced shifts. Its calls block, and start no async runtime.
 pub struct Benchmark {

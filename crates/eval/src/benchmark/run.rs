@@ -33,7 +33,7 @@ impl Plan<'_> {
         outcome?;
 
         let mut results = Results::new(benchmark, corpus, &sheets);
-        results.notes.truncated = run.known.truncated();
+        results.tally.truncated = run.known.truncated();
         results.warnings = run.warnings;
         Ok(results)
     }

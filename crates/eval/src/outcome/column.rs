@@ -36,25 +36,25 @@ pub struct LabelColumn {
 type Rows<'a> = Vec<(usize, Vec<&'a str>)>;
 
 impl LabelColumn {
-    /// Reads the attribute `name`, as `noteshift_io::Reader::attribute` keeps it.
+    /// Reads the attribute `name`, as `noteshift_io::Reader::with_attribute` keeps it.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), kind: None, separator: ';', missing_is_negative: false }
     }
 
     /// Takes the task to be of this kind, whatever the values look like.
-    pub fn kind(mut self, kind: TaskKind) -> Self {
+    pub fn with_kind(mut self, kind: TaskKind) -> Self {
         self.kind = Some(kind);
         self
     }
 
     /// What stands between the labels of a list. The default is `;`.
-    pub fn separator(mut self, separator: char) -> Self {
+    pub fn with_separator(mut self, separator: char) -> Self {
         self.separator = separator;
         self
     }
 
     /// Whether a missing value means "no" in a binary task and "no label" in a multi-label one. By default it does not.
-    pub fn missing_is_negative(mut self, is_negative: bool) -> Self {
+    pub fn with_missing_is_negative(mut self, is_negative: bool) -> Self {
         self.missing_is_negative = is_negative;
         self
     }

@@ -3,7 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Turn a file's column into a task | [`LabelColumn`] |
-//! | Train logistic regression on frozen embeddings | [`Probe`] |
+//! | Train logistic regression on frozen embeddings | [`ProbeModel`] |
 //! | Save any trained model, and open it again | [`SavedModel`] |
 //! | Score predictions, with intervals | [`Evaluation`], [`Bootstrap`] |
 //! | Split a drop among its causes | [`Attribution`] |
@@ -12,7 +12,7 @@
 //!
 //! ```
 //! use noteshift_core::{Labelled, Note, OutcomeModel, Silent, Training};
-//! use noteshift_eval::outcome::{Bootstrap, Evaluation, Probe, Scored};
+//! use noteshift_eval::outcome::{Bootstrap, Evaluation, ProbeModel, Scored};
 //! use noteshift_text::Lexical;
 //!
 //! let notes = |days: std::ops::Range<usize>| {
@@ -21,7 +21,7 @@
 //!     Labelled::binary("icu", corpus, days.map(|day| day % 3 == 0))
 //! };
 //! let training = Training::split(&notes(0..60)?, Training::VALIDATION_SHARE, 0)?;
-//! let model = Probe::new(Lexical::new()).train(&training, 0, &Silent)?;
+//! let model = ProbeModel::new(Lexical::new()).train(&training, 0, &Silent)?;
 //!
 //! let test = notes(60..90)?;
 //! let predictions = model.predict(&test.corpus().texts(), &Silent)?;
@@ -40,8 +40,10 @@ mod why;
 
 pub use bootstrap::{Bootstrap, Estimate};
 pub use column::LabelColumn;
-pub use metrics::{CalibrationBin, Change, ClassMetrics, Collapse, Evaluation, Measure, Metrics, Scored, Threshold};
-pub use probe::{Probe, TrainedProbe};
+pub use metrics::{
+    CalibrationBin, ClassMetrics, Collapse, Evaluation, Measure, MetricChange, Metrics, Scored, Threshold,
+};
+pub use probe::{ProbeModel, TrainedProbe};
 pub use saved::SavedModel;
 pub use unread::{LabelError, Skipped};
 pub use why::{Attribution, Breakdown, Cause};

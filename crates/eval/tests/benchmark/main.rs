@@ -8,7 +8,7 @@ mod scores;
 use std::sync::{Arc, Mutex};
 
 use noteshift_core::{Account, Corpus, Method, Pool, Progress, Result};
-use noteshift_eval::benchmark::{Benchmark, BenchmarkBuilder, Cell};
+use noteshift_eval::benchmark::{Benchmark, BenchmarkBuilder, MethodScores};
 use noteshift_induce::Induction;
 
 fn corpus() -> Corpus {
@@ -24,11 +24,11 @@ fn sepsis() -> BenchmarkBuilder {
     Benchmark::builder().inducer(shift("condition=sepsis", "0.9v0.1")).trials(4)
 }
 
-fn cells(builder: BenchmarkBuilder) -> Vec<Cell> {
+fn cells(builder: BenchmarkBuilder) -> Vec<MethodScores> {
     builder.build().unwrap().run(&corpus()).unwrap().cells
 }
 
-fn accuracy(cell: &Cell) -> f64 {
+fn accuracy(cell: &MethodScores) -> f64 {
     cell.accuracy.unwrap().mean
 }
 

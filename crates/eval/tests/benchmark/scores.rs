@@ -5,7 +5,7 @@ use noteshift_core::{
     Account, Corpus, Embeddings, Encoder, EncoderInfo, Note, Pick, Pool, Progress, Result, Selection, Selector, Side,
     Span,
 };
-use noteshift_eval::benchmark::{Benchmark, Error, Estimate};
+use noteshift_eval::benchmark::{Benchmark, Error, Mean};
 use noteshift_select::{MeanDifference, Random};
 
 use crate::{Log, accuracy, cells, corpus, looks_for, method, sepsis, shift};
@@ -99,11 +99,11 @@ fn mmd_has_its_closed_form_on_two_points() {
 
 #[test]
 fn standard_errors() {
-    let estimate = Estimate::of([2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]).unwrap();
+    let estimate = Mean::of([2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]).unwrap();
     assert!(estimate.mean == 5.0 && (estimate.se.unwrap() - (32.0f64 / 7.0 / 8.0).sqrt()).abs() < 1e-12);
-    assert_eq!((Estimate::of([]), Estimate::of([1.0]).unwrap().se), (None, None));
+    assert_eq!((Mean::of([]), Mean::of([1.0]).unwrap().se), (None, None));
 
-    let both = Estimate::average([[0.0, 6.0], [10.0, 18.0]].map(|values| Estimate::of(values).unwrap())).unwrap();
+    let both = Mean::average([[0.0, 6.0], [10.0, 18.0]].map(|values| Mean::of(values).unwrap())).unwrap();
     assert_eq!((both.mean, both.se, both.trials), (8.5, Some(2.5), 4));
 }
 

@@ -37,7 +37,7 @@ fn lists_are_many_labels() {
     for values in [["b;a", "a"], ["b; a; b;", "a"], [r#"["b","a"]"#, r#"["a"]"#], ["['b', 'a']", "[a]"]] {
         assert_reads(&values, TaskKind::MultiLabel, &["a", "b"], &[&[0, 1], &[0]]);
     }
-    let (notes, _) = read(LabelColumn::new("y").separator('|'), &["a|b", "b"]).unwrap();
+    let (notes, _) = read(LabelColumn::new("y").with_separator('|'), &["a|b", "b"]).unwrap();
     assert_eq!(notes.labels(), [vec![0, 1], vec![1]]);
 }
 
@@ -50,7 +50,7 @@ fn missing_labels_and_blank_notes_are_counted() {
         (notes.len(), skipped.unlabelled, skipped.blank)
     };
     assert_eq!(counts(LabelColumn::new("y")), (2, 3, 1));
-    assert_eq!(counts(LabelColumn::new("y").missing_is_negative(true)), (5, 0, 1));
+    assert_eq!(counts(LabelColumn::new("y").with_missing_is_negative(true)), (5, 0, 1));
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn files_share_one_task() {
 
 #[test]
 fn what_is_no_label_is_refused_without_quoting_it() {
-    let error = read(LabelColumn::new("y").kind(TaskKind::Binary), &["1", "secret"]).unwrap_err();
+    let error = read(LabelColumn::new("y").with_kind(TaskKind::Binary), &["1", "secret"]).unwrap_err();
     assert_eq!(error.to_string(), "notes.csv, record 2: the value in `y` is not 0/1, yes/no or true/false");
     let error = read(LabelColumn::new("y"), &["secret ".repeat(40), "other".into()]).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(LabelError::Value { record: 1, .. })));
@@ -73,7 +73,7 @@ fn what_is_no_label_is_refused_without_quoting_it() {
     let ages: Vec<String> = (0..300).map(|row| (row % 60).to_string()).collect();
     let error = read(LabelColumn::new("y"), &ages).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(LabelError::NotClasses { classes: 60, .. })));
-    assert!(read(LabelColumn::new("y").kind(TaskKind::MultiClass), &ages).is_ok());
+    assert!(read(LabelColumn::new("y").with_kind(TaskKind::MultiClass), &ages).is_ok());
     let error = read(LabelColumn::new("y"), &["", "NA"]).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(LabelError::NoLabels { .. })));
 }

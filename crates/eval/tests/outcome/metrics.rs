@@ -131,7 +131,7 @@ fn the_best_threshold_finds_a_rare_outcome_that_never_reaches_a_half() {
     let predictions = Predictions::new(matrix(&scores.map(|score| vec![score]))).unwrap();
     assert_eq!(evaluate(&predictions, &truth).metrics().classes[0].precision, None);
 
-    let threshold = Threshold::with_best_f1(&predictions, &truth).unwrap();
+    let threshold = Threshold::best_f1(&predictions, &truth).unwrap();
     assert_eq!(threshold.probability(), 0.1875);
     let scored = Scored::new(&predictions, &truth).unwrap().with_threshold(threshold);
     assert_eq!(Evaluation::new(scored, Bootstrap::default()).metrics().classes[0].f1.unwrap().value, 0.8);

@@ -1,12 +1,12 @@
 use noteshift_core::{Labelled, OutcomeModel, Predictor, Silent, TaskKind, Training};
-use noteshift_eval::outcome::Probe;
+use noteshift_eval::outcome::ProbeModel;
 use rand::RngExt;
 
 use crate::{Literal, labelled, matrix, reference, task, vectors};
 
 pub(crate) fn fit(notes: &Labelled, encoder: Literal) -> Box<dyn Predictor> {
     let training = Training::new(notes.clone(), notes.clone()).unwrap();
-    Probe::new(encoder).with_penalties([0.3]).unwrap().train(&training, 0, &Silent).unwrap()
+    ProbeModel::new(encoder).with_penalties([0.3]).unwrap().train(&training, 0, &Silent).unwrap()
 }
 
 #[test]
@@ -46,7 +46,8 @@ fn random_task(labels: usize, is_learnable: bool) -> Training {
 
 #[test]
 fn the_penalty_is_strong_for_noise_and_weak_for_signal_in_every_batch_of_labels() {
-    let train = |is_learnable| Probe::new(Literal::new()).train(&random_task(300, is_learnable), 0, &Silent).unwrap();
+    let train =
+        |is_learnable| ProbeModel::new(Literal::new()).train(&random_task(300, is_learnable), 0, &Silent).unwrap();
     let (signal, noise) = (train(true), train(false));
     assert!(signal.card().setting::<f64>("penalty").unwrap() <= 0.1);
     assert!(signal.card().validation_auroc().unwrap() > 0.98);
@@ -63,6 +64,6 @@ fn identical_notes_get_the_prevalence() {
 #[test]
 fn penalties_are_checked() {
     for penalties in [vec![], vec![0.0], vec![1.0, f32::NAN], vec![f32::INFINITY]] {
-        assert!(Probe::new(Literal::new()).with_penalties(penalties).is_err());
+        assert!(ProbeModel::new(Literal::new()).with_penalties(penalties).is_err());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Kind, Labelled, Predictions, Property, Quote, Reading, Silent, TaskKind, Texts};
+use noteshift_core::{FindingKind, Labelled, Predictions, Property, Quote, Reading, Silent, TaskKind, Texts};
 use noteshift_eval::outcome::{Attribution, Bootstrap, Breakdown, Estimate, Scored};
 use rand::RngExt;
 
@@ -11,8 +11,8 @@ use crate::{evaluate, labelled, matrix, task};
 struct Word(&'static str);
 
 impl Property for Word {
-    fn kind(&self) -> Kind {
-        Kind::Term
+    fn kind(&self) -> FindingKind {
+        FindingKind::Term
     }
     fn label(&self) -> Quote {
         self.0.into()

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use noteshift_core::{Candidate, Kind, Span, Texts};
+use noteshift_core::{Candidate, FindingKind, Span, Texts};
 use noteshift_text::{Class, Document, Key, redaction_marks};
 use regex::Regex;
 
@@ -96,7 +96,7 @@ fn habits(texts: &Texts<'_>) -> Vec<Candidate> {
     let habit = |entry: &Entry| {
         let name = PATTERNS.iter().map(|(name, _)| *name).chain(whole_note).find(|name| Key::of(name) == entry.key)?;
         let define = |name: &str| format!("The note has {name}.");
-        Some(Mention::<HabitSource>::candidate(entry, Kind::Format, name.to_owned(), define))
+        Some(Mention::<HabitSource>::candidate(entry, FindingKind::Format, name.to_owned(), define))
     };
     Index::<HabitSource>::of(texts).entries(fewest_notes(texts)).iter().filter_map(habit).collect()
 }
@@ -136,7 +136,7 @@ fn symbols(texts: &Texts<'_>) -> Vec<Candidate> {
     };
     let define = |label: &str| format!("The note uses {label}, other than within a word, number or redaction mark.");
     let symbol = |entry: &Entry| {
-        Mention::<SymbolSource>::candidate(entry, Kind::Format, index.spelling(texts, entry, label), define)
+        Mention::<SymbolSource>::candidate(entry, FindingKind::Format, index.spelling(texts, entry, label), define)
     };
     index.entries(fewest_notes(texts)).iter().map(symbol).collect()
 }
@@ -157,7 +157,7 @@ fn redactions(texts: &Texts<'_>) -> Vec<Candidate> {
     };
     let define = |label: &str| format!("The note has {label}.");
     let style = |entry: &Entry| {
-        Mention::<MarkSource>::candidate(entry, Kind::Redaction, index.spelling(texts, entry, label), define)
+        Mention::<MarkSource>::candidate(entry, FindingKind::Redaction, index.spelling(texts, entry, label), define)
     };
     index.entries(fewest_notes(texts)).iter().map(style).collect()
 }
@@ -174,5 +174,7 @@ fn terseness(texts: &Texts<'_>) -> Vec<Candidate> {
             "Words of grammar, such as “the”, “was” and “of”, in every 100. Shorthand has few, and prose many.";
         ("prose, not shorthand (“the”, “was”, “of” per 100 words)".to_owned(), definition.to_owned())
     };
-    Quantity::candidate(texts, 0..texts.rows().len(), Kind::Format, Summary::Mean, measure, name).into_iter().collect()
+    Quantity::candidate(texts, 0..texts.rows().len(), FindingKind::Format, Summary::Mean, measure, name)
+        .into_iter()
+        .collect()
 }

@@ -1,6 +1,6 @@
 //! How long a note is.
 
-use noteshift_core::{Candidate, Kind, Span, Texts};
+use noteshift_core::{Candidate, FindingKind, Span, Texts};
 
 use crate::index::Documents;
 use crate::quantity::{Quantity, Summary};
@@ -24,5 +24,7 @@ fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
         Some((texts.rows()[row].split_whitespace().count() as f64, opening(texts, row)))
     };
     let name = |_| ("length in words".to_owned(), "The number of words, counted by white space.".to_owned());
-    Quantity::candidate(texts, 0..texts.rows().len(), Kind::Length, Summary::Mean, measure, name).into_iter().collect()
+    Quantity::candidate(texts, 0..texts.rows().len(), FindingKind::Length, Summary::Mean, measure, name)
+        .into_iter()
+        .collect()
 }

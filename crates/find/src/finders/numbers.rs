@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noteshift_core::{Candidate, Kind, Span, Texts};
+use noteshift_core::{Candidate, FindingKind, Span, Texts};
 use noteshift_text::{Class, Document, Gap, Key};
 use rayon::prelude::*;
 
@@ -102,7 +102,7 @@ fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
             (label, definition)
         };
         let rows = entry.column.iter().map(|(row, _)| row);
-        Quantity::candidate(texts, rows, Kind::Number, Summary::TrimmedMean, measure, name)
+        Quantity::candidate(texts, rows, FindingKind::Number, Summary::TrimmedMean, measure, name)
     };
     index.entries(2 * fewest_notes(texts)).par_iter().filter_map(candidate).collect()
 }

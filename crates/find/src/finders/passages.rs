@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noteshift_core::{Candidate, Column, Kind, Property, Quote, Reading, Span, Texts};
+use noteshift_core::{Candidate, Column, FindingKind, Property, Quote, Reading, Span, Texts};
 use noteshift_text::{Document, Gap, Key, Token};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -108,13 +108,13 @@ impl Passage {
         rows.sort_unstable();
         let rows = rows.chunk_by(|x, y| x == y).filter(|hits| 2 * hits.len() >= runs.len()).map(|hits| hits[0]);
         let passage = Self { runs: runs.iter().map(|run| run.key).collect(), wording };
-        Candidate::with_strengths(passage, Column::ones(rows.collect()))
+        Candidate::from_strengths(passage, Column::ones(rows.collect()))
     }
 }
 
 impl Property for Passage {
-    fn kind(&self) -> Kind {
-        Kind::Template
+    fn kind(&self) -> FindingKind {
+        FindingKind::Template
     }
 
     fn label(&self) -> Quote {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noteshift_core::{Candidate, Kind, Span, Texts};
+use noteshift_core::{Candidate, FindingKind, Span, Texts};
 use noteshift_text::{Class, Document, Key, Token};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -55,7 +55,12 @@ fn sentences(texts: &Texts<'_>) -> Vec<Candidate> {
     let index = Index::<SentenceSource>::of(texts);
     let define = |label: &str| format!("The note has the sentence “{label}”, whatever its numbers.");
     let sentence = |entry: &Entry| {
-        Mention::<SentenceSource>::candidate(entry, Kind::Template, index.spelling(texts, entry, wording), define)
+        Mention::<SentenceSource>::candidate(
+            entry,
+            FindingKind::Template,
+            index.spelling(texts, entry, wording),
+            define,
+        )
     };
     let lines = Index::<LineSource>::of(texts);
     let stands_alone = |entry: &&Entry| {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Kind, Span, Texts};
+use noteshift_core::{Candidate, FindingKind, Span, Texts};
 use noteshift_text::{Document, Key};
 use rayon::prelude::*;
 
@@ -35,7 +35,7 @@ impl Vocabulary {
             let index = Index::<TermSource>::of(texts);
             let term = |entry: &Entry| {
                 let label = index.spelling(texts, entry, label);
-                (entry.key, Mention::<TermSource>::candidate(entry, Kind::Term, label, define))
+                (entry.key, Mention::<TermSource>::candidate(entry, FindingKind::Term, label, define))
             };
             Self { terms: index.entries(fewest_notes(texts)).par_iter().map(term).collect() }
         })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Kind, Span, Texts};
+use noteshift_core::{Candidate, FindingKind, Span, Texts};
 use noteshift_text::{Class, Document, Gap, Key};
 use rayon::prelude::*;
 
@@ -145,7 +145,7 @@ fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
     ];
     let candidate = |(field, summary, name): (Field, Summary, Name)| {
         let measure = move |texts: &Texts<'_>, row: usize| field(&times_of(texts)[row]).clone();
-        Quantity::candidate(texts, 0..texts.rows().len(), Kind::Number, summary, measure, name)
+        Quantity::candidate(texts, 0..texts.rows().len(), FindingKind::Number, summary, measure, name)
     };
     quantities.into_iter().filter_map(candidate).collect()
 }

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Finding, Kind, Pool};
+use noteshift_core::{Candidate, Finding, FindingKind, Pool};
 use noteshift_math::Design;
 use rayon::prelude::*;
 
@@ -106,7 +106,7 @@ impl<'a> Chooser<'a> {
     fn next_filler(&self) -> Option<usize> {
         let is_promising = |tested: &Tested| {
             let is_one_of_few = tested.chance < WEAKEST_Z && !tested.kind.is_structural();
-            tested.kind == Kind::Theme || is_one_of_few || tested.surprise() > PROMISING_SURPRISE
+            tested.kind == FindingKind::Theme || is_one_of_few || tested.surprise() > PROMISING_SURPRISE
         };
         let promising = self.highest(|open| is_promising(open.tested).then(|| open.tested.surprise()));
         promising.or_else(|| self.highest(|open| Some(open.tested.surprise())))
@@ -122,9 +122,9 @@ impl<'a> Chooser<'a> {
     fn best_name(&self, index: usize) -> usize {
         let text_quoted = |quote: &Candidate| quote.property().label().len() * quote.strengths().rows().len();
         let rank = |open: &Open<'_>| match open.tested.kind {
-            Kind::Redaction => (3, 0),
-            Kind::Template => (2, text_quoted(&open.tested.candidate)),
-            Kind::Section => (1, 0),
+            FindingKind::Redaction => (3, 0),
+            FindingKind::Template => (2, text_quoted(&open.tested.candidate)),
+            FindingKind::Section => (1, 0),
             _ => (0, 0),
         };
         let own = &self.open[index];
@@ -165,7 +165,8 @@ impl<'a> Chooser<'a> {
                 self.merge(place, other.tested);
             } else if agreement > 0.0 && says_the_same(tested, other.tested, overlap) {
                 self.merge(place, other.tested);
-            } else if other.tested.z.abs() > tested.z.abs() || (agreement < 0.0 && other.tested.kind == Kind::Template)
+            } else if other.tested.z.abs() > tested.z.abs()
+                || (agreement < 0.0 && other.tested.kind == FindingKind::Template)
             {
                 // A weaker finding, or the lack of what a template replaced, is more likely its effect than its cause.
                 self.open.push(other);
@@ -181,17 +182,19 @@ impl<'a> Chooser<'a> {
     /// Notes a significant candidate under the finding that it repeats, if it adds a name.
     fn merge(&mut self, place: usize, tested: &Tested) {
         let Choice { tested: listed, finding } = &mut self.chosen[place];
-        let is_alike = tested.kind == listed.kind || (tested.kind, listed.kind) == (Kind::Term, Kind::Theme);
-        if tested.p_value > self.alpha || tested.z * listed.z < 0.0 || tested.kind == Kind::Theme || !is_alike {
+        let is_alike =
+            tested.kind == listed.kind || (tested.kind, listed.kind) == (FindingKind::Term, FindingKind::Theme);
+        if tested.p_value > self.alpha || tested.z * listed.z < 0.0 || tested.kind == FindingKind::Theme || !is_alike {
             return;
         }
         let label = tested.candidate.property().label();
-        if tested.kind == Kind::Term {
+        if tested.kind == FindingKind::Term {
             self.presenter.count_as_named(&label);
         }
-        let is_named = |name: &str| name.contains(&*label) || (label.contains(name) && tested.kind == Kind::Term);
+        let is_named =
+            |name: &str| name.contains(&*label) || (label.contains(name) && tested.kind == FindingKind::Term);
         let definition_has_it =
-            listed.kind == Kind::Template && finding.definition.contains(label.trim_end_matches(" …"));
+            listed.kind == FindingKind::Template && finding.definition.contains(label.trim_end_matches(" …"));
         if finding.merged.len() < MOST_MERGED_LABELS
             && !definition_has_it
             && !is_named(&finding.label)

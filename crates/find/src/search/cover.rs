@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Kind, Pool, Reading, Span};
+use noteshift_core::{FindingKind, Pool, Reading, Span};
 use rustc_hash::FxHashMap;
 
 use super::tested::Tested;
@@ -17,7 +17,7 @@ struct Claimed {
     span: Span,
     /// The furthest end of this span and of those before it.
     reach: usize,
-    kind: Kind,
+    kind: FindingKind,
     /// The finding's place in the list.
     by: usize,
 }
@@ -37,14 +37,14 @@ fn parts_of(tested: &Tested) -> impl ExactSizeIterator<Item = PartOnSide> {
     tested.candidate.property().parts().iter().map(|part| (Arc::as_ptr(part.property()).addr(), tested.z > 0.0))
 }
 
-fn is_wording(kind: Kind) -> bool {
-    matches!(kind, Kind::Term | Kind::Theme | Kind::Section | Kind::Template)
+fn is_wording(kind: FindingKind) -> bool {
+    matches!(kind, FindingKind::Term | FindingKind::Theme | FindingKind::Section | FindingKind::Template)
 }
 
 /// Words can account for words; only a heading or template can account for a number or format within it. Two themes
 /// are compared by their terms instead.
-fn can_account(listed: Kind, candidate: Kind) -> bool {
-    listed.is_structural() || (is_wording(candidate) && (listed, candidate) != (Kind::Theme, Kind::Theme))
+fn can_account(listed: FindingKind, candidate: FindingKind) -> bool {
+    listed.is_structural() || (is_wording(candidate) && (listed, candidate) != (FindingKind::Theme, FindingKind::Theme))
 }
 
 impl Cover {
@@ -81,7 +81,7 @@ impl Cover {
         if shared.len() as f32 > MOST_SHARED_TERMS * parts_of(tested).len() as f32 {
             return shared.into_iter().min();
         }
-        if tested.kind == Kind::Length {
+        if tested.kind == FindingKind::Length {
             return None;
         }
 
@@ -123,7 +123,7 @@ impl Cover {
     }
 
     /// The finding that has claimed a good part of a span.
-    fn claimant(&self, row: usize, span: Span, kind: Kind) -> Option<usize> {
+    fn claimant(&self, row: usize, span: Span, kind: FindingKind) -> Option<usize> {
         let claimed = &self.notes[row];
         let earlier = &claimed[..claimed.partition_point(|claimed| claimed.span.start() < span.end())];
         let (mut covered, mut reached, mut by, mut in_template) = (0, span.start(), None, false);
@@ -132,12 +132,12 @@ impl Cover {
             if start < end && can_account(claimed.kind, kind) {
                 covered += end - start;
                 reached = end;
-                in_template |= claimed.kind == Kind::Template;
+                in_template |= claimed.kind == FindingKind::Template;
                 by = by.or(Some(claimed.by));
             }
         }
         // A sentence that has a listed word or two is still a finding of its own.
-        let needed = if kind == Kind::Template && !in_template { 0.6 } else { 0.3 };
+        let needed = if kind == FindingKind::Template && !in_template { 0.6 } else { 0.3 };
         by.filter(|_| covered as f32 >= needed * (span.end() - span.start()) as f32)
     }
 }

@@ -37,9 +37,9 @@ impl Search {
     }
 
     /// Lists at most this many findings and leads.
-    pub fn with_limit(mut self, limit: usize) -> Result<Self> {
+    pub fn with_most_findings(mut self, limit: usize) -> Result<Self> {
         if limit == 0 {
-            return Err(Error::setting("findings", "must be at least 1"));
+            return Err(Error::setting("most_findings", "must be at least 1"));
         }
         self.limit = limit;
         Ok(self)

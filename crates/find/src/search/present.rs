@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use noteshift_core::{Candidate, Column, Finding, Kind, Pool, Reading};
+use noteshift_core::{Candidate, Column, Finding, FindingKind, Pool, Reading};
 use noteshift_math::{Design, difference_interval};
 use noteshift_text::{Document, Key};
 use rayon::prelude::*;
@@ -47,7 +47,7 @@ impl<'a> Presenter<'a> {
         }
         let labels: Vec<String> = parts.iter().map(|part| self.spelling(part, tested.z)).collect();
         let label = if labels.is_empty() { self.spelling(&tested.candidate, tested.z) } else { labels.join(", ") };
-        if matches!(tested.kind, Kind::Term | Kind::Theme) {
+        if matches!(tested.kind, FindingKind::Term | FindingKind::Theme) {
             self.count_as_named(&label);
         }
 
@@ -78,7 +78,7 @@ impl<'a> Presenter<'a> {
         const MOST_NOTES: usize = 1000;
         let (property, strengths) = (candidate.property(), candidate.strengths());
         let label = property.label().to_string();
-        if property.kind() != Kind::Term || label.contains(|c: char| !c.is_lowercase()) {
+        if property.kind() != FindingKind::Term || label.contains(|c: char| !c.is_lowercase()) {
             return label;
         }
         let mut excess: BTreeMap<String, f32> = BTreeMap::new();

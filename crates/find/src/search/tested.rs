@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Finder, Kind, Pool, Progress, Result};
+use noteshift_core::{Candidate, Finder, FindingKind, Pool, Progress, Result};
 use noteshift_math::{Contrasts, share_at_least};
 use rayon::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::standardise::{correlation, standardise};
 /// A candidate with its test.
 pub(super) struct Tested {
     pub(super) candidate: Candidate,
-    pub(super) kind: Kind,
+    pub(super) kind: FindingKind,
     /// Positive when A has more.
     pub(super) z: f32,
     /// The |z| by which it is ranked and weighed. No p-value depends on it.
@@ -40,8 +40,8 @@ impl Tested {
 }
 
 /// Each family gets an equal share of the significance level, so that thousands of terms do not drown a few headings.
-fn family(kind: Kind) -> Kind {
-    if kind.is_structural() { Kind::Format } else { kind }
+fn family(kind: FindingKind) -> FindingKind {
+    if kind.is_structural() { FindingKind::Format } else { kind }
 }
 
 pub(super) fn test(
@@ -51,9 +51,9 @@ pub(super) fn test(
     progress: &dyn Progress,
 ) -> Result<Vec<Tested>> {
     let mut tested = Vec::new();
-    let mut largest_by_family: BTreeMap<Kind, Vec<f64>> = BTreeMap::new();
+    let mut largest_by_family: BTreeMap<FindingKind, Vec<f64>> = BTreeMap::new();
     for finder in finders {
-        let mut by_kind: BTreeMap<Kind, Vec<Candidate>> = BTreeMap::new();
+        let mut by_kind: BTreeMap<FindingKind, Vec<Candidate>> = BTreeMap::new();
         for candidate in Candidate::proposed_by(finder, pool.texts(), pool.embeddings())? {
             by_kind.entry(candidate.property().kind()).or_default().push(candidate);
         }
@@ -76,7 +76,7 @@ pub(super) fn test(
     }
 
     // The tail of z² falls at the same rate in every family, so subtracting a quantile puts them on one scale.
-    let bars: BTreeMap<Kind, f64> =
+    let bars: BTreeMap<FindingKind, f64> =
         largest_by_family.iter().map(|(&family, largest)| (family, quantile(largest, 0.9).powi(2))).collect();
     let best = |labelling: usize| {
         let over_bar = largest_by_family.iter().map(|(family, largest)| largest[labelling].powi(2) - bars[family]);
@@ -103,7 +103,7 @@ fn corroborate_themes(pool: &Pool<'_>, contrasts: &Contrasts, tested: &mut [Test
     standardise(&mut likeness.view_mut());
     let likeness = likeness.to_vec();
 
-    let mut themes: Vec<_> = tested.iter_mut().filter(|tested| tested.kind == Kind::Theme).collect();
+    let mut themes: Vec<_> = tested.iter_mut().filter(|tested| tested.kind == FindingKind::Theme).collect();
     let agreement = |theme: &&mut Tested| theme.z.signum() * correlation(theme.candidate.strengths(), &likeness);
     let agreements: Vec<f32> = themes.par_iter().map(agreement).collect();
     let best_agreement = agreements.iter().copied().fold(f32::MIN_POSITIVE, f32::max);

@@ -1,4 +1,4 @@
-use noteshift_core::{Kind, Side};
+use noteshift_core::{FindingKind, Side};
 
 use crate::{WORDING, confirmed, search, unchanged, ward};
 
@@ -17,7 +17,7 @@ fn a_new_section_is_named_with_its_share() {
         _ => format!("38 °C. {text}"),
     };
     let findings = search(&ward(100, 1, |_, text| edit(1, text)), &ward(100, 2, edit));
-    let finding = confirmed(&findings, &[Kind::Section], Side::B, "Transitional Issues");
+    let finding = confirmed(&findings, &[FindingKind::Section], Side::B, "Transitional Issues");
     assert_eq!((finding.value_a, finding.value_b), (0.0, 0.5));
 }
 
@@ -29,7 +29,7 @@ fn a_pasted_sentence_is_quoted_once_and_not_word_by_word() {
     };
     let findings = search(&ward(200, 1, edit), &ward(200, 2, unchanged));
     let sentence = "Interpreter number # attended the whole visit by video link";
-    assert_eq!(confirmed(&findings, &[Kind::Template], Side::A, sentence).value_a, 0.25);
+    assert_eq!(confirmed(&findings, &[FindingKind::Template], Side::A, sentence).value_a, 0.25);
     let repeats = findings.list().iter().filter(|f| f.label.contains("nterpreter") || f.label.contains("video"));
     assert_eq!(repeats.count(), 1);
 }
@@ -38,7 +38,7 @@ fn a_pasted_sentence_is_quoted_once_and_not_word_by_word() {
 fn a_number_is_compared_in_its_context() {
     let dose = |low: usize| move |row: usize, text: &str| format!("{text} Gave {} mg.", low + row % 20);
     let findings = search(&ward(100, 1, dose(10)), &ward(100, 2, dose(20)));
-    let finding = confirmed(&findings, &[Kind::Number], Side::B, "#");
+    let finding = confirmed(&findings, &[FindingKind::Number], Side::B, "#");
     assert!((finding.value_b - finding.value_a - 10.0).abs() < 0.5);
 }
 
@@ -48,21 +48,21 @@ fn ages_in_months_and_years_are_compared_as_times() {
         move |row: usize, text: &str| format!("{} {unit} old{}", low + row % 6, text.split_once("-old").unwrap().1)
     };
     let findings = search(&ward(100, 1, aged("month", 12)), &ward(100, 2, aged("year", 3)));
-    let finding = confirmed(&findings, &[Kind::Number], Side::B, "age");
+    let finding = confirmed(&findings, &[FindingKind::Number], Side::B, "age");
     assert!((finding.value_a - 1.2).abs() < 0.1 && (finding.value_b - 5.5).abs() < 0.1);
 }
 
 #[test]
 fn longer_notes_are_found_with_no_new_word() {
     let findings = search(&ward(100, 1, |_, text| format!("{text} {text}")), &ward(100, 2, unchanged));
-    let finding = confirmed(&findings, &[Kind::Length], Side::A, "length");
+    let finding = confirmed(&findings, &[FindingKind::Length], Side::A, "length");
     assert!((finding.value_a / finding.value_b - 2.0).abs() < 0.1);
 }
 
 #[test]
 fn a_change_of_case_is_a_format_and_no_change_of_words() {
     let findings = search(&ward(100, 1, |_, text| text.to_uppercase()), &ward(100, 1, unchanged));
-    confirmed(&findings, &[Kind::Format], Side::A, "capitals");
+    confirmed(&findings, &[FindingKind::Format], Side::A, "capitals");
     assert!(findings.list().iter().all(|finding| finding.kind.is_structural()));
 }
 
@@ -70,8 +70,8 @@ fn a_change_of_case_is_a_format_and_no_change_of_words() {
 fn a_change_of_redaction_marks_is_named_as_such() {
     let signed = |mark: &'static str| move |_, text: &str| format!("{text} Seen by {mark}.");
     let findings = search(&ward(100, 1, signed("[**Name 1**]")), &ward(100, 1, signed("___")));
-    confirmed(&findings, &[Kind::Redaction], Side::A, "[**");
-    confirmed(&findings, &[Kind::Redaction], Side::B, "___");
+    confirmed(&findings, &[FindingKind::Redaction], Side::A, "[**");
+    confirmed(&findings, &[FindingKind::Redaction], Side::B, "___");
 }
 
 #[test]
@@ -87,11 +87,14 @@ fn a_number_is_named_by_its_own_label_and_keeps_its_decimal_point() {
         }
     };
     let findings = search(&ward(100, 1, charted(100, 110, ".")), &ward(100, 2, charted(70, 150, "")));
-    confirmed(&findings, &[Kind::Number], Side::A, "hr #");
-    confirmed(&findings, &[Kind::Number], Side::B, "bp #/…");
+    confirmed(&findings, &[FindingKind::Number], Side::A, "hr #");
+    confirmed(&findings, &[FindingKind::Number], Side::B, "bp #/…");
     assert!(findings.list().iter().all(|finding| !finding.label.contains("# bp")));
     assert!(
-        findings.list().iter().any(|finding| finding.kind == Kind::Number && (finding.value_a - 0.65).abs() < 0.01)
+        findings
+            .list()
+            .iter()
+            .any(|finding| finding.kind == FindingKind::Number && (finding.value_a - 0.65).abs() < 0.01)
     );
 }
 

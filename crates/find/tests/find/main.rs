@@ -4,7 +4,7 @@ mod claims;
 mod finders;
 mod search;
 
-use noteshift_core::{Corpus, Encoder, Finding, Kind, Note, Pool, Side, Silent, Verdict};
+use noteshift_core::{Corpus, Encoder, Finding, FindingKind, Note, Pool, Side, Silent, Verdict};
 use noteshift_find::{Findings, Search};
 use noteshift_synth::Ward;
 use noteshift_text::Lexical;
@@ -42,7 +42,7 @@ fn search(a: &Corpus, b: &Corpus) -> Findings {
 
 /// The confirmed finding of one of some kinds whose label has `words`.
 #[track_caller]
-fn confirmed<'a>(findings: &'a Findings, kinds: &[Kind], side: Side, words: &str) -> &'a Finding {
+fn confirmed<'a>(findings: &'a Findings, kinds: &[FindingKind], side: Side, words: &str) -> &'a Finding {
     let fits = |f: &&Finding| f.confirmed && kinds.contains(&f.kind) && f.more_in == side && f.label.contains(words);
     let listed: Vec<_> =
         findings.list().iter().map(|f| format!("{} {} {}: {}", f.kind, f.more_in, f.p_value, f.label)).collect();
@@ -50,4 +50,4 @@ fn confirmed<'a>(findings: &'a Findings, kinds: &[Kind], side: Side, words: &str
     finding
 }
 
-const WORDING: [Kind; 2] = [Kind::Term, Kind::Theme];
+const WORDING: [FindingKind; 2] = [FindingKind::Term, FindingKind::Theme];

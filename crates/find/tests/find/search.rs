@@ -1,4 +1,4 @@
-use noteshift_core::{Corpus, Kind, Note, Side, Silent, Verdict};
+use noteshift_core::{Corpus, FindingKind, Note, Side, Silent, Verdict};
 use noteshift_find::{Search, describe};
 use noteshift_synth::{Condition, Ward};
 
@@ -17,8 +17,8 @@ fn a_loud_template_hides_neither_a_rare_sentence_nor_a_clinical_shift() {
     };
     let b: Corpus = with_sepsis(0.4, 500, 2).notes().iter().enumerate().map(rewritten).collect();
     let findings = search(&with_sepsis(0.6, 500, 1), &b);
-    confirmed(&findings, &[Kind::Template], Side::B, "new charting system");
-    assert_eq!(confirmed(&findings, &[Kind::Template], Side::B, "chaplain").value_b, 0.08);
+    confirmed(&findings, &[FindingKind::Template], Side::B, "new charting system");
+    assert_eq!(confirmed(&findings, &[FindingKind::Template], Side::B, "chaplain").value_b, 0.08);
     let clinical = confirmed(&findings, &WORDING, Side::A, "");
     assert!(clinical.merged.iter().chain([&clinical.label]).any(|label| label.contains("sepsis")));
 }
@@ -44,7 +44,7 @@ fn synonyms_with_nothing_in_common_but_their_neighbours_are_one_finding() {
         if row.is_multiple_of(2) { format!("{text} {verb} {symptom}.") } else { text.to_owned() }
     };
     let findings = search(&ward(300, 1, complaint), &ward(300, 2, unchanged));
-    let wording: Vec<_> = findings.list().iter().filter(|f| f.confirmed && f.kind != Kind::Length).collect();
+    let wording: Vec<_> = findings.list().iter().filter(|f| f.confirmed && f.kind != FindingKind::Length).collect();
     assert_eq!(wording.iter().map(|finding| finding.value_a).collect::<Vec<_>>(), [0.5]);
 }
 
@@ -61,7 +61,7 @@ fn two_independent_sentences_that_stand_together_are_two_findings() {
         };
         let findings = search(&ward(200, 1, unchanged), &ward(200, 2, edit));
         for (sentence, tenths) in SENTENCES.into_iter().zip([first, second]) {
-            let finding = confirmed(&findings, &[Kind::Template], Side::B, sentence);
+            let finding = confirmed(&findings, &[FindingKind::Template], Side::B, sentence);
             assert_eq!((&*finding.label, finding.value_b), (sentence, tenths as f64 / 10.0));
         }
     }
@@ -75,7 +75,7 @@ fn a_short_footer_is_found_after_any_ending_and_joins_no_other_change() {
         if row.is_multiple_of(3) { format!("{text} Transcribed by the portal.") } else { text.to_owned() }
     };
     let findings = search(&ward(300, 1, unchanged), &ward(300, 2, edit));
-    assert_eq!(confirmed(&findings, &[Kind::Template], Side::B, "Transcribed by the portal").value_b, 1.0 / 3.0);
+    assert_eq!(confirmed(&findings, &[FindingKind::Template], Side::B, "Transcribed by the portal").value_b, 1.0 / 3.0);
     assert!(!confirmed(&findings, &WORDING, Side::B, "zebrafied").label.contains("portal"));
 }
 
@@ -104,8 +104,12 @@ fn the_score_sorts_new_notes_and_comes_from_the_listed_findings_alone() {
     let positive = |corpus: Corpus| findings.score(&corpus.texts()).iter().filter(|&&score| score > 0.0).count();
     assert!(positive(with_sepsis(1.0, 100, 3)) >= 95 && positive(with_sepsis(0.0, 100, 4)) <= 5);
 
-    let one =
-        Search::new(0.05).unwrap().with_limit(1).unwrap().run(&pool(&a, &b), Verdict::Shifted, 0, &Silent).unwrap();
+    let one = Search::new(0.05)
+        .unwrap()
+        .with_most_findings(1)
+        .unwrap()
+        .run(&pool(&a, &b), Verdict::Shifted, 0, &Silent)
+        .unwrap();
     let scores = one.score(&["Stroke with facial droop.", "A hip fracture after a fall.", "Sepsis with rigors."]);
     assert!(scores[0] == scores[1] && scores[2] > scores[1], "{scores:?}");
 }

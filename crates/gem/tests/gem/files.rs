@@ -1,6 +1,6 @@
 use std::fs;
 
-use noteshift_gem::{Direction, Error, Fault, Gem};
+use noteshift_gem::{Error, Fault, Gem, TableId};
 
 use crate::{TABLE, table};
 
@@ -35,42 +35,42 @@ fn a_table_is_the_same_however_it_was_saved() {
         rewritten(",icd10cm,icd9cm,flags,\n", |source, target, flags| format!("7,{source},{target},{flags},")),
         rewritten("\ticd10cm\ticd9cm\tflags\n", |source, target, flags| format!("7\t{source}\t{target}\t{flags}")),
     ] {
-        assert!(Gem::parse(&text, Direction::DiagnosesTo9).is_ok_and(|gem| gem == table()), "{text:?}");
+        assert!(Gem::parse(&text, TableId::DiagnosesTo9).is_ok_and(|gem| gem == table()), "{text:?}");
     }
 }
 
 #[test]
 fn a_fault_names_its_line() {
-    let parse = |text: &str| fault(Gem::parse(text, Direction::DiagnosesTo9));
+    let parse = |text: &str| fault(Gem::parse(text, TableId::DiagnosesTo9));
     assert_eq!(parse("\n \n"), (None, Fault::Empty));
     assert_eq!(parse("A000 0010 00000\nA001 0011 000"), (Some(2), Fault::Flags));
     assert_eq!(parse("A000 0010 20000"), (Some(1), Fault::Flags));
     assert!(matches!(parse("A000 0010 00000\n\nA001 00"), (Some(3), Fault::Fields { found: 2, .. })));
     assert!(matches!(parse("A000 10 00000"), (Some(1), Fault::Code { column: "target", .. })));
-    for direction in &Direction::ALL[1..] {
-        assert!(matches!(fault(Gem::parse(TABLE, *direction)), (Some(1), Fault::Code { column: "source", .. })));
+    for table_id in &TableId::ALL[1..] {
+        assert!(matches!(fault(Gem::parse(TABLE, *table_id)), (Some(1), Fault::Code { column: "source", .. })));
     }
 }
 
 #[test]
 fn options_cannot_multiply_without_bound() {
     let rows = (1..=9).flat_map(|list| (100..110).map(move |target| format!("A00 {target} 1011{list}\n")));
-    assert_eq!(fault(Gem::parse(&rows.collect::<String>(), Direction::DiagnosesTo9)).1, Fault::TooManyOptions);
+    assert_eq!(fault(Gem::parse(&rows.collect::<String>(), TableId::DiagnosesTo9)).1, Fault::TooManyOptions);
 }
 
 #[test]
 fn file_names_tell_the_table() {
-    for (name, direction) in [
-        ("2018_I10gem.txt", Direction::DiagnosesTo9),
-        ("old/2015_I9GEM.TXT", Direction::DiagnosesTo10),
-        ("gem_pcsi9 (1).txt", Direction::ProceduresTo9),
-        ("gem_i9pcs.txt", Direction::ProceduresTo10),
-        ("icd10cmtoicd9gem.csv", Direction::DiagnosesTo9),
+    for (name, table_id) in [
+        ("2018_I10gem.txt", TableId::DiagnosesTo9),
+        ("old/2015_I9GEM.TXT", TableId::DiagnosesTo10),
+        ("gem_pcsi9 (1).txt", TableId::ProceduresTo9),
+        ("gem_i9pcs.txt", TableId::ProceduresTo10),
+        ("icd10cmtoicd9gem.csv", TableId::DiagnosesTo9),
     ] {
-        assert_eq!(Direction::from_file_name(name), Some(direction));
-        assert_eq!(direction.to_string().parse::<Direction>().unwrap(), direction);
+        assert_eq!(TableId::from_file_name(name), Some(table_id));
+        assert_eq!(table_id.to_string().parse::<TableId>().unwrap(), table_id);
     }
-    assert_eq!(Direction::from_file_name("2018_I10gem/table.txt"), None);
+    assert_eq!(TableId::from_file_name("2018_I10gem/table.txt"), None);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn files_and_folders_are_read_or_refused_by_name() {
     };
     let renamed = write("table.txt", TABLE.as_bytes());
     assert!(matches!(Gem::read(&renamed), Err(Error::UnknownTable { .. })));
-    assert_eq!(Gem::read_as(&renamed, Direction::DiagnosesTo9).unwrap(), table());
+    assert_eq!(Gem::read_as(&renamed, TableId::DiagnosesTo9).unwrap(), table());
     assert!(matches!(Gem::read_folder(folder.path()), Err(Error::NoTables { .. })));
 
     assert_eq!(fault(Gem::read(write("2018_I10gem.txt.gz", b"\x1f\x8b\x08\0"))).1, Fault::Packed);

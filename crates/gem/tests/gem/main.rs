@@ -7,7 +7,7 @@ mod properties;
 mod real_data;
 mod tables;
 
-use noteshift_gem::{Code, Direction, Gem, IcdVersion};
+use noteshift_gem::{Code, Gem, IcdVersion, TableId};
 
 /// Rows of each type. The first six codes are as in FY2018; those from X00 on are made up.
 const TABLE: &str = "\
@@ -36,7 +36,7 @@ X0301XA 8301  10000
 ";
 
 fn table() -> Gem {
-    Gem::parse(TABLE, Direction::DiagnosesTo9).unwrap()
+    Gem::parse(TABLE, TableId::DiagnosesTo9).unwrap()
 }
 
 fn nine(text: &str) -> Code {

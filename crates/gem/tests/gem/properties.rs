@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use noteshift_gem::IcdVersion::{Icd9, Icd10};
-use noteshift_gem::{Code, CodeKind, CodeMapper, Direction, Gem, GemMapper, Grouping, Policy};
+use noteshift_gem::{Code, CodeKind, CodeMapper, Gem, GemMapper, Grouping, Policy, TableId};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
@@ -57,7 +57,7 @@ fn options_are_exactly_the_sets_that_the_rows_allow() {
             0 => format!("A00 {target} 10000\n"),
             _ => format!("A00 {target} 101{scenario}{list}\n"),
         };
-        let gem = Gem::parse(&rows.iter().map(line).collect::<String>(), Direction::DiagnosesTo9).unwrap();
+        let gem = Gem::parse(&rows.iter().map(line).collect::<String>(), TableId::DiagnosesTo9).unwrap();
 
         // By brute force: a subset of the rows is an option if it is one single, or covers one scenario's lists once.
         let mut expected = BTreeSet::new();
@@ -82,7 +82,7 @@ fn a_mutated_table_is_refused_or_sound() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let nber = "\"icd10cm\",\"icd9cm\",\"flags\"\n\"A000\",\"0010\",\"00000\"\n\"R6521\",\"78552\",\"10111\"\n";
     let read = (0..4000)
-        .filter_map(|round| Gem::parse(&mutated([TABLE, nber][round % 2], &mut rng), Direction::DiagnosesTo9).ok())
+        .filter_map(|round| Gem::parse(&mutated([TABLE, nber][round % 2], &mut rng), TableId::DiagnosesTo9).ok())
         .inspect(check)
         .count();
     assert!((100..3000).contains(&read), "{read} mutants were read, so one of the two paths was hardly tried");

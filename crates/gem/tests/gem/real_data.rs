@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use noteshift_gem::{Code, Direction, Gem, Grouping, IcdVersion, MappingType};
+use noteshift_gem::{Code, Gem, Grouping, IcdVersion, MappingType, TableId};
 
 use crate::{nine, spell_options, ten};
 
@@ -20,10 +20,10 @@ fn the_four_tables_have_the_known_type_counts() {
         [210, 45, 349, 19, 3063, 63, 52, 81],
     ];
     let gems = Gem::read_folder(folder()).unwrap();
-    assert_eq!(gems.iter().map(Gem::direction).collect::<Vec<_>>(), Direction::ALL);
+    assert_eq!(gems.iter().map(Gem::table_id).collect::<Vec<_>>(), TableId::ALL);
     for (gem, expected) in gems.iter().zip(expected) {
         let counts = gem.type_counts(Grouping::Full);
-        assert_eq!(MappingType::ALL.map(|mapping_type| counts[&mapping_type]), expected, "{}", gem.direction());
+        assert_eq!(MappingType::ALL.map(|mapping_type| counts[&mapping_type]), expected, "{}", gem.table_id());
     }
     assert_eq!(gems.iter().map(|gem| gem.entries().len()).collect::<Vec<_>>(), [71_704, 78_705, 14_567, 3882]);
 

@@ -1,4 +1,4 @@
-use noteshift_gem::{Code, CodeStanding, Direction, Gem, Grouping, IcdVersion, MappingType};
+use noteshift_gem::{Code, CodeStanding, Gem, Grouping, IcdVersion, MappingType, TableId};
 
 use crate::{nine, spell, spell_options, table, ten};
 
@@ -34,7 +34,7 @@ fn grouping_merges_options() {
 
 #[test]
 fn a_placeholder_without_its_flag_is_no_map() {
-    let gem = Gem::parse("02H40NZ NoI9  10000\r\n", Direction::ProceduresTo9).unwrap();
+    let gem = Gem::parse("02H40NZ NoI9  10000\r\n", TableId::ProceduresTo9).unwrap();
     let entry = gem.entry(Code::procedure(IcdVersion::Icd10, "02H40NZ").unwrap()).unwrap();
     assert_eq!(entry.mapping_type(Grouping::Full), MappingType::NoMap);
 }

@@ -1,13 +1,13 @@
 //! Shifts in prevalence.
 
 use noteshift_core::{Inducer, Side};
-use noteshift_induce::{Change, Error, Feature, Induction};
+use noteshift_induce::{Error, Feature, Induction, ShiftRule};
 
 use crate::{corpus, induction, multiples, parts, refusal, rows};
 
 #[test]
 fn prevalences_are_exact() {
-    for (change, with) in Change::BINARY.iter().zip([[450, 50, 100], [300, 200, 100], [150, 0, 100]]) {
+    for (change, with) in ShiftRule::BINARY.iter().zip([[450, 50, 100], [300, 200, 100], [150, 0, 100]]) {
         let draw = Induction::new(Feature::column("third"), *change).draw(&corpus(3000), 1).unwrap();
         assert_eq!(parts(&draw).map(|part| part.len()), [500, 500, 200]);
         assert_eq!(parts(&draw).map(|part| multiples(part, 3)), with);
@@ -58,8 +58,8 @@ fn a_small_stratum_says_how_many_notes_it_needs() {
 #[test]
 fn several_shifts_hold_at_once() {
     let three = induction("even", "0.9v0.1", 101, 20)
-        .and(Feature::column("third"), Change::prevalences(0.3, 0.7).unwrap())
-        .and(Feature::column("row"), Change::temperature(5.0).unwrap());
+        .and(Feature::column("third"), ShiftRule::prevalences(0.3, 0.7).unwrap())
+        .and(Feature::column("row"), ShiftRule::temperature(5.0).unwrap());
     assert_eq!(three.shift(), "0.9 v 0.1, and 0.3 v 0.7 in third, and T = 5 in row");
     let draw = three.draw(&corpus(6000), 0).unwrap();
     let (a, b) = (draw.side(Side::A), draw.side(Side::B));

@@ -1,7 +1,7 @@
 //! Reading features and settings.
 
 use noteshift_core::{Corpus, Inducer, Note, Side};
-use noteshift_induce::{Change, Error, Feature, Induction};
+use noteshift_induce::{Error, Feature, Induction, ShiftRule};
 
 use crate::{corpus, induction, refusal, rows};
 
@@ -13,7 +13,7 @@ fn cells(cells: &[&str]) -> Corpus {
 
 /// The rows that have the feature, and the count of missing values, where `with` notes have it and as many do not.
 fn having(feature: Feature, corpus: &Corpus, with: usize) -> (Vec<usize>, usize) {
-    let induction = Induction::new(feature, Change::prevalences(1.0, 0.0).unwrap()).with_sizes(with, 0).unwrap();
+    let induction = Induction::new(feature, ShiftRule::prevalences(1.0, 0.0).unwrap()).with_sizes(with, 0).unwrap();
     let draw = induction.draw(corpus, 0).unwrap();
     let mut rows = rows(draw.side(Side::A));
     rows.sort_unstable();
@@ -55,21 +55,21 @@ fn a_feature_must_vary_and_suit_its_change() {
 
 #[test]
 fn changes_read_back_as_they_are_shown() {
-    let others = [Change::NONE, Change::printed_temperature(0.5).unwrap()];
-    for change in [Change::BINARY, Change::CONTINUOUS, &others].concat() {
-        assert_eq!(change.to_string().parse::<Change>().unwrap(), change);
+    let others = [ShiftRule::NONE, ShiftRule::printed_temperature(0.5).unwrap()];
+    for change in [ShiftRule::BINARY, ShiftRule::CONTINUOUS, &others].concat() {
+        assert_eq!(change.to_string().parse::<ShiftRule>().unwrap(), change);
     }
 }
 
 #[test]
 fn bad_settings_are_refused() {
     for change in ["", "3", "1.1v0", "NaNv0", "0.5v", "0.5=0.4", "T=0", "T=-1", "T=nan", "T=inf"] {
-        assert!(change.parse::<Change>().is_err(), "{change}");
+        assert!(change.parse::<ShiftRule>().is_err(), "{change}");
     }
     for feature in ["", "=x", "x=", "x~ "] {
         assert!(feature.parse::<Feature>().is_err(), "{feature}");
     }
     for (side, held_out) in [(0, 2), (5, 3), (usize::MAX, 2)] {
-        assert!(Induction::new(Feature::column("x"), Change::NONE).with_sizes(side, held_out).is_err());
+        assert!(Induction::new(Feature::column("x"), ShiftRule::NONE).with_sizes(side, held_out).is_err());
     }
 }

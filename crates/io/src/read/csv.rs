@@ -12,20 +12,20 @@ use crate::{Error, Place};
 /// Some columns of a UTF-8 CSV file, perhaps gzipped, to be read a row at a time.
 ///
 /// The header, the separator and faults in the file are found as [`Reader`] finds them.
-pub struct Csv<const N: usize> {
+pub struct CsvReader<const N: usize> {
     path: PathBuf,
     reader: Reader,
     header: Header,
     columns: [usize; N],
 }
 
-impl<const N: usize> Csv<N> {
+impl<const N: usize> CsvReader<N> {
     /// Finds these columns, in any letter case.
     pub fn open(path: impl AsRef<Path>, names: [&str; N]) -> Result<Self, Error> {
         const { assert!(N > 0, "the header is found by a column's name") };
         let path = path.as_ref();
-        let reader = Reader::new().text(names[0]).max_bytes(limits::STREAMED_BYTES);
-        let reader = names[1..].iter().fold(reader, |reader, &name| reader.attribute(name));
+        let reader = Reader::new().with_text_column(names[0]).with_max_bytes(limits::STREAMED_BYTES);
+        let reader = names[1..].iter().fold(reader, |reader, &name| reader.with_attribute(name));
         let header = header::find(Source { path, reader: &reader }, b',')?;
         let found: Vec<_> = header.record.fields().collect();
         let mut columns = [0; N];
@@ -58,7 +58,7 @@ impl<const N: usize> Csv<N> {
     }
 }
 
-impl<const N: usize> fmt::Debug for Csv<N> {
+impl<const N: usize> fmt::Debug for CsvReader<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Csv").field("path", &self.path).finish_non_exhaustive()
     }

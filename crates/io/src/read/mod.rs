@@ -19,7 +19,7 @@ use std::{fs, io};
 use encoding_rs::{Encoding, UTF_8};
 use noteshift_core::Corpus;
 
-pub use self::csv::Csv;
+pub use self::csv::CsvReader;
 use crate::Error;
 use columns::Columns;
 use notes::Sink;
@@ -56,28 +56,28 @@ impl Reader {
 
     /// The column of text. The default is `text`.
     #[must_use]
-    pub fn text(mut self, column: impl Into<String>) -> Self {
+    pub fn with_text_column(mut self, column: impl Into<String>) -> Self {
         self.columns.text = column.into();
         self
     }
 
     /// The column of ids. The default is `id` if there is one, and otherwise the row number from 1.
     #[must_use]
-    pub fn id(mut self, column: impl Into<String>) -> Self {
+    pub fn with_id_column(mut self, column: impl Into<String>) -> Self {
         self.columns.id = Some(column.into());
         self
     }
 
     /// The column that groups notes, such as the patient. A note whose cell is empty has no group.
     #[must_use]
-    pub fn group(mut self, column: impl Into<String>) -> Self {
+    pub fn with_group_column(mut self, column: impl Into<String>) -> Self {
         self.columns.group = Some(column.into());
         self
     }
 
     /// Also keeps a column, as an attribute under the name given here. An empty cell gives no attribute.
     #[must_use]
-    pub fn attribute(mut self, column: impl Into<String>) -> Self {
+    pub fn with_attribute(mut self, column: impl Into<String>) -> Self {
         self.columns.attributes.push(column.into());
         self
     }
@@ -85,7 +85,7 @@ impl Reader {
     /// The encoding of text files, by its WHATWG label, such as `windows-1252`. The default is UTF-8.
     ///
     /// A byte-order mark in a file overrides it.
-    pub fn encoding(mut self, label: impl AsRef<str>) -> Result<Self, Error> {
+    pub fn with_encoding(mut self, label: impl AsRef<str>) -> Result<Self, Error> {
         let label = label.as_ref();
         self.encoding = Encoding::for_label_no_replacement(label.as_bytes())
             .ok_or_else(|| Error::UnknownEncoding { label: label.to_owned() })?;
@@ -94,7 +94,7 @@ impl Reader {
 
     /// The most to read from one file or folder, once decompressed. The default is 8 GiB.
     #[must_use]
-    pub fn max_bytes(mut self, bytes: u64) -> Self {
+    pub fn with_max_bytes(mut self, bytes: u64) -> Self {
         self.max_bytes = bytes;
         self
     }

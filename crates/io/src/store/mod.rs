@@ -42,8 +42,8 @@ impl Store {
     }
 
     /// An encoder that gives `encoder`'s vectors, and computes only those that the store lacks.
-    pub fn wrap<E: Encoder>(self, encoder: E) -> Stored<E> {
-        Stored { store: self, encoder }
+    pub fn wrap<E: Encoder>(self, encoder: E) -> StoredEncoder<E> {
+        StoredEncoder { store: self, encoder }
     }
 }
 
@@ -51,12 +51,12 @@ impl Store {
 ///
 /// A damaged file or a failed save is a [`Progress::warn`]ing, not an error. No texts give no rows and a width of 0.
 #[derive(Clone, Debug)]
-pub struct Stored<E> {
+pub struct StoredEncoder<E> {
     store: Store,
     encoder: E,
 }
 
-impl<E: Encoder> Encoder for Stored<E> {
+impl<E: Encoder> Encoder for StoredEncoder<E> {
     fn info(&self) -> EncoderInfo {
         self.encoder.info()
     }
@@ -76,7 +76,7 @@ impl<E: Encoder> Encoder for Stored<E> {
     }
 }
 
-impl<E: Encoder> Stored<E> {
+impl<E: Encoder> StoredEncoder<E> {
     fn encode_missing(
         &self,
         texts: &[&str],

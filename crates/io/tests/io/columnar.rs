@@ -7,7 +7,12 @@ const FILES: [&str; 3] = ["notes.parquet", "notes.feather", "stream.arrow"];
 
 #[test]
 fn every_kind_of_column_becomes_strings() {
-    let reader = Reader::new().group("patient").attribute("visit").attribute("time").attribute("day").attribute("view");
+    let reader = Reader::new()
+        .with_group_column("patient")
+        .with_attribute("visit")
+        .with_attribute("time")
+        .with_attribute("day")
+        .with_attribute("view");
     for name in FILES {
         let corpus = reader.read(fixture(name)).unwrap();
         assert_eq!(rows(&corpus), [("7", " 38 °C\n"), ("4611686018427387904", ""), ("row 3", "No fever.")]);
@@ -23,7 +28,7 @@ fn every_kind_of_column_becomes_strings() {
 #[test]
 fn unusable_columns_are_named() {
     for name in FILES {
-        let read = |column| Reader::new().text(column).read(fixture(name));
+        let read = |column| Reader::new().with_text_column(column).read(fixture(name));
         assert_refused(read("note"), &["no column `note`", "`tags`, `Text`, `ID`"]);
         assert_refused(read("tags"), &["`tags`", "lists"]);
         assert_refused(read("bytes"), &["`bytes`", "UTF-8"]);

@@ -65,7 +65,7 @@ fn random_bytes_never_panic_or_leak() {
 
 #[test]
 fn ids_groups_and_attributes() {
-    let reader = Reader::new().text("note").group("Patient").attribute("DATE");
+    let reader = Reader::new().with_text_column("note").with_group_column("Patient").with_attribute("DATE");
     let corpus = read_with(&reader, "a.csv", "note,patient,date\na,01,2024-01-31\n\nb,,\n").unwrap();
     assert_eq!(rows(&corpus), [("1", "a"), ("2", "b")]);
     assert_eq!(groups(&corpus), [Some("01"), None]);
@@ -97,7 +97,10 @@ fn a_missing_column_lists_the_others() {
     assert_refused(read("a.csv", "Title\nRow No;Note Text\n1;secret\n"), &["`Row No`, `Note Text`"]);
     assert_refused(read("a.csv", "note\nsecret\n"), &["are `note`"]);
     assert_refused(read("a.csv", "kind,note\ntext,secret\n"), &["`kind`, `note`"]);
-    assert_refused(read_with(&Reader::new().id("key"), "a.csv", "id,text\n"), &["no column `key`", "`id`, `text`"]);
+    assert_refused(
+        read_with(&Reader::new().with_id_column("key"), "a.csv", "id,text\n"),
+        &["no column `key`", "`id`, `text`"],
+    );
 }
 
 #[test]
@@ -153,10 +156,10 @@ fn the_encoding_is_never_guessed() {
     let file = b"id,text\n1,a\n2,secret 38\xb0\n";
     assert_refused(read("a.csv", file), &["line 3", "UTF-8", "--encoding"]);
     assert_refused(read("a.csv", b"text\nsecret\xc3"), &["line 2", "--encoding"]);
-    assert_refused(Reader::new().encoding("klingon"), &["`klingon`", "--encoding"]);
-    let latin = Reader::new().encoding("windows-1252").unwrap();
+    assert_refused(Reader::new().with_encoding("klingon"), &["`klingon`", "--encoding"]);
+    let latin = Reader::new().with_encoding("windows-1252").unwrap();
     assert_eq!(read_with(&latin, "a.csv", file).unwrap().texts(), ["a", "secret 38°"]);
     let wide: Vec<_> = "text\r\n38°\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_refused(read("a.csv", &wide), &["--encoding"]);
-    assert_eq!(read_with(&Reader::new().encoding("utf-16le").unwrap(), "a.csv", wide).unwrap().texts(), ["38°"]);
+    assert_eq!(read_with(&Reader::new().with_encoding("utf-16le").unwrap(), "a.csv", wide).unwrap().texts(), ["38°"]);
 }

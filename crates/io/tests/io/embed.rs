@@ -44,7 +44,7 @@ fn notes(folder: &Path, count: usize) -> PathBuf {
 }
 
 fn ids(path: impl AsRef<Path>) -> Vec<usize> {
-    Reader::new().text("id").read(path).unwrap().texts().iter().map(|id| id.parse().unwrap()).collect()
+    Reader::new().with_text_column("id").read(path).unwrap().texts().iter().map(|id| id.parse().unwrap()).collect()
 }
 
 #[test]

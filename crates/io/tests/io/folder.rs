@@ -26,7 +26,7 @@ fn text_files_are_read_in_order_of_path() {
         ("01.ann", b"other"),
     ]);
     assert_eq!(rows(&read(&folder).unwrap()), [("01", ""), ("ward/2.1", " b\r\n"), ("z", "c")]);
-    assert_refused(Reader::new().group("patient").read(&folder), &["no column `patient`"]);
+    assert_refused(Reader::new().with_group_column("patient").read(&folder), &["no column `patient`"]);
 }
 
 #[test]

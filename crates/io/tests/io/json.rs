@@ -9,7 +9,7 @@ fn values_become_strings_and_keys_may_be_left_out() {
         "{\"ID\": \"007\", \" Text \": null, \"patient\": 17.0}\n",
         "{\"patient\": \"\"}",
     );
-    let corpus = read_with(&Reader::new().group("patient"), "a.ndjson.gz", gzip(file)).unwrap();
+    let corpus = read_with(&Reader::new().with_group_column("patient"), "a.ndjson.gz", gzip(file)).unwrap();
     assert_eq!(rows(&corpus), [("18446744073709551615", " a\nb "), ("007", ""), ("row 3", "")]);
     assert_eq!(groups(&corpus), [None, Some("17"), None]);
     assert_eq!(rows(&read("a.jsonl", "{\"text\":\"a\"}\n\n{\"text\":\"b\"}").unwrap()), [("1", "a"), ("2", "b")]);

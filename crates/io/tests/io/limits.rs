@@ -15,10 +15,10 @@ fn a_huge_note_or_line_is_refused() {
 
 #[test]
 fn the_decompressed_size_is_limited() {
-    let reader = Reader::new().max_bytes(1 << 20);
+    let reader = Reader::new().with_max_bytes(1 << 20);
     let file = gzip(format!("text\n{}", "\n".repeat(2 << 20)));
     assert_refused(read_with(&reader, "a.csv.gz", file), &["1 MiB once decompressed"]);
     for name in ["notes.parquet", "notes.feather"] {
-        assert_refused(Reader::new().max_bytes(10).read(fixture(name)), &["10 bytes once decompressed"]);
+        assert_refused(Reader::new().with_max_bytes(10).read(fixture(name)), &["10 bytes once decompressed"]);
     }
 }

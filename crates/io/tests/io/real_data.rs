@@ -18,7 +18,7 @@ fn rows_and_blanks(corpus: &Corpus) -> (usize, usize) {
 #[test]
 #[ignore = "needs NOTESHIFT_DATA"]
 fn vaers() {
-    let corpus = Reader::new().attribute("died").read(data("vaers/reports.csv.gz")).unwrap();
+    let corpus = Reader::new().with_attribute("died").read(data("vaers/reports.csv.gz")).unwrap();
     assert_eq!(rows_and_blanks(&corpus), (47_756, 0));
     assert_eq!(corpus.notes().iter().filter(|note| note.attribute("died") == Some("1")).count(), 675);
 }
@@ -27,10 +27,10 @@ fn vaers() {
 #[ignore = "needs NOTESHIFT_DATA"]
 fn raw_vaers_needs_its_encoding() {
     let path = data("vaers/raw/2000VAERSDATA.csv");
-    let reader = Reader::new().text("symptom_text").id("vaers_id");
+    let reader = Reader::new().with_text_column("symptom_text").with_id_column("vaers_id");
     assert_refused(reader.read(&path), &["line", "--encoding"]);
     assert_refused(read(&path), &["no column `text`", "`SYMPTOM_TEXT`"]);
-    assert_eq!(rows_and_blanks(&reader.encoding("windows-1252").unwrap().read(&path).unwrap()), (13_950, 39));
+    assert_eq!(rows_and_blanks(&reader.with_encoding("windows-1252").unwrap().read(&path).unwrap()), (13_950, 39));
 }
 
 #[test]
@@ -40,6 +40,6 @@ fn other_sets() {
     assert!(read(data("mimic-iii-demo-1.4/NOTEEVENTS.csv")).unwrap().is_empty());
     let visits = data("aci-bench/notes.csv.gz");
     assert_refused(read(&visits), &["`2nd_complaints`, `note`"]);
-    let corpus = Reader::new().text("note").read(visits).unwrap();
+    let corpus = Reader::new().with_text_column("note").read(visits).unwrap();
     assert_eq!((corpus.len(), corpus.texts().iter().filter(|text| !text.is_ascii()).count()), (207, 97));
 }

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use noteshift_io::{Csv, Error, write_csv};
+use noteshift_io::{CsvReader, Error, write_csv};
 
-fn cells(csv: &Csv<2>) -> Vec<[String; 2]> {
+fn cells(csv: &CsvReader<2>) -> Vec<[String; 2]> {
     let mut rows = Vec::new();
     let ends_whole = csv.for_each(|_, cells| {
         rows.push(cells.map(str::to_owned));
@@ -21,7 +21,7 @@ fn rows_come_back_as_written_except_that_formulas_are_made_text() {
         let path = folder.path().join(name);
         let rows = [["Value", "Other", "Note"], ["-0.5", "", "a,\"b\"\r\nc"], ["-2+3", "", " =SUM(A1)"]];
         write_csv(&path, |file| rows.iter().try_for_each(|row| file.row(row))).unwrap();
-        let csv = Csv::open(&path, ["note", "value"]).unwrap();
+        let csv = CsvReader::open(&path, ["note", "value"]).unwrap();
         assert!(csv.has_column("other") && !csv.has_column("id"));
         assert_eq!(cells(&csv), [["a,\"b\"\r\nc", "-0.5"], ["' =SUM(A1)", "'-2+3"]]);
     }

@@ -1,6 +1,6 @@
 //! How the context is shared, and what happens when the server has less of it.
 
-use noteshift_core::{Brief, Explainer, Finding, Kind, Unit};
+use noteshift_core::{Brief, Explainer, Finding, FindingKind, Unit};
 use noteshift_llm::Error;
 use serde_json::json;
 
@@ -44,7 +44,7 @@ fn cuts_fall_between_characters() {
 #[test]
 fn with_too_many_notes_and_findings_the_last_are_left_out() {
     let notes: Vec<String> = (0..300).map(|rank| format!("Rank {rank}. {}", "word ".repeat(100))).collect();
-    let findings = (0..300).map(|rank| Finding::new(Kind::Term, format!("label {rank}"), Unit::Share, 0.5, 0.1));
+    let findings = (0..300).map(|rank| Finding::new(FindingKind::Term, format!("label {rank}"), Unit::Share, 0.5, 0.1));
     let prompt = prompt(&brief(&notes, &notes).with_findings(findings.collect()), 4096);
     assert!(prompt.len() < 4 * 3072);
     assert_eq!((prompt.matches("Rank 0.").count(), prompt.matches("Rank 299.").count()), (2, 0));

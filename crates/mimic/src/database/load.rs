@@ -8,10 +8,10 @@ use noteshift_core::{Admission, CodeKind, IcdVersion, Progress};
 
 use super::{SkippedRows, patients};
 use crate::tables::{self, Cell};
-use crate::{Error, Version};
+use crate::{Error, MimicVersion};
 
 pub(super) struct Loader<'a> {
-    version: Version,
+    version: MimicVersion,
     path: &'a Path,
     progress: &'a dyn Progress,
     admissions: Vec<Admission>,
@@ -23,7 +23,7 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub(super) fn start(
-        version: Version,
+        version: MimicVersion,
         path: &'a Path,
         patients_path: &Path,
         progress: &'a dyn Progress,
@@ -95,10 +95,10 @@ impl<'a> Loader<'a> {
     fn add_codes(&mut self, path: &Path, kind: CodeKind) -> Result<bool, Error> {
         let progress = self.progress;
         match self.version {
-            Version::Iii => tables::read(path, ["hadm_id", "icd9_code"], progress, |[id, code]| {
+            MimicVersion::Iii => tables::read(path, ["hadm_id", "icd9_code"], progress, |[id, code]| {
                 self.add_code(id, code, kind, || Ok(IcdVersion::Icd9))
             }),
-            Version::Iv => {
+            MimicVersion::Iv => {
                 tables::read(path, ["hadm_id", "icd_code", "icd_version"], progress, |[id, code, version]| {
                     self.add_code(id, code, kind, || version.icd_version())
                 })

@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use noteshift_core::{Admission, Progress};
-use noteshift_io::Csv;
+use noteshift_io::CsvReader;
 use serde::Serialize;
 
 use self::load::Loader;
@@ -19,22 +19,22 @@ use crate::tables::{self, Table};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Version {
+pub enum MimicVersion {
     /// MIMIC-III 1.4, its demo or its CareVue subset.
     Iii,
     /// MIMIC-IV 2.2, 3.x or its demo.
     Iv,
 }
 
-impl Version {
+impl MimicVersion {
     fn of(folder: &Path, patients: &Path) -> Result<Self, Error> {
-        let header = Csv::open(patients, ["subject_id"])?;
+        let header = CsvReader::open(patients, ["subject_id"])?;
         let is_anchored = ["anchor_age", "anchor_year", "anchor_year_group"].iter().any(|name| header.has_column(name));
         Ok(if is_anchored || tables::has_modules(folder)? { Self::Iv } else { Self::Iii })
     }
 }
 
-impl fmt::Display for Version {
+impl fmt::Display for MimicVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Iii => "MIMIC-III",
@@ -57,7 +57,7 @@ pub struct SkippedRows {
 #[derive(Clone)]
 pub struct Database {
     folder: PathBuf,
-    version: Version,
+    version: MimicVersion,
     admissions: Vec<Admission>,
     skipped: SkippedRows,
 }
@@ -70,21 +70,26 @@ impl Database {
     }
 
     /// Like [`open`](Self::open), but refuses the other database.
-    pub fn open_as(version: Version, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self, Error> {
+    pub fn open_as(version: MimicVersion, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self, Error> {
         Self::load(folder.as_ref(), Some(version), true, progress)
     }
 
     /// Like [`open_as`](Self::open_as), for work such as matching that does not depend on ICU stays. If their table is
     /// missing, that is a warning, and no admission has one.
     pub fn open_for_matching(
-        version: Version,
+        version: MimicVersion,
         folder: impl AsRef<Path>,
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
         Self::load(folder.as_ref(), Some(version), false, progress)
     }
 
-    fn load(folder: &Path, expected: Option<Version>, needs_icu: bool, progress: &dyn Progress) -> Result<Self, Error> {
+    fn load(
+        folder: &Path,
+        expected: Option<MimicVersion>,
+        needs_icu: bool,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
         let [admissions, patients, diagnoses, procedures, icu_stays] =
             [Table::ADMISSIONS, Table::PATIENTS, Table::DIAGNOSES, Table::PROCEDURES, Table::ICU_STAYS]
                 .map(|table| table.locate(folder, progress));
@@ -96,7 +101,7 @@ impl Database {
             }
             found => Some(found?),
         };
-        let version = Version::of(folder, &patients)?;
+        let version = MimicVersion::of(folder, &patients)?;
         if let Some(expected) = expected.filter(|&expected| expected != version) {
             return Err(Error::WrongVersion { folder: folder.into(), expected, found: version });
         }
@@ -120,7 +125,7 @@ impl Database {
     }
 
     /// Which database it is.
-    pub fn version(&self) -> Version {
+    pub fn version(&self) -> MimicVersion {
         self.version
     }
 

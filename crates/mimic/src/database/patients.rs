@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use noteshift_core::{Admission, Progress};
 
 use crate::tables::{self, Cell};
-use crate::{Error, Version};
+use crate::{Error, MimicVersion};
 
 /// MIMIC-III hides an age over 89 by making it about 300.
 const OLDEST_REAL_AGE: i32 = 150;
@@ -48,14 +48,18 @@ impl Patient {
     }
 }
 
-pub(super) fn read(path: &Path, version: Version, progress: &dyn Progress) -> Result<HashMap<u64, Patient>, Error> {
+pub(super) fn read(
+    path: &Path,
+    version: MimicVersion,
+    progress: &dyn Progress,
+) -> Result<HashMap<u64, Patient>, Error> {
     let mut patients = HashMap::new();
     let mut add = |id: Cell<'_>, patient| patients.insert(id.id()?, patient).map_or(Ok(()), |_| Err(id.repeated()));
     match version {
-        Version::Iii => tables::read(path, ["subject_id", "dob"], progress, |[id, birth]| {
+        MimicVersion::Iii => tables::read(path, ["subject_id", "dob"], progress, |[id, birth]| {
             add(id, Patient::Born(birth.time()?.date()))
         }),
-        Version::Iv => {
+        MimicVersion::Iv => {
             let columns = ["subject_id", "anchor_age", "anchor_year", "anchor_year_group"];
             tables::read(path, columns, progress, |[id, age, year, group]| {
                 add(id, Patient::Anchored { age: age.whole()?, year: year.whole()?, real_year: group.first_year()? })

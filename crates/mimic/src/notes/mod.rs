@@ -15,7 +15,7 @@ use self::plan::Slot;
 use self::summary::Piece;
 pub use self::summary::{Part, Summary};
 use crate::tables::Table;
-use crate::{Database, Error, Version};
+use crate::{Database, Error, MimicVersion};
 
 /// The discharge summaries of a [`Database`].
 ///
@@ -59,8 +59,8 @@ impl<'a> Summaries<'a> {
     pub fn open(database: &'a Database, place: Option<&Path>, progress: &dyn Progress) -> Result<Self, Error> {
         let path = match (place.unwrap_or(database.folder()), database.version()) {
             (file, _) if file.is_file() => file.to_owned(),
-            (folder, Version::Iii) => Table::NOTES_III.locate(folder, progress)?,
-            (folder, Version::Iv) => Table::NOTES_IV.locate(folder, progress)?,
+            (folder, MimicVersion::Iii) => Table::NOTES_III.locate(folder, progress)?,
+            (folder, MimicVersion::Iv) => Table::NOTES_IV.locate(folder, progress)?,
         };
         let (slots, counts) = plan::make(&path, database, progress)?;
         if slots.is_empty() {

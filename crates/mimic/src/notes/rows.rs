@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 use noteshift_core::Progress;
 
 use crate::tables::{self, Cell};
-use crate::{Error, Version};
+use crate::{Error, MimicVersion};
 
 pub(super) struct Row<'a> {
     pub(super) admission: Option<u64>,
@@ -20,12 +20,12 @@ pub(super) struct Row<'a> {
 
 pub(super) fn read<E: From<noteshift_io::Error> + From<Error>>(
     path: &Path,
-    version: Version,
+    version: MimicVersion,
     progress: &dyn Progress,
     mut visit: impl FnMut(Row<'_>) -> Result<(), E>,
 ) -> Result<(), E> {
     match version {
-        Version::Iii => {
+        MimicVersion::Iii => {
             let columns = ["hadm_id", "chartdate", "category", "description", "iserror", "text"];
             tables::read(path, columns, progress, |[admission, date, category, description, in_error, text]| {
                 if !category.is("discharge summary") {
@@ -41,7 +41,7 @@ pub(super) fn read<E: From<noteshift_io::Error> + From<Error>>(
                 })
             })
         }
-        Version::Iv => {
+        MimicVersion::Iv => {
             let columns = ["hadm_id", "charttime", "note_type", "note_seq", "text"];
             tables::read(path, columns, progress, |[admission, time, kind, sequence, text]| {
                 visit(Row {

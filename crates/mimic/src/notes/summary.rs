@@ -5,7 +5,7 @@ use std::fmt;
 
 use noteshift_text::normalise_redactions;
 
-use crate::{Section, Sections};
+use crate::{SectionKind, SummarySections};
 
 /// What to take from a discharge summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,9 +36,10 @@ impl Summary<'_> {
     /// A section comes from the first report that has it, and never from an addendum, whose exam is a later one. There
     /// is no admission note without a chief complaint, a present illness or a medical history.
     pub fn text(&self, part: Part) -> Option<String> {
-        let reports = || self.pieces.iter().filter(|piece| piece.is_report).map(|piece| Sections::find(&piece.text));
+        let reports =
+            || self.pieces.iter().filter(|piece| piece.is_report).map(|piece| SummarySections::find(&piece.text));
         let text = match part {
-            Part::HospitalCourse => reports().find_map(|report| report.text(Section::HospitalCourse))?.to_owned(),
+            Part::HospitalCourse => reports().find_map(|report| report.text(SectionKind::HospitalCourse))?.to_owned(),
             Part::AdmissionNote => admission_note(&reports().collect::<Vec<_>>())?,
             Part::Whole => {
                 self.pieces.iter().map(|piece| &*piece.text).collect::<Vec<_>>().join("\n\n").trim().to_owned()
@@ -54,12 +55,12 @@ impl fmt::Debug for Summary<'_> {
     }
 }
 
-fn admission_note(reports: &[Sections<'_>]) -> Option<String> {
-    let bodies = Section::ADMISSION.map(|section| reports.iter().find_map(|report| report.text(section)));
+fn admission_note(reports: &[SummarySections<'_>]) -> Option<String> {
+    let bodies = SectionKind::ADMISSION.map(|section| reports.iter().find_map(|report| report.text(section)));
     if bodies[..3].iter().all(Option::is_none) {
         return None;
     }
-    let paragraphs = Section::ADMISSION.iter().zip(bodies).map(|(section, body)| {
+    let paragraphs = SectionKind::ADMISSION.iter().zip(bodies).map(|(section, body)| {
         let lines: Vec<_> = body.unwrap_or_default().lines().collect();
         [section.label(), ": ", &lines.join(" ")].concat()
     });

@@ -3,7 +3,7 @@
 use noteshift_text::normalise_redactions;
 
 use super::names::{self, MARK, Role, TEMPLATE};
-use super::{Section, discharge};
+use super::{SectionKind, discharge};
 
 /// Room for the longest heading, or a short one with MIMIC-III's long marks.
 const LONGEST_TITLE: usize = 72;
@@ -113,7 +113,7 @@ fn long_course(line: &str, start: usize) -> Option<Heading> {
     let title = Some(&line[..end]).filter(|title| title.contains("COURSE"))?;
     let words: Vec<_> = title.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).collect();
     let name = words.join(" ").to_ascii_lowercase();
-    let role = names::role_of(&name).filter(|&role| role == Role::Opens(Section::HospitalCourse))?;
+    let role = names::role_of(&name).filter(|&role| role == Role::Opens(SectionKind::HospitalCourse))?;
     Some(Heading { in_capitals: true, ..Heading::plain(name, role, start, start + end + 1) })
 }
 

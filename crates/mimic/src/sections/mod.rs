@@ -14,7 +14,7 @@ use self::names::Role;
 /// A section of a discharge summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Section {
+pub enum SectionKind {
     /// The chief complaint.
     ChiefComplaint,
     /// The history of the present illness.
@@ -35,7 +35,7 @@ pub enum Section {
     HospitalCourse,
 }
 
-impl Section {
+impl SectionKind {
     /// The sections of an admission note, in its order.
     pub const ADMISSION: [Self; 8] = [
         Self::ChiefComplaint,
@@ -67,16 +67,16 @@ impl Section {
 /// The sections of one discharge summary, templated or dictated. No two overlap.
 ///
 /// ```
-/// use noteshift_mimic::{Section, Sections};
+/// use noteshift_mimic::{SectionKind, SummarySections};
 ///
 /// let text = "___ Complaint:\nCough\n \nPhysical Exam:\n38.4°C, crackles\nOn discharge: clear\n \n\
 ///             Brief ___ Course:\nTreated.\n\nTRANSITIONAL ISSUES:\nRepeat the film.\n \n___ on Admission:\nNone";
-/// let sections = Sections::find(text);
-/// assert_eq!(sections.text(Section::ChiefComplaint), Some("Cough"));
-/// assert_eq!(sections.text(Section::PhysicalExam), Some("38.4°C, crackles"));
-/// assert!(sections.text(Section::HospitalCourse).unwrap().ends_with("Repeat the film."));
+/// let sections = SummarySections::find(text);
+/// assert_eq!(sections.text(SectionKind::ChiefComplaint), Some("Cough"));
+/// assert_eq!(sections.text(SectionKind::PhysicalExam), Some("38.4°C, crackles"));
+/// assert!(sections.text(SectionKind::HospitalCourse).unwrap().ends_with("Repeat the film."));
 /// ```
-pub struct Sections<'a> {
+pub struct SummarySections<'a> {
     text: &'a str,
     course: Option<Span>,
     /// The headings that open or end an admission section.
@@ -85,7 +85,7 @@ pub struct Sections<'a> {
     stay_start: usize,
 }
 
-impl<'a> Sections<'a> {
+impl<'a> SummarySections<'a> {
     /// Finds the headings of a text.
     pub fn find(text: &'a str) -> Self {
         let mut headings = headings::find(text);
@@ -103,8 +103,8 @@ impl<'a> Sections<'a> {
     }
 
     /// Where a section's text is, without its heading, or `None` if it is missing or empty.
-    pub fn span(&self, section: Section) -> Option<Span> {
-        if section == Section::HospitalCourse {
+    pub fn span(&self, section: SectionKind) -> Option<Span> {
+        if section == SectionKind::HospitalCourse {
             return self.course;
         }
         let names_admission = |index: &usize| {
@@ -114,7 +114,7 @@ impl<'a> Sections<'a> {
         let is_in_time = |index: &usize| {
             let heading = &self.headings[*index];
             heading.start < self.stay_start
-                || (section == Section::AdmissionMedications && (heading.rank.is_some() || names_admission(index)))
+                || (section == SectionKind::AdmissionMedications && (heading.rank.is_some() || names_admission(index)))
         };
         let mut openings = (0..self.headings.len())
             .filter(|&index| self.headings[index].role == Role::Opens(section))
@@ -126,12 +126,12 @@ impl<'a> Sections<'a> {
     }
 
     /// A section's text, as [`span`](Self::span) finds it.
-    pub fn text(&self, section: Section) -> Option<&'a str> {
+    pub fn text(&self, section: SectionKind) -> Option<&'a str> {
         self.span(section)?.slice(self.text)
     }
 
-    fn body(&self, section: Section, index: usize) -> Option<Span> {
-        let (opening, is_exam) = (&self.headings[index], section == Section::PhysicalExam);
+    fn body(&self, section: SectionKind, index: usize) -> Option<Span> {
+        let (opening, is_exam) = (&self.headings[index], section == SectionKind::PhysicalExam);
         let ends_it = |heading: &&Heading| match heading.role {
             Role::Opens(other) => other != section,
             Role::Closing | Role::Other => true,
@@ -142,7 +142,7 @@ impl<'a> Sections<'a> {
         let end = self.headings[index + 1..].iter().find(ends_it).map_or(self.text.len(), |heading| heading.start);
         let mut body = &self.text[start..end];
         // In the template, something that was only known later follows each of these.
-        if is_exam || matches!(section, Section::ChiefComplaint | Section::AdmissionMedications) {
+        if is_exam || matches!(section, SectionKind::ChiefComplaint | SectionKind::AdmissionMedications) {
             body = &body[..discharge::length_before_blanked(body)];
         }
         let length = if is_exam { discharge::length_before(body) } else { body.len() };
@@ -150,7 +150,7 @@ impl<'a> Sections<'a> {
     }
 }
 
-impl fmt::Debug for Sections<'_> {
+impl fmt::Debug for SummarySections<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Sections({} bytes)", self.text.len())
     }
@@ -158,10 +158,10 @@ impl fmt::Debug for Sections<'_> {
 
 /// The index of the heading that opens the hospital course, and of the one that ends it.
 fn course_headings(headings: &[Heading]) -> Option<(usize, usize)> {
-    let opens = |heading: &Heading| heading.role == Role::Opens(Section::HospitalCourse);
+    let opens = |heading: &Heading| heading.role == Role::Opens(SectionKind::HospitalCourse);
     let first = headings.iter().position(|h| opens(h) && h.is_exact).or_else(|| headings.iter().position(opens))?;
     let next = |test: &dyn Fn(&Heading) -> bool| (first + 1..headings.len()).find(|&index| test(&headings[index]));
-    let is_medications = |h: &Heading| h.role == Role::Opens(Section::AdmissionMedications) && h.rank.is_some();
+    let is_medications = |h: &Heading| h.role == Role::Opens(SectionKind::AdmissionMedications) && h.rank.is_some();
     let is_closing = |h: &Heading| is_medications(h) || h.role == Role::Closing;
 
     // Writers put `Discharge Medications:` or `DISPOSITION:` inside a templated course, so the surest ending wins.
@@ -179,10 +179,10 @@ fn course_headings(headings: &[Heading]) -> Option<(usize, usize)> {
 /// Where the template has a section, a writer's own `PMH:` or `Exam:` is part of another. An exam below the template's
 /// may be a later one, so that heading still ends whatever it is in.
 fn drop_subheadings(headings: &mut Vec<Heading>) {
-    for section in Section::ADMISSION {
+    for section in SectionKind::ADMISSION {
         let opens = |heading: &Heading| heading.role == Role::Opens(section);
         if let Some(start) = headings.iter().find(|h| h.is_exact && opens(h)).map(|heading| heading.start) {
-            headings.retain(|h| h.is_exact || !opens(h) || (section == Section::PhysicalExam && h.start > start));
+            headings.retain(|h| h.is_exact || !opens(h) || (section == SectionKind::PhysicalExam && h.start > start));
         }
     }
 }

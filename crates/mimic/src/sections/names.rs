@@ -1,13 +1,13 @@
 //! What the headings of a discharge summary mean. A name is in lower case, with one space between its words.
 
-use super::Section::{self, *};
+use super::SectionKind::{self, *};
 
 /// The word that stands for a redaction mark in a name.
 pub(super) const MARK: &str = "_";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
-    Opens(Section),
+    Opens(SectionKind),
     /// It opens a part about the discharge, and so can end the hospital course.
     Closing,
     /// It opens test results or an opinion. That ends the exam, but a history may well quote either.

@@ -12,7 +12,7 @@ use serde::Serialize;
 pub use self::patients::PatientSplit;
 pub use self::statistics::SplitStatistics;
 use self::statistics::Trained;
-use crate::Version;
+use crate::MimicVersion;
 
 /// A set of admissions to train or score a model on. It is shown by the paper's name, such as `IV_ICU\III`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -54,8 +54,8 @@ impl Split {
     ];
 
     /// The database that its admissions, and their ids, belong to.
-    pub fn version(self) -> Version {
-        if self <= Self::IiiTest { Version::Iii } else { Version::Iv }
+    pub fn version(self) -> MimicVersion {
+        if self <= Self::IiiTest { MimicVersion::Iii } else { MimicVersion::Iv }
     }
 
     /// A name that suits a file, such as `iv_icu_not_iii`.
@@ -119,7 +119,7 @@ impl Splits {
         let trained_iv = trained_in_iv(&trained_iii.stays, &iv, matches);
         let splits = Split::ALL.iter().map(|&split| {
             let (stays, trained) =
-                if split.version() == Version::Iii { (&iii, &trained_iii) } else { (&iv, &trained_iv) };
+                if split.version() == MimicVersion::Iii { (&iii, &trained_iii) } else { (&iv, &trained_iv) };
             let members: Vec<_> = stays.iter().copied().filter(|stay| holds(split, stay)).collect();
             (members.iter().map(|stay| stay.id).collect(), SplitStatistics::of(&members, trained))
         });

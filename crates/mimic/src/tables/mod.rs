@@ -6,7 +6,7 @@ mod locate;
 use std::path::Path;
 
 use noteshift_core::Progress;
-use noteshift_io::Csv;
+use noteshift_io::CsvReader;
 
 pub(crate) use self::cell::Cell;
 pub(crate) use self::locate::{Table, has_modules};
@@ -20,7 +20,7 @@ pub(crate) fn has_optional(
     loss: &str,
     progress: &dyn Progress,
 ) -> Result<bool, noteshift_io::Error> {
-    let is_there = Csv::open(path, ["hadm_id"])?.has_column(column);
+    let is_there = CsvReader::open(path, ["hadm_id"])?.has_column(column);
     if !is_there {
         progress.warn(&format!("{} has no column `{column}`, so {loss}", path.display()));
     }
@@ -34,7 +34,7 @@ pub(crate) fn read<const N: usize, E: From<noteshift_io::Error>>(
     progress: &dyn Progress,
     mut visit: impl FnMut([Cell<'_>; N]) -> Result<(), E>,
 ) -> Result<bool, E> {
-    let csv = Csv::open(path, columns)?;
+    let csv = CsvReader::open(path, columns)?;
     progress.start(&format!("Reading {}", path.display()), 0);
     let whole = csv.for_each(|place, cells| {
         if place.record().is_some_and(|record| record % ROWS_PER_REPORT == 0) {

@@ -8,7 +8,7 @@ use noteshift_core::{Admission, Code, CodeMapper, Error, Grouping, IcdVersion, P
 use serde::Serialize;
 
 use super::titles::{self, Titles};
-use super::{OutcomeTask, leaks};
+use super::{MimicTask, leaks};
 use crate::Database;
 
 /// The admissions that a task left out, and the codes that gave less than their labels.
@@ -31,9 +31,9 @@ pub struct LabelCounts {
     pub untitled_codes: usize,
 }
 
-/// Gives admissions their labels in one [`OutcomeTask`].
+/// Gives admissions their labels in one [`MimicTask`].
 pub struct Labeller<'a> {
-    task: OutcomeTask,
+    task: MimicTask,
     titles: Titles,
     mapper: Option<&'a dyn CodeMapper>,
 }
@@ -43,7 +43,7 @@ impl<'a> Labeller<'a> {
     ///
     /// A "plus" task reads the titles of ICD-9 codes from `database`, and needs a mapper that gives whole codes.
     pub fn new(
-        task: OutcomeTask,
+        task: MimicTask,
         database: &Database,
         mapper: Option<&'a dyn CodeMapper>,
         progress: &dyn Progress,
@@ -53,7 +53,7 @@ impl<'a> Labeller<'a> {
     }
 
     /// The task.
-    pub fn task(&self) -> OutcomeTask {
+    pub fn task(&self) -> MimicTask {
         self.task
     }
 
@@ -61,7 +61,7 @@ impl<'a> Labeller<'a> {
     pub fn labels(&self, admission: &Admission, counts: &mut LabelCounts) -> Result<Option<Vec<String>>> {
         let Some(kind) = self.task.code_kind() else {
             return Ok(match self.task {
-                OutcomeTask::Mortality => Some(vec![u8::from(admission.died).to_string()]),
+                MimicTask::Mortality => Some(vec![u8::from(admission.died).to_string()]),
                 _ if admission.died => leave_out(&mut counts.died),
                 _ => Some(vec![stay_class(admission).to_owned()]),
             });
@@ -87,7 +87,7 @@ impl<'a> Labeller<'a> {
     /// An admission note as the task uses it. Only the mortality task edits notes, or leaves any out.
     pub fn note<'t>(&self, note: &'t str, counts: &mut LabelCounts) -> Option<Cow<'t, str>> {
         match self.task {
-            OutcomeTask::Mortality => leaks::filter(note).map(Cow::Owned).or_else(|| leave_out(&mut counts.leaked)),
+            MimicTask::Mortality => leaks::filter(note).map(Cow::Owned).or_else(|| leave_out(&mut counts.leaked)),
             _ => Some(note.into()),
         }
     }
@@ -127,5 +127,5 @@ fn leave_out<T>(count: &mut usize) -> Option<T> {
 fn stay_class(admission: &Admission) -> &'static str {
     const SECONDS_IN_A_TENTH: f64 = 8640.0;
     let tenths = (admission.stay_seconds as f64 / SECONDS_IN_A_TENTH).round_ties_even();
-    OutcomeTask::STAY_CLASSES[[30.0, 70.0, 140.0].iter().filter(|&&limit| tenths > limit).count()]
+    MimicTask::STAY_CLASSES[[30.0, 70.0, 140.0].iter().filter(|&&limit| tenths > limit).count()]
 }

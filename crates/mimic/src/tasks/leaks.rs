@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::Section;
+use crate::SectionKind;
 
 /// Unlike the original, it needs whole words, and so leaves "studied" alone.
 const DEATH: &str = r"(?:ha[ds]\s+)?(?:expired|died|passed\s+away|deceased)\b";
@@ -22,7 +22,7 @@ fn pattern(pattern: &str) -> Regex {
 /// states that the patient died.
 pub(super) fn filter(note: &str) -> Option<String> {
     let is_edited = |paragraph: &str| {
-        [Section::PhysicalExam, Section::AdmissionMedications]
+        [SectionKind::PhysicalExam, SectionKind::AdmissionMedications]
             .iter()
             .any(|section| paragraph.starts_with(section.label()))
     };

@@ -14,7 +14,7 @@ pub use self::labeller::{LabelCounts, Labeller};
 /// An outcome to predict from an admission note.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum OutcomeTask {
+pub enum MimicTask {
     /// The 3-digit groups of the ICD-9 diagnoses.
     Diagnoses,
     /// Also their 4-digit groups, and the words of their titles.
@@ -29,7 +29,7 @@ pub enum OutcomeTask {
     Mortality,
 }
 
-impl OutcomeTask {
+impl MimicTask {
     /// Every task.
     pub const ALL: &[Self] = &[
         Self::Diagnoses,
@@ -70,13 +70,13 @@ impl OutcomeTask {
     }
 }
 
-impl fmt::Display for OutcomeTask {
+impl fmt::Display for MimicTask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
 }
 
-impl FromStr for OutcomeTask {
+impl FromStr for MimicTask {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use noteshift_core::{Code, CodeKind, IcdVersion, Progress};
 
 use crate::tables::{self, Cell, Table};
-use crate::{Database, Error, Version};
+use crate::{Database, Error, MimicVersion};
 
 /// NLTK's English stop words, less those with an apostrophe, which no word has once its punctuation is deleted.
 const STOP_WORDS: &str = "i me my myself we our ours ourselves you your yours yourself yourselves he him his himself \
@@ -33,8 +33,10 @@ pub(super) fn read(database: &Database, kind: CodeKind, progress: &dyn Progress)
         Ok::<_, Error>(())
     };
     match database.version() {
-        Version::Iii => tables::read(&path, ["icd9_code", "long_title"], progress, |[code, title]| add(code, title)),
-        Version::Iv => {
+        MimicVersion::Iii => {
+            tables::read(&path, ["icd9_code", "long_title"], progress, |[code, title]| add(code, title))
+        }
+        MimicVersion::Iv => {
             tables::read(&path, ["icd_code", "icd_version", "long_title"], progress, |[code, version, title]| {
                 if version.icd_version()? == IcdVersion::Icd9 { add(code, title) } else { Ok(()) }
             })

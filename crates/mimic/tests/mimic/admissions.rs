@@ -3,7 +3,7 @@
 use std::fs;
 
 use noteshift_core::{Code, IcdVersion, Silent};
-use noteshift_mimic::{Error, Feature, Version, admission_ids};
+use noteshift_mimic::{AdmissionFeature, Error, MimicVersion, admission_ids};
 
 use crate::support::Folder;
 
@@ -13,9 +13,10 @@ const TABLES_III: [&str; 5] =
 #[test]
 fn mimic_iii_gives_the_six_features() {
     let database = Folder::iii().open();
-    let features =
-        |id| Feature::ALL.iter().map(|feature| feature.of(database.admission(id).unwrap())).collect::<Vec<_>>();
-    assert_eq!(database.version(), Version::Iii);
+    let features = |id| {
+        AdmissionFeature::ALL.iter().map(|feature| feature.of(database.admission(id).unwrap())).collect::<Vec<_>>()
+    };
+    assert_eq!(database.version(), MimicVersion::Iii);
     assert_eq!(features(11), [0.0, 3.5, 49.0, 3.0, 1.0, 0.0]);
     assert_eq!(features(12), [1.0, 20.0, 91.0, 3.0, 0.0, 1.0]);
     assert_eq!(features(14), [0.0, -0.25, 51.0, 0.0, 0.0, 0.0]);
@@ -48,7 +49,7 @@ fn codes_keep_their_zeros_and_their_version() {
     assert_eq!(spelled, ["01882", "1882", "V667"]);
     assert_eq!(iv.admission(11).unwrap().diagnoses, [Code::diagnosis(IcdVersion::Icd9, "E849.0").unwrap()]);
     assert_eq!(iv.admission(21).unwrap().icd_version(), Some(IcdVersion::Icd10));
-    assert_eq!(Feature::Palliative.of(iv.admission(21).unwrap()), 1.0);
+    assert_eq!(AdmissionFeature::Palliative.of(iv.admission(21).unwrap()), 1.0);
 }
 
 #[test]
@@ -88,7 +89,7 @@ fn files_may_be_gzipped_in_any_case_and_out_of_their_modules() {
     for file in ["hosp", "icu"].iter().flat_map(|module| fs::read_dir(nested.join(module)).unwrap()).flatten() {
         fs::copy(file.path(), flat.path().join(file.file_name())).unwrap();
     }
-    assert_eq!((flat.open().version(), flat.open().admissions()), (Version::Iv, nested.open().admissions()));
+    assert_eq!((flat.open().version(), flat.open().admissions()), (MimicVersion::Iv, nested.open().admissions()));
 }
 
 #[test]

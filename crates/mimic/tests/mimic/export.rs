@@ -4,7 +4,7 @@ use std::fs;
 
 use noteshift_core::Silent;
 use noteshift_io::Reader;
-use noteshift_mimic::{Export, Labeller, OutcomeTask, Part, Summaries};
+use noteshift_mimic::{Export, Labeller, MimicTask, Part, Summaries};
 
 use crate::support::{Folder, TEMPLATED};
 
@@ -23,11 +23,16 @@ fn notes_read_back_as_a_corpus_with_their_labels() {
     let (database, path) = (folder.open(), folder.join("out.csv.gz"));
     let summaries = Summaries::open(&database, None, &Silent).unwrap();
     let export = Export::new().with_capped_ages(true);
-    let export = export.with_labels(Labeller::new(OutcomeTask::Diagnoses, &database, None, &Silent).unwrap());
+    let export = export.with_labels(Labeller::new(MimicTask::Diagnoses, &database, None, &Silent).unwrap());
 
     let done = export.write_summaries(&path, &summaries, Part::Whole, &Silent).unwrap();
     assert_eq!((done.rows, done.labels.without_mapper), (2, 1));
-    let corpus = Reader::new().group("subject_id").attribute("diagnoses").attribute("age").read(&path).unwrap();
+    let corpus = Reader::new()
+        .with_group_column("subject_id")
+        .with_attribute("diagnoses")
+        .with_attribute("age")
+        .read(&path)
+        .unwrap();
     let [first, second] = corpus.notes() else { panic!("two notes were written") };
     assert_eq!((first.id(), first.group(), first.text()), ("11", Some("1"), TEMPLATED.trim()));
     assert_eq!(
@@ -47,12 +52,12 @@ fn a_tasks_file_has_only_its_admissions_and_its_filtered_text() {
     let written = |task| {
         let export = Export::for_task(Labeller::new(task, &database, None, &Silent).unwrap());
         export.write_notes(&path, notes.map(|(id, text)| (database.admission(id).unwrap(), text))).unwrap();
-        let corpus = Reader::new().attribute(task.name()).read(&path).unwrap();
+        let corpus = Reader::new().with_attribute(task.name()).read(&path).unwrap();
         let row = |note: &noteshift_core::Note| {
             format!("{}|{}|{}", note.id(), note.attribute(task.name()).unwrap(), note.text())
         };
         corpus.notes().iter().map(row).collect::<Vec<_>>()
     };
-    assert_eq!(written(OutcomeTask::Mortality), ["12|1|PHYSICAL EXAM: "]);
-    assert_eq!(written(OutcomeTask::LengthOfStay), ["11|3_to_7_days|PRESENT ILLNESS: pt died"]);
+    assert_eq!(written(MimicTask::Mortality), ["12|1|PHYSICAL EXAM: "]);
+    assert_eq!(written(MimicTask::LengthOfStay), ["11|3_to_7_days|PRESENT ILLNESS: pt died"]);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use noteshift_core::Silent;
-use noteshift_mimic::{Database, Error, Summaries, Version};
+use noteshift_mimic::{Database, Error, MimicVersion, Summaries};
 
 use crate::support::{Folder, TEMPLATED, Warnings};
 
@@ -50,8 +50,8 @@ fn what_a_job_can_do_without_is_only_a_warning() {
     assert_eq!((stay.icu_stays, stay.icu_days), (2, None));
 
     fs::remove_file(folder.join("ICUSTAYS.csv")).unwrap();
-    assert!(Database::open_as(Version::Iii, folder.path(), &Silent).is_err());
-    assert_eq!(Database::open_for_matching(Version::Iii, folder.path(), &warnings).unwrap().admissions().len(), 4);
+    assert!(Database::open_as(MimicVersion::Iii, folder.path(), &Silent).is_err());
+    assert_eq!(Database::open_for_matching(MimicVersion::Iii, folder.path(), &warnings).unwrap().admissions().len(), 4);
     let warnings = warnings.0.lock().unwrap().join("\n");
     assert!(["`admission_type`", "`los`", "`icustays`"].iter().all(|name| warnings.contains(name)), "{warnings}");
 }
@@ -112,8 +112,8 @@ fn a_stray_row_is_counted() {
 
 #[test]
 fn the_other_database_is_refused() {
-    let error = Database::open_as(Version::Iii, Folder::iv().path(), &Silent).unwrap_err();
-    assert!(matches!(error, Error::WrongVersion { expected: Version::Iii, found: Version::Iv, .. }));
+    let error = Database::open_as(MimicVersion::Iii, Folder::iv().path(), &Silent).unwrap_err();
+    assert!(matches!(error, Error::WrongVersion { expected: MimicVersion::Iii, found: MimicVersion::Iv, .. }));
 }
 
 #[test]

@@ -1,26 +1,26 @@
 //! Seeded properties of the section cutter, and a mutation fuzz.
 
 use noteshift_math::Rng;
-use noteshift_mimic::{Section, Sections};
+use noteshift_mimic::{SectionKind, SummarySections};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::support::{DICTATED, TEMPLATED};
 
 /// The template in order, with the section that each heading opens.
-const TEMPLATE: [(&str, Option<Section>); 16] = [
-    ("Allergies", Some(Section::Allergies)),
+const TEMPLATE: [(&str, Option<SectionKind>); 16] = [
+    ("Allergies", Some(SectionKind::Allergies)),
     ("Attending", None),
-    ("Chief Complaint", Some(Section::ChiefComplaint)),
+    ("Chief Complaint", Some(SectionKind::ChiefComplaint)),
     ("Major Surgical or Invasive Procedure", None),
-    ("History of Present Illness", Some(Section::PresentIllness)),
-    ("Past Medical History", Some(Section::MedicalHistory)),
-    ("Social History", Some(Section::SocialHistory)),
-    ("Family History", Some(Section::FamilyHistory)),
-    ("Physical Exam", Some(Section::PhysicalExam)),
+    ("History of Present Illness", Some(SectionKind::PresentIllness)),
+    ("Past Medical History", Some(SectionKind::MedicalHistory)),
+    ("Social History", Some(SectionKind::SocialHistory)),
+    ("Family History", Some(SectionKind::FamilyHistory)),
+    ("Physical Exam", Some(SectionKind::PhysicalExam)),
     ("Pertinent Results", None),
-    ("Brief Hospital Course", Some(Section::HospitalCourse)),
-    ("Medications on Admission", Some(Section::AdmissionMedications)),
+    ("Brief Hospital Course", Some(SectionKind::HospitalCourse)),
+    ("Medications on Admission", Some(SectionKind::AdmissionMedications)),
     ("Discharge Medications", None),
     ("Discharge Disposition", None),
     ("Discharge Condition", None),
@@ -55,7 +55,7 @@ fn planted_sections_come_back_whatever_is_missing_and_however_lines_end() {
             );
         }
         let text = text.replace('\n', line_end);
-        let sections = Sections::find(&text);
+        let sections = SummarySections::find(&text);
         for (section, body) in planted {
             assert_eq!(sections.text(section), body.as_deref(), "{section:?} in trial {trial}:\n{text}");
         }
@@ -88,8 +88,8 @@ fn mutated_summaries_give_spans_that_slice_the_text_and_never_overlap() {
     let mut rng = noteshift_math::rng(0, "mutations");
     for trial in 0..20_000 {
         let text = mutate([TEMPLATED, DICTATED][trial % 2], &mut rng);
-        let sections = Sections::find(&text);
-        let all = Section::ADMISSION.into_iter().chain([Section::HospitalCourse]);
+        let sections = SummarySections::find(&text);
+        let all = SectionKind::ADMISSION.into_iter().chain([SectionKind::HospitalCourse]);
         let mut spans: Vec<_> = all.filter_map(|section| sections.span(section)).collect();
         spans.sort();
         assert!(spans.windows(2).all(|pair| !pair[0].overlaps(pair[1])), "trial {trial}:\n{text}");
@@ -108,7 +108,7 @@ fn a_flood_of_headings_is_cut_like_any_text() {
         ["Physical Exam:\n", "___ ___ ___ ___ History:\n", "Allergies: ", "[**", "Admission exam:\nOn discharge:\n"]
     {
         let text = line.repeat(20_000) + "\nBrief Hospital Course:\nWell.";
-        assert_eq!(Sections::find(&text).text(Section::HospitalCourse), Some("Well."));
-        assert!(Sections::find(&text).text(Section::PhysicalExam).is_none_or(|exam| !exam.contains("Well")));
+        assert_eq!(SummarySections::find(&text).text(SectionKind::HospitalCourse), Some("Well."));
+        assert!(SummarySections::find(&text).text(SectionKind::PhysicalExam).is_none_or(|exam| !exam.contains("Well")));
     }
 }

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use noteshift_core::{IcdVersion, Silent};
-use noteshift_mimic::{Database, Feature, LabelCounts, Labeller, OutcomeTask, Version};
+use noteshift_mimic::{AdmissionFeature, Database, LabelCounts, Labeller, MimicTask, MimicVersion};
 
 fn demo(name: &str) -> Database {
     let data = PathBuf::from(std::env::var_os("NOTESHIFT_DATA").expect("NOTESHIFT_DATA is set"));
     Database::open(data.join(name), &Silent).unwrap()
 }
 
-fn sum(database: &Database, feature: Feature) -> f64 {
+fn sum(database: &Database, feature: AdmissionFeature) -> f64 {
     database.admissions().iter().map(|admission| feature.of(admission)).sum()
 }
 
@@ -19,16 +19,19 @@ fn sum(database: &Database, feature: Feature) -> f64 {
 #[ignore = "needs NOTESHIFT_DATA"]
 fn the_mimic_iv_demo_has_its_published_counts() {
     let iv = demo("mimic-iv-demo-2.2");
-    assert_eq!((iv.version(), iv.admissions().len()), (Version::Iv, 275));
+    assert_eq!((iv.version(), iv.admissions().len()), (MimicVersion::Iv, 275));
     assert_eq!(
-        [Feature::Died, Feature::Palliative, Feature::AnyProcedure].map(|flag| sum(&iv, flag)),
+        [AdmissionFeature::Died, AdmissionFeature::Palliative, AdmissionFeature::AnyProcedure]
+            .map(|flag| sum(&iv, flag)),
         [15., 13., 187.]
     );
     assert_eq!(iv.admissions().iter().filter(|admission| admission.icu_stays > 0).count(), 128);
     assert_eq!(iv.admissions().iter().filter(|stay| stay.icd_version() == Some(IcdVersion::Icd10)).count(), 123);
-    for (feature, mean, tolerance) in
-        [(Feature::LosDays, 6.8755, 5e-5), (Feature::Age, 62.727, 5e-4), (Feature::DiagnosisCount, 16.385, 5e-4)]
-    {
+    for (feature, mean, tolerance) in [
+        (AdmissionFeature::LosDays, 6.8755, 5e-5),
+        (AdmissionFeature::Age, 62.727, 5e-4),
+        (AdmissionFeature::DiagnosisCount, 16.385, 5e-4),
+    ] {
         assert!((sum(&iv, feature) / 275.0 - mean).abs() < tolerance, "{feature:?}");
     }
 }
@@ -37,8 +40,11 @@ fn the_mimic_iv_demo_has_its_published_counts() {
 #[ignore = "needs NOTESHIFT_DATA"]
 fn the_mimic_iii_demo_has_its_published_counts() {
     let iii = demo("mimic-iii-demo-1.4");
-    assert_eq!((iii.version(), iii.admissions().len()), (Version::Iii, 129));
-    assert_eq!([Feature::Died, Feature::DiagnosisCount].map(|feature| sum(&iii, feature)), [40.0, 1761.0]);
+    assert_eq!((iii.version(), iii.admissions().len()), (MimicVersion::Iii, 129));
+    assert_eq!(
+        [AdmissionFeature::Died, AdmissionFeature::DiagnosisCount].map(|feature| sum(&iii, feature)),
+        [40.0, 1761.0]
+    );
     assert!(iii.admissions().iter().all(|admission| admission.icu_stays > 0));
     let over_89: Vec<u16> = iii.admissions().iter().map(|admission| admission.age).filter(|&age| age > 89).collect();
     assert_eq!(over_89, [91; 9]);
@@ -65,13 +71,13 @@ fn labels_agree_with_pandas() {
     };
     // For each task on codes: the admissions in it, their labels in all, and the distinct labels.
     let expected = [[129, 1633, 296], [129, 8737, 1601], [113, 448, 108], [113, 2614, 578]];
-    for (&task, expected) in OutcomeTask::ALL.iter().zip(expected) {
+    for (&task, expected) in MimicTask::ALL.iter().zip(expected) {
         let (admissions, labels) = (rows(task).len(), rows(task).concat());
         assert_eq!([admissions, labels.len(), labels.iter().collect::<HashSet<_>>().len()], expected, "{task}");
     }
-    let stays = rows(OutcomeTask::LengthOfStay).concat();
+    let stays = rows(MimicTask::LengthOfStay).concat();
     assert_eq!(
-        OutcomeTask::STAY_CLASSES.map(|class| stays.iter().filter(|&stay| stay == class).count()),
+        MimicTask::STAY_CLASSES.map(|class| stays.iter().filter(|&stay| stay == class).count()),
         [15, 30, 35, 9]
     );
 }

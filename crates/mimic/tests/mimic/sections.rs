@@ -1,18 +1,18 @@
 //! Cutting a summary into sections.
 
-use noteshift_mimic::Section::{self, *};
-use noteshift_mimic::Sections;
+use noteshift_mimic::SectionKind::{self, *};
+use noteshift_mimic::SummarySections;
 
 use crate::support::{DICTATED, TEMPLATED};
 
 pub(crate) fn cut(text: &str) -> Vec<Option<&str>> {
-    let sections = Sections::find(text);
-    Section::ADMISSION.into_iter().chain([HospitalCourse]).map(|section| sections.text(section)).collect()
+    let sections = SummarySections::find(text);
+    SectionKind::ADMISSION.into_iter().chain([HospitalCourse]).map(|section| sections.text(section)).collect()
 }
 
 fn exam_of(exam: &str) -> Option<String> {
     let text = format!("Physical Exam:\n{exam}\n \nPertinent Results:\nLATE\n \nBrief Hospital Course:\nLATE");
-    Sections::find(&text).text(PhysicalExam).map(str::to_owned)
+    SummarySections::find(&text).text(PhysicalExam).map(str::to_owned)
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_mark_may_swallow_a_line_break_or_several_words() {
         assert_eq!(cut(&TEMPLATED.replace(old, new)), cut(TEMPLATED), "{new}");
     }
     let joined = TEMPLATED.replace("___\nFamily", "___ Family");
-    assert_eq!(Sections::find(&joined).text(FamilyHistory), Some("Mother had gout."));
+    assert_eq!(SummarySections::find(&joined).text(FamilyHistory), Some("Mother had gout."));
 }
 
 #[test]
@@ -137,9 +137,9 @@ fn a_blanked_subheading_is_not_taken_for_the_templates() {
     let labs = TEMPLATED
         .replace("LATE culture", "___ on Admission:\nLATE culture")
         .replace("Medications on Admission:\n1. Albuterol", "");
-    assert_eq!(Sections::find(&labs).text(AdmissionMedications), None);
+    assert_eq!(SummarySections::find(&labs).text(AdmissionMedications), None);
     let course = TEMPLATED.replace("CODE STATUS: full", "___ on admission: 7.1");
-    assert!(Sections::find(&course).text(HospitalCourse).unwrap().ends_with("Repeat the film."));
+    assert!(SummarySections::find(&course).text(HospitalCourse).unwrap().ends_with("Repeat the film."));
 }
 
 #[test]
@@ -215,14 +215,14 @@ fn an_empty_section_does_not_swallow_the_next() {
 #[test]
 fn a_course_with_no_medications_after_it_ends_at_the_next_template_heading() {
     let text = "Brief Hospital Course:\nWell.\nDisposition: home\nDISPOSITION: soon\n \nDischarge Condition:\nLATE";
-    assert_eq!(Sections::find(text).text(HospitalCourse), Some("Well.\nDisposition: home\nDISPOSITION: soon"));
+    assert_eq!(SummarySections::find(text).text(HospitalCourse), Some("Well.\nDisposition: home\nDISPOSITION: soon"));
 }
 
 #[test]
 fn text_before_the_first_heading_changes_no_section_and_spans_slice_the_original() {
     let text = format!("Seen at 38°C — “urgent”\n{TEMPLATED}");
     assert_eq!(cut(&text), cut(TEMPLATED));
-    let span = Sections::find(&text).span(MedicalHistory).unwrap();
+    let span = SummarySections::find(&text).span(MedicalHistory).unwrap();
     assert_eq!((span.start(), &text[span.start()..span.end()]), (text.find("Asthma").unwrap(), "Asthma"));
 }
 

@@ -1,13 +1,13 @@
 //! The labels of the six tasks, against the rules of van Aken et al.
 
 use noteshift_core::{Admission, Code, CodeMapper, IcdVersion, MappedCode, MappedCodes, Resolution, Result, Silent};
-use noteshift_mimic::OutcomeTask::{self, *};
+use noteshift_mimic::MimicTask::{self, *};
 use noteshift_mimic::{Database, LabelCounts, Labeller};
 
 use crate::support::Folder;
 
 fn label(
-    task: OutcomeTask,
+    task: MimicTask,
     database: &Database,
     stay: &Admission,
     mapper: Option<&dyn CodeMapper>,
@@ -41,7 +41,7 @@ fn a_stay_is_rounded_before_it_is_classed_and_deaths_are_left_out() {
     for (days, class) in [(-0.3, 0), (3.04, 0), (3.06, 1), (7.04, 1), (7.06, 2), (14.04, 2), (14.06, 3)] {
         let mut stay = Admission::new(1, 1);
         stay.stay_seconds = (days * 86_400.0) as i64;
-        assert_eq!(label(LengthOfStay, &database, &stay, None).0, OutcomeTask::STAY_CLASSES[class], "{days}");
+        assert_eq!(label(LengthOfStay, &database, &stay, None).0, MimicTask::STAY_CLASSES[class], "{days}");
     }
     let died = database.admission(12).unwrap();
     assert_eq!(label(LengthOfStay, &database, died, None).1.died, 1);

@@ -1,6 +1,6 @@
 //! The results for people and for programs.
 
-use noteshift_eval::benchmark::{Cell, Estimate, Results};
+use noteshift_eval::benchmark::{Mean, MethodScores, Results};
 use noteshift_report::Page;
 
 use super::pivot::Pivot;
@@ -50,7 +50,7 @@ pub fn page(results: &Results) -> Page {
 }
 
 fn setting(results: &Results) -> String {
-    let Results { notes, settings, shifts, .. } = results;
+    let Results { tally: notes, settings, shifts, .. } = results;
     let sizes = shifts.first().map(|on| format!(" of {} + {} notes", on.notes_a, on.notes_b));
     let explainer = settings.explainer.as_ref().map(|name| format!(" Explainer: {name}."));
     format!(
@@ -68,7 +68,7 @@ fn setting(results: &Results) -> String {
     )
 }
 
-fn method(cell: &Cell) -> String {
+fn method(cell: &MethodScores) -> String {
     cell.k.map_or_else(|| cell.method.clone(), |k| format!("{}, k = {k}", cell.method))
 }
 
@@ -76,11 +76,12 @@ fn with_score(
     mut page: Page,
     results: &Results,
     name: &str,
-    score: fn(&Cell) -> Option<Estimate>,
+    score: fn(&MethodScores) -> Option<Mean>,
     chance: f64,
 ) -> Page {
     let judge = &results.settings.judge;
-    let pivot = |place: fn(&Cell) -> [String; 2]| results.cells.iter().map(|cell| (place(cell), score(cell))).collect();
+    let pivot =
+        |place: fn(&MethodScores) -> [String; 2]| results.cells.iter().map(|cell| (place(cell), score(cell))).collect();
     let mut pivots: Vec<(&str, Pivot)> = vec![
         ("feature", pivot(|cell| [method(cell), cell.feature.clone()])),
         ("shift", pivot(|cell| [method(cell), cell.shift.clone()])),
@@ -100,14 +101,14 @@ fn with_score(
 }
 
 fn purity(results: &Results) -> Pivot {
-    let entries = |cell: &Cell| {
+    let entries = |cell: &MethodScores| {
         let purity = cell.purity?;
         let columns = ["from A", "from B", "like A in the feature", "like B in the feature"];
-        let estimates = [purity.by_side, purity.by_feature].concat();
+        let means = [purity.by_side, purity.by_feature].concat();
         Some(
             columns
                 .into_iter()
-                .zip(estimates)
+                .zip(means)
                 .map(|(column, at)| ([method(cell), column.to_owned()], Some(at)))
                 .collect::<Vec<_>>(),
         )

@@ -1,14 +1,14 @@
 //! Estimates laid out by two of their labels, as a table or a chart.
 
 use noteshift_core::Interval;
-use noteshift_eval::benchmark::Estimate;
+use noteshift_eval::benchmark::Mean;
 use noteshift_report::{self as report, Chart, Table};
 
 /// Estimates, each with its row and column. Those that share both are averaged.
-pub(super) struct Pivot(Vec<([String; 2], Option<Estimate>)>);
+pub(super) struct Pivot(Vec<([String; 2], Option<Mean>)>);
 
-impl FromIterator<([String; 2], Option<Estimate>)> for Pivot {
-    fn from_iter<I: IntoIterator<Item = ([String; 2], Option<Estimate>)>>(entries: I) -> Self {
+impl FromIterator<([String; 2], Option<Mean>)> for Pivot {
+    fn from_iter<I: IntoIterator<Item = ([String; 2], Option<Mean>)>>(entries: I) -> Self {
         Self(entries.into_iter().collect())
     }
 }
@@ -30,9 +30,9 @@ impl Pivot {
     }
 
     /// The mean in a row and column, or over the whole row.
-    fn at(&self, row: &str, column: Option<&str>) -> Option<Estimate> {
+    fn at(&self, row: &str, column: Option<&str>) -> Option<Mean> {
         let here = self.0.iter().filter(|([r, c], _)| r == row && column.is_none_or(|column| c == column));
-        Estimate::average(here.filter_map(|(_, estimate)| *estimate))
+        Mean::average(here.filter_map(|(_, estimate)| *estimate))
     }
 
     /// `with_mean` adds a column for the whole of each row.
@@ -65,6 +65,6 @@ impl Pivot {
     }
 }
 
-pub(super) fn shown(estimate: Option<Estimate>, decimals: usize) -> report::Cell {
-    estimate.map(|estimate| report::Cell::with_error(estimate.mean, estimate.se.unwrap_or(f64::NAN), decimals)).into()
+pub(super) fn shown(estimate: Option<Mean>, decimals: usize) -> report::Cell {
+    estimate.map(|estimate| report::Cell::plus_minus(estimate.mean, estimate.se.unwrap_or(f64::NAN), decimals)).into()
 }

@@ -1,11 +1,11 @@
 //! Pairing features with the shifts that suit them.
 
 use noteshift_core::{Corpus, Error, Result};
-use noteshift_induce::{Change, Feature, Induction};
+use noteshift_induce::{Feature, Induction, ShiftRule};
 
 /// Each feature with each of the `changes` that suit it, as it is binary or continuous in `corpus`. A feature that none
-/// suits gets SIReNs's own, [`Change::BINARY`] or [`Change::CONTINUOUS`]. A change that suits no feature is an error.
-pub fn inductions(corpus: &Corpus, features: &[Feature], changes: &[Change]) -> Result<Vec<Induction>> {
+/// suits gets SIReNs's own, [`ShiftRule::BINARY`] or [`ShiftRule::CONTINUOUS`]. A change that suits no feature is an error.
+pub fn inductions(corpus: &Corpus, features: &[Feature], changes: &[ShiftRule]) -> Result<Vec<Induction>> {
     let kinds: Vec<bool> = features.iter().map(|feature| feature.is_binary(corpus)).collect::<Result<_, _>>()?;
     if let Some(change) = changes.iter().find(|change| !kinds.iter().any(|&is_binary| change.suits(is_binary))) {
         let problem =
@@ -14,9 +14,9 @@ pub fn inductions(corpus: &Corpus, features: &[Feature], changes: &[Change]) -> 
     }
     let mut inductions = Vec::new();
     for (feature, is_binary) in features.iter().zip(kinds) {
-        let mut own: Vec<Change> = changes.iter().copied().filter(|change| change.suits(is_binary)).collect();
+        let mut own: Vec<ShiftRule> = changes.iter().copied().filter(|change| change.suits(is_binary)).collect();
         if own.is_empty() {
-            own.extend(if is_binary { Change::BINARY } else { Change::CONTINUOUS });
+            own.extend(if is_binary { ShiftRule::BINARY } else { ShiftRule::CONTINUOUS });
         }
         inductions.extend(own.into_iter().map(|change| Induction::new(feature.clone(), change)));
     }

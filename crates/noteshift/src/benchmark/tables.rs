@@ -7,13 +7,13 @@ use super::pivot::shown;
 
 /// The columns are named as in JSON. Every row names the judge, since CSV has no place for a note.
 pub(super) fn cells(results: &Results) -> Table {
-    let estimates = results.cells.iter().take(1).flat_map(|cell| cell.estimates()).map(|(name, _)| name);
-    let header = ["feature", "shift", "method", "k"].into_iter().chain(estimates);
+    let means = results.cells.iter().take(1).flat_map(|cell| cell.means()).map(|(name, _)| name);
+    let header = ["feature", "shift", "method", "k"].into_iter().chain(means);
     Table::new("Every cell", header.chain(["trials", "unusable", "failed", "judge"])).with_rows(
         results.cells.iter().map(|cell| {
             let mut row: Vec<Cell> = [&cell.feature, &cell.shift, &cell.method].map(|name| name.as_str().into()).into();
             row.push(cell.k.into());
-            row.extend(cell.estimates().map(|(_, estimate)| shown(estimate, 3)));
+            row.extend(cell.means().map(|(_, estimate)| shown(estimate, 3)));
             row.extend([cell.trials, cell.unusable, cell.failed].map(Cell::from));
             row.push(results.settings.judge.as_str().into());
             row

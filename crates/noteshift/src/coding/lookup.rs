@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use noteshift_core::{Code, CodeStanding, Grouping};
-use noteshift_gem::{Direction, Gem, MappingType};
+use noteshift_gem::{Gem, MappingType, TableId};
 use noteshift_report::{Cell, Table};
 use serde::{Serialize, Serializer};
 
@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 #[non_exhaustive]
 pub struct TableStats {
     /// The table.
-    pub table: Direction,
+    pub table: TableId,
     /// How the targets were grouped.
     pub grouping: Grouping,
     /// The source codes.
@@ -29,7 +29,7 @@ impl TableStats {
         let types = gem.type_counts(grouping);
         let ambiguous =
             types.iter().filter(|(mapping_type, _)| mapping_type.is_ambiguous()).map(|(_, count)| count).sum();
-        Self { table: gem.direction(), grouping, sources: gem.entries().len(), types, ambiguous }
+        Self { table: gem.table_id(), grouping, sources: gem.entries().len(), types, ambiguous }
     }
 
     /// The counts, for people.
@@ -72,7 +72,7 @@ pub struct Translation {
 impl Translation {
     /// Looks `text` up as a source code of `gem`.
     pub fn new(gem: &Gem, text: &str, grouping: Grouping) -> Self {
-        let code = gem.direction().source_code(text);
+        let code = gem.table_id().source_code(text);
         let (entry, stand_in) =
             (code.ok().and_then(|code| gem.entry(code)), code.ok().and_then(|code| gem.stand_in(code)));
         let standing = if entry.is_some() { CodeStanding::Listed } else { CodeStanding::Absent };

@@ -1,7 +1,7 @@
 //! A coding study as tables and charts.
 
 use noteshift_core::{CodeKind, Resolution};
-use noteshift_gem::{Culprit, Direction, Impact, MappingType};
+use noteshift_gem::{Culprit, Impact, MappingType, TableId};
 use noteshift_report::{Cell, Chart, Page, Table};
 
 use super::lookup::spell;
@@ -51,8 +51,9 @@ impl CodingStudy {
 
     fn type_chart(&self) -> Chart {
         let rows = self.types.iter().map(|stats| format!("{}, {}", stats.table, stats.grouping));
-        let chart =
-            Chart::stacked_bars("Mapping types of each table", rows).with_y_label("share of source codes").in_percent();
+        let chart = Chart::stacked_bars("Mapping types of each table", rows)
+            .with_y_label("share of source codes")
+            .with_percentages();
         MappingType::ALL.iter().fold(chart, |chart, mapping_type| {
             let shares = self.types.iter().map(|stats| stats.share(stats.types[mapping_type]));
             chart.with_series(mapping_type.to_string().replace('_', " "), shares)
@@ -76,10 +77,10 @@ impl CodingStudy {
 
     fn cost_chart(&self) -> Chart {
         let at = |grouping| self.costs.iter().filter(move |cost| cost.grouping == grouping);
-        let tables = at(GROUPINGS[0]).map(|cost| cost.table).map(Direction::name);
+        let tables = at(GROUPINGS[0]).map(|cost| cost.table).map(TableId::name);
         let chart = Chart::bars("Admissions with a code that cannot be resolved", tables);
         GROUPINGS.into_iter().fold(
-            chart.with_y_label("share of admissions").in_percent().with_range(0.0, 1.0),
+            chart.with_y_label("share of admissions").with_percentages().with_range(0.0, 1.0),
             |chart, grouping| {
                 chart.with_series(
                     grouping.to_string(),
@@ -133,7 +134,7 @@ fn culprit_chart(cost: &TableCost) -> Chart {
     Chart::bars(format!("Unresolved codes, {}", cost.table), top().map(|culprit| culprit.code.dotted()))
         .with_series("", top().map(|culprit| share(culprit.admissions, &cost.impact)))
         .with_y_label("share of admissions")
-        .in_percent()
+        .with_percentages()
 }
 
 fn share(count: usize, impact: &Impact) -> f64 {

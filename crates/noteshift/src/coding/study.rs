@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use noteshift_core::{Code, CodeKind, Error, Grouping, IcdVersion, Progress, Result};
-use noteshift_gem::{Direction, Frequencies, Gem, GemMapper, Impact, Policy};
+use noteshift_gem::{Frequencies, Gem, GemMapper, Impact, Policy, TableId};
 use noteshift_mimic::Database;
 use noteshift_synth::Hospital;
 use serde::Serialize;
@@ -39,7 +39,7 @@ pub struct CodingStudy {
 #[non_exhaustive]
 pub struct TableCost {
     /// The table.
-    pub table: Direction,
+    pub table: TableId,
     /// How the targets were grouped.
     pub grouping: Grouping,
     /// Counted over the codes that the table maps from.
@@ -100,19 +100,19 @@ impl CodingStudy {
                 let options = |code| Some((code, gem.entry(code)?.options(grouping)));
                 self.options.extend(impact.culprits.iter().filter_map(|culprit| options(culprit.code)));
             }
-            self.costs.push(TableCost { table: gem.direction(), grouping, impact });
+            self.costs.push(TableCost { table: gem.table_id(), grouping, impact });
         }
         Ok(())
     }
 
     /// Each table that leads to ICD-9 alone, then both together.
     fn add_policies(&mut self, gems: &[&Gem], database: &Database, frequencies: Option<Frequencies>) -> Result<()> {
-        let gems: Vec<&Gem> = gems.iter().copied().filter(|gem| gem.direction().target() == IcdVersion::Icd9).collect();
+        let gems: Vec<&Gem> = gems.iter().copied().filter(|gem| gem.table_id().target() == IcdVersion::Icd9).collect();
         let mut policies = vec![Policy::DropAdmission, Policy::DropCode, Policy::KeepAll];
         policies.extend(frequencies.map(Policy::MostFrequent));
         for gems in gems.chunks(1).chain((gems.len() > 1).then_some(gems.as_slice())) {
             for policy in &policies {
-                let kinds = gems.iter().map(|gem| gem.direction().kind()).collect();
+                let kinds = gems.iter().map(|gem| gem.table_id().kind()).collect();
                 let impact = measure(gems, database, policy.clone(), self.grouping)?;
                 self.policies.push(PolicyCost { policy: policy.name(), kinds, impact });
             }
@@ -122,12 +122,12 @@ impl CodingStudy {
 }
 
 fn measure(gems: &[&Gem], database: &Database, policy: Policy, grouping: Grouping) -> Result<Impact> {
-    let mapper = GemMapper::new(gems.iter().copied().cloned(), gems[0].direction().target(), policy)?;
+    let mapper = GemMapper::new(gems.iter().copied().cloned(), gems[0].table_id().target(), policy)?;
     Impact::measure(&mapper.with_grouping(grouping), codes_for(gems, database))
 }
 
 /// For each admission, the codes that the tables map from.
 fn codes_for(gems: &[&Gem], database: &Database) -> impl Iterator<Item = Vec<Code>> {
-    let is_covered = move |code: &Code| gems.iter().any(|gem| gem.direction().covers(*code));
+    let is_covered = move |code: &Code| gems.iter().any(|gem| gem.table_id().covers(*code));
     database.admissions().iter().map(move |admission| all_codes(admission).filter(is_covered).collect())
 }

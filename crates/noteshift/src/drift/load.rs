@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use noteshift_core::{Encoder, Error, ModelCard, OutcomeError, Predictor, Result};
-use noteshift_eval::outcome::{Probe, SavedModel, TrainedProbe};
+use noteshift_eval::outcome::{ProbeModel, SavedModel, TrainedProbe};
 use noteshift_io::Store;
 use noteshift_text::Lexical;
 #[cfg(feature = "torch")]
@@ -56,8 +56,8 @@ impl Loader {
     pub fn load(&self, saved: &SavedModel) -> Result<Box<dyn Predictor>> {
         let (card, files) = (saved.card(), saved.files());
         match (card.kind(), &self.store) {
-            (Probe::KIND, None) => Ok(Box::new(TrainedProbe::load(card, files, self.encoder(card)?)?)),
-            (Probe::KIND, Some(store)) => {
+            (ProbeModel::KIND, None) => Ok(Box::new(TrainedProbe::load(card, files, self.encoder(card)?)?)),
+            (ProbeModel::KIND, Some(store)) => {
                 Ok(Box::new(TrainedProbe::load(card, files, store.clone().wrap(self.encoder(card)?))?))
             }
             #[cfg(feature = "torch")]

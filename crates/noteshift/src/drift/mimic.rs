@@ -2,7 +2,7 @@
 
 use noteshift_core::{CodeMapper, Corpus, Error, Grouping, IcdVersion, Labelled, Note, Progress, Result, Training};
 use noteshift_gem::{Gem, GemMapper, Policy};
-use noteshift_mimic::{OutcomeTask, Split};
+use noteshift_mimic::{MimicTask, Split};
 
 use super::TestSets;
 use crate::study::{Dataset, Examples};
@@ -23,14 +23,14 @@ const CODINGS: [usize; 2] = [5, 6];
 ///
 /// ```no_run
 /// use noteshift::drift::{Drift, MimicSources};
-/// use noteshift::eval::outcome::Probe;
-/// use noteshift::mimic::OutcomeTask;
+/// use noteshift::eval::outcome::ProbeModel;
+/// use noteshift::mimic::MimicTask;
 /// use noteshift::study::Databases;
 /// use noteshift::{Lexical, Silent};
 ///
-/// let dataset = Databases::new("mimiciii/1.4", "mimiciv/2.2").notes("mimic-iv-note/2.2").split(&Silent)?;
-/// let (training, tests) = MimicSources::new(&dataset).label(OutcomeTask::Mortality, &Silent)?;
-/// let report = Drift::new().run(&[&Probe::new(Lexical::new())], &training, &tests)?;
+/// let dataset = Databases::new("mimiciii/1.4", "mimiciv/2.2").with_notes("mimic-iv-note/2.2").split(&Silent)?;
+/// let (training, tests) = MimicSources::new(&dataset).label(MimicTask::Mortality, &Silent)?;
+/// let report = Drift::new().run(&[&ProbeModel::new(Lexical::new())], &training, &tests)?;
 /// # Ok::<(), noteshift::Error>(())
 /// ```
 #[derive(Debug)]
@@ -58,13 +58,13 @@ impl<'a> MimicSources<'a> {
     /// Scores a random sample of this many admissions from each larger split. Training always takes all of III-train.
     pub fn with_most_notes(self, most_notes: usize) -> Result<Self> {
         if most_notes == 0 {
-            return Err(Error::setting("most notes", "must be at least 1"));
+            return Err(Error::setting("most_notes", "must be at least 1"));
         }
         Ok(Self { most_notes, ..self })
     }
 
     /// Labels the splits for one task.
-    pub fn label(&self, task: OutcomeTask, progress: &dyn Progress) -> Result<(Training, TestSets)> {
+    pub fn label(&self, task: MimicTask, progress: &dyn Progress) -> Result<(Training, TestSets)> {
         let grouping = if task.is_plus() { Grouping::Full } else { Grouping::ThreeDigits };
         let mapper = task.code_kind().and(self.mapper.clone()).map(|mapper| mapper.with_grouping(grouping));
         let splits = self.dataset.task(task, mapper.as_ref().map(|mapper| mapper as &dyn CodeMapper), progress)?;

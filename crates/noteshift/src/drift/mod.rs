@@ -6,15 +6,15 @@
 //!
 //! ```
 //! use noteshift::drift::{Drift, Sources};
-//! use noteshift::eval::outcome::{LabelColumn, Probe};
+//! use noteshift::eval::outcome::{LabelColumn, ProbeModel};
 //! use noteshift::{Lexical, Pipeline};
 //!
-//! // Real notes come from `noteshift::io::Reader::new().attribute("condition").read("2019.csv")?`.
+//! // Real notes come from `noteshift::io::Reader::new().with_attribute("condition").read("2019.csv")?`.
 //! let (before, after) = noteshift::synth::demo(0);
 //! let (training, tests) = Sources::new(before, vec![after]).label(&LabelColumn::new("condition"), 0)?;
 //!
 //! let drift = Drift::new().with_reasons(Pipeline::builder().build()?);
-//! let report = drift.run(&[&Probe::new(Lexical::new())], &training, &tests)?;
+//! let report = drift.run(&[&ProbeModel::new(Lexical::new())], &training, &tests)?;
 //! assert!(report.models[0].splits[1].metrics.auroc.is_some_and(|auroc| auroc.value > 0.9));
 //! println!("{}", report.page().terminal());
 //! # Ok::<(), noteshift::Error>(())
@@ -35,7 +35,7 @@ use std::collections::HashSet;
 use noteshift_core::{
     Labelled, Note, OutcomeError, OutcomeModel, Predictor, Progress, Result, Silent, TaskKind, Training,
 };
-use noteshift_eval::outcome::{Attribution, Bootstrap, Change, Evaluation, Scored, Threshold};
+use noteshift_eval::outcome::{Attribution, Bootstrap, Evaluation, MetricChange, Scored, Threshold};
 
 pub use self::load::Loader;
 pub use self::mimic::MimicSources;
@@ -77,7 +77,7 @@ impl Drift {
         Self { threshold: Some(threshold), ..self }
     }
 
-    /// Also splits each [clear drop](Change::is_drop) among label prevalence and the findings that `pipeline` confirms.
+    /// Also splits each [clear drop](MetricChange::is_drop) among label prevalence and the findings that `pipeline` confirms.
     pub fn with_reasons(self, pipeline: Pipeline) -> Self {
         Self { pipeline: Some(pipeline), ..self }
     }
@@ -118,7 +118,7 @@ impl Drift {
         if validation.task().kind() != TaskKind::Binary {
             return Ok(Threshold::default());
         }
-        Threshold::with_best_f1(&model.predict(&validation.corpus().texts(), &self.progress)?, validation)
+        Threshold::best_f1(&model.predict(&validation.corpus().texts(), &self.progress)?, validation)
     }
 
     /// `suspects` keeps each set's findings, which are the same for every model.
@@ -141,7 +141,9 @@ impl Drift {
             let change = evaluations.first().map(|reference| evaluation.change_from(reference)).transpose()?;
 
             let mut reasons = None;
-            if let Some(pipeline) = self.pipeline.as_ref().filter(|_| change.as_ref().is_some_and(Change::is_drop)) {
+            if let Some(pipeline) =
+                self.pipeline.as_ref().filter(|_| change.as_ref().is_some_and(MetricChange::is_drop))
+            {
                 let search = || Suspects::between(pipeline, [reference, notes], self.bootstrap.seed());
                 let found = suspects.take().map_or_else(search, Ok)?;
                 let before = Scored::new(&on_reference, reference)?.with_threshold(threshold);

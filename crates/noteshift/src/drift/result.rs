@@ -1,7 +1,7 @@
 //! What a drift study returns.
 
 use noteshift_core::{Finding, ModelCard};
-use noteshift_eval::outcome::{Attribution, Bootstrap, Change, Metrics, Threshold};
+use noteshift_eval::outcome::{Attribution, Bootstrap, MetricChange, Metrics, Threshold};
 use serde::Serialize;
 
 use super::summary;
@@ -43,7 +43,7 @@ pub struct SplitResult {
     /// The model's figures on it.
     pub metrics: Metrics,
     /// Those less the reference's; `None` for the reference itself.
-    pub change: Option<Change>,
+    pub change: Option<MetricChange>,
     /// Why they dropped, if they clearly did and that was asked.
     pub reasons: Option<Reasons>,
 }
@@ -68,7 +68,7 @@ pub struct Contrast {
     /// The second set's name.
     pub to: String,
     /// The second's figures less the first's.
-    pub change: Change,
+    pub change: MetricChange,
 }
 
 impl DriftReport {

@@ -48,7 +48,7 @@ impl Sources {
         }
         let wanted: Vec<String> = train_on.iter().map(|value| tidy(value.as_ref())).collect();
         if let Some(value) = wanted.iter().find(|value| !sets.contains_key(*value)) {
-            return Err(Error::setting("train on", format!("names {value:?}, which no note has in `{attribute}`")));
+            return Err(Error::setting("train_on", format!("names {value:?}, which no note has in `{attribute}`")));
         }
         let train: Corpus = wanted.iter().filter_map(|value| sets.remove(value)).flatten().collect();
         let mut sets = Vec::from_iter(sets);

@@ -11,7 +11,7 @@ pub(super) fn in_percent(Estimate { value, interval, .. }: Estimate) -> (f64, In
 }
 
 fn cell(estimate: Option<Estimate>) -> Cell {
-    estimate.map(in_percent).map(|(value, interval)| Cell::with_interval(value, interval, 1)).into()
+    estimate.map(in_percent).map(|(value, interval)| Cell::interval(value, interval, 1)).into()
 }
 
 /// The paper's Table 2.

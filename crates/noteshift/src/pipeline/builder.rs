@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Detector, Encoder, Error, Explainer, Finder, Progress, Result, Selector, Settings, Silent};
+use noteshift_core::{
+    ComparisonSettings, Detector, Encoder, Error, Explainer, Finder, Progress, Result, Selector, Silent,
+};
 use noteshift_detect::{Combined, Permutations};
 use noteshift_find::{Formats, Length, Numbers, Search, Sections, Templates, Terms, Themes, Times, default_finders};
 use noteshift_select::MeanDifference;
@@ -124,7 +126,7 @@ impl PipelineBuilder {
         let detector = self.detector.unwrap_or_else(|| Box::new(default_detector(permutations, &self.added_finders)));
         let finders = [self.built_in_finders, self.added_finders].concat();
 
-        let mut settings = Settings::new(self.seed, self.alpha, self.encoder.info());
+        let mut settings = ComparisonSettings::new(self.seed, self.alpha, self.encoder.info());
         settings.detector = detector.name().to_owned();
         settings.finders = finders.iter().map(|finder| finder.name().to_owned()).collect();
         settings.permutations = permutations.count();
@@ -133,7 +135,7 @@ impl PipelineBuilder {
         Ok(Pipeline {
             encoder: self.encoder,
             detector,
-            search: Search::new(self.alpha)?.with_finders(finders).with_limit(self.most_findings)?,
+            search: Search::new(self.alpha)?.with_finders(finders).with_most_findings(self.most_findings)?,
             selector: self.selector,
             explainer: self.explainer,
             progress: self.progress,

@@ -6,8 +6,8 @@ mod prepare;
 mod represent;
 
 use noteshift_core::{
-    Comparison, Corpus, Detection, Detector, Encoder, Explainer, MapPoint, Pool, Progress, Result, Selector, Settings,
-    Side, Verdict,
+    Comparison, ComparisonSettings, Corpus, Detection, Detector, Encoder, Explainer, MapPoint, Pool, Progress, Result,
+    Selector, Side, Verdict,
 };
 use noteshift_find::Search;
 
@@ -26,7 +26,7 @@ pub struct Pipeline {
     selector: Box<dyn Selector>,
     explainer: Option<Box<dyn Explainer>>,
     pub(crate) progress: Box<dyn Progress>,
-    pub(crate) settings: Settings,
+    pub(crate) settings: ComparisonSettings,
 }
 
 impl Pipeline {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use noteshift_core::{Matcher, Progress, Result};
 use noteshift_matching::FeatureBased;
-use noteshift_mimic::{Database, PatientSplit, Version, admission_ids};
+use noteshift_mimic::{Database, MimicVersion, PatientSplit, admission_ids};
 
 use super::{Dataset, Linkage};
 
@@ -40,7 +40,7 @@ impl Databases {
     }
 
     /// MIMIC-IV-Note's folder, or its table of discharge summaries. The default is MIMIC-IV's own folder.
-    pub fn notes(mut self, place: impl Into<PathBuf>) -> Self {
+    pub fn with_notes(mut self, place: impl Into<PathBuf>) -> Self {
         self.notes = Some(place.into());
         self
     }
@@ -52,31 +52,31 @@ impl Databases {
     }
 
     /// The folder of MIMIC-III's CareVue subset, whose admissions cannot be in MIMIC-IV and so are not matched.
-    pub fn carevue(mut self, folder: impl Into<PathBuf>) -> Self {
+    pub fn with_carevue(mut self, folder: impl Into<PathBuf>) -> Self {
         self.carevue = Some(folder.into());
         self
     }
 
     /// The folder of van Aken et al.'s [lists of patients](PatientSplit::read). The default is a seeded split.
-    pub fn patient_lists(mut self, folder: impl Into<PathBuf>) -> Self {
+    pub fn with_patient_lists(mut self, folder: impl Into<PathBuf>) -> Self {
         self.patient_lists = Some(folder.into());
         self
     }
 
     /// The matcher that decides. The default is [`FeatureBased`].
-    pub fn matcher(mut self, matcher: impl Matcher + 'static) -> Self {
+    pub fn with_matcher(mut self, matcher: impl Matcher + 'static) -> Self {
         self.matcher = Box::new(matcher);
         self
     }
 
     /// Whether to write every redaction mark as `___`. By default the notes keep their own, as in the paper.
-    pub fn normalise_redactions(mut self, normalise: bool) -> Self {
+    pub fn with_normalised_redactions(mut self, normalise: bool) -> Self {
         self.normalise = normalise;
         self
     }
 
     /// The seed of all randomness. The default is 0.
-    pub fn seed(mut self, seed: u64) -> Self {
+    pub fn with_seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self
     }
@@ -86,10 +86,14 @@ impl Databases {
         self.link_with(|version, folder| Ok(Database::open_for_matching(version, folder, progress)?), progress)
     }
 
-    fn link_with(&self, open: impl Fn(Version, &Path) -> Result<Database>, progress: &dyn Progress) -> Result<Linkage> {
+    fn link_with(
+        &self,
+        open: impl Fn(MimicVersion, &Path) -> Result<Database>,
+        progress: &dyn Progress,
+    ) -> Result<Linkage> {
         let carevue = self.carevue.as_ref().map(|folder| admission_ids(folder, progress)).transpose()?;
-        let iii = open(Version::Iii, &self.iii)?;
-        let iv = open(Version::Iv, &self.iv)?;
+        let iii = open(MimicVersion::Iii, &self.iii)?;
+        let iv = open(MimicVersion::Iv, &self.iv)?;
         Linkage::new(iii, iv, &carevue.unwrap_or_default(), &self.matcher)
     }
 

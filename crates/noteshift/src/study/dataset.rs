@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use noteshift_core::{Admission, Code, CodeMapper, Error, Progress, Result};
-use noteshift_mimic::{Database, NoteCounts, OutcomeTask, Part, PatientSplit, Split, Splits, Summaries, Version};
+use noteshift_mimic::{Database, MimicTask, MimicVersion, NoteCounts, Part, PatientSplit, Split, Splits, Summaries};
 use noteshift_report::{Cell, Page, Table};
 use serde_json::{Value, json};
 
@@ -82,7 +82,7 @@ impl Dataset {
     pub fn notes(&self, split: Split) -> Result<impl Iterator<Item = (&Admission, &str)>> {
         let [iii, iv] =
             self.notes.as_ref().ok_or_else(|| Error::setting("without_notes", "leaves the splits no notes"))?;
-        let texts = if split.version() == Version::Iii { &iii.texts } else { &iv.texts };
+        let texts = if split.version() == MimicVersion::Iii { &iii.texts } else { &iv.texts };
         Ok(self.admissions(split).map(|admission| (admission, &*texts[&admission.id])))
     }
 
@@ -92,10 +92,10 @@ impl Dataset {
     }
 
     /// The splits, labelled for a task. `mapper` takes ICD-10 codes to ICD-9; without one, the tasks on codes leave out
-    /// the admissions that have any. A ["plus" task](OutcomeTask::is_plus) needs it to give whole codes.
+    /// the admissions that have any. A ["plus" task](MimicTask::is_plus) needs it to give whole codes.
     pub fn task<'a>(
         &'a self,
-        task: OutcomeTask,
+        task: MimicTask,
         mapper: Option<&'a dyn CodeMapper>,
         progress: &dyn Progress,
     ) -> Result<TaskSplits<'a>> {
@@ -115,7 +115,7 @@ impl Dataset {
             let means = means.map(|mean| mean.map(|mean| Cell::number(mean, 2)).into());
             let died = row.mortality.map(|share| Cell::percent(share, 2)).into();
             table.push([split.to_string().into(), row.admissions.into()].into_iter().chain(means).chain([died]));
-            if split.version() == Version::Iv {
+            if split.version() == MimicVersion::Iv {
                 let counts = [row.patients, row.training_stays, row.stays_of_training_patients].map(Cell::from);
                 shared.push([split.to_string().into()].into_iter().chain(counts));
             }
@@ -139,7 +139,7 @@ impl Dataset {
     }
 
     fn database(&self, split: Split) -> &Database {
-        if split.version() == Version::Iii { self.linkage.iii() } else { self.linkage.iv() }
+        if split.version() == MimicVersion::Iii { self.linkage.iii() } else { self.linkage.iv() }
     }
 }
 

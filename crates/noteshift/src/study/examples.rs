@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use noteshift_core::{Admission, CodeMapper, Corpus, Labelled, Note, Progress, Result, Task, TaskKind};
-use noteshift_mimic::{LabelCounts, Labeller, OutcomeTask, Split};
+use noteshift_mimic::{LabelCounts, Labeller, MimicTask, Split};
 use rand::seq::SliceRandom;
 
 use super::Dataset;
@@ -31,15 +31,15 @@ pub struct Examples {
 impl<'a> TaskSplits<'a> {
     pub(super) fn new(
         dataset: &'a Dataset,
-        outcome: OutcomeTask,
+        outcome: MimicTask,
         mapper: Option<&'a dyn CodeMapper>,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let iii = dataset.linkage().iii();
         let labeller = Labeller::new(outcome, iii, mapper, progress)?;
         let task = match outcome {
-            OutcomeTask::Mortality => Task::binary(outcome.name()),
-            OutcomeTask::LengthOfStay => Task::new(outcome.name(), TaskKind::MultiClass, OutcomeTask::STAY_CLASSES)?,
+            MimicTask::Mortality => Task::binary(outcome.name()),
+            MimicTask::LengthOfStay => Task::new(outcome.name(), TaskKind::MultiClass, MimicTask::STAY_CLASSES)?,
             _ => {
                 let mut labels = BTreeSet::new();
                 for admission in iii.admissions() {

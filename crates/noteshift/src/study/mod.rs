@@ -4,11 +4,11 @@
 //!
 //! ```no_run
 //! use noteshift::Silent;
-//! use noteshift::mimic::{OutcomeTask, Split};
+//! use noteshift::mimic::{MimicTask, Split};
 //! use noteshift::study::Databases;
 //!
-//! let dataset = Databases::new("mimiciii/1.4", "mimiciv/2.2").notes("mimic-iv-note/2.2").split(&Silent)?;
-//! let mortality = dataset.task(OutcomeTask::Mortality, None, &Silent)?;
+//! let dataset = Databases::new("mimiciii/1.4", "mimiciv/2.2").with_notes("mimic-iv-note/2.2").split(&Silent)?;
+//! let mortality = dataset.task(MimicTask::Mortality, None, &Silent)?;
 //! let training = mortality.examples(Split::IiiTrain)?.notes;
 //! let ward = mortality.sample(Split::IvHosp, 5000)?.notes;
 //! # Ok::<(), noteshift::Error>(())

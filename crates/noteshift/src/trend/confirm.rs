@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Change, Pool, Property, Result, Side, Verdict, Window};
+use noteshift_core::{ChangePoint, Pool, Property, Result, Side, Verdict, Window};
 use noteshift_find::Findings;
 
 use super::sample::Sample;
@@ -14,7 +14,7 @@ use crate::Pipeline;
 /// A boundary that was tested.
 pub(super) struct Trial {
     pub(super) verdict: Verdict,
-    pub(super) change: Change,
+    pub(super) change: ChangePoint,
     /// The property behind each of the change's findings.
     pub(super) properties: Vec<Arc<dyn Property>>,
 }
@@ -47,7 +47,7 @@ impl Tester<'_> {
     fn trial(&self, window: Window) -> Result<Trial> {
         let pool = self.sample.pool(window);
         let (verdict, p_value) = self.test(pool.as_ref())?;
-        let mut trial = Trial { verdict, change: Change::new(window, p_value), properties: Vec::new() };
+        let mut trial = Trial { verdict, change: ChangePoint::new(window, p_value), properties: Vec::new() };
         if let (Verdict::Shifted, Some(pool)) = (verdict, &pool) {
             let narrowest = Window::new(window.boundary - 1, window.boundary, window.boundary + 1);
             trial.change.pinpointed =

@@ -7,9 +7,9 @@
 //! use noteshift::Pipeline;
 //! use noteshift::trend::{Step, Timeline};
 //!
-//! // Real notes come from `noteshift::io::Reader::new().attribute("date").read("notes.parquet")?`.
+//! // Real notes come from `noteshift::io::Reader::new().with_attribute("date").read("notes.parquet")?`.
 //! let notes = noteshift::trend::demo(0)?;
-//! let trend = Pipeline::builder().build()?.trend(&notes, &Timeline::new("date").by(Step::Year))?;
+//! let trend = Pipeline::builder().build()?.trend(&notes, &Timeline::new("date").with_step(Step::Year))?;
 //! assert_eq!(trend.periods[trend.changes[0].window.boundary].name, "2022");
 //! println!("{}", noteshift::report::trend_terminal(&trend));
 //! # Ok::<(), noteshift::Error>(())

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use noteshift_core::{Estimate, Finding, Interval, Progress, Series, Texts, Unit};
+use noteshift_core::{Finding, Interval, PeriodValue, Progress, Series, Texts, Unit};
 
 use super::confirm::Trial;
 use super::sample::Sample;
@@ -63,7 +63,7 @@ fn correlation(x: &[Option<f64>], y: &[Option<f64>]) -> f64 {
     mean(&|x, y| (x - mean_x) * (y - mean_y)) / spread
 }
 
-fn by_period(sample: &Sample<'_>, finding: &Finding, values: &[Option<f64>]) -> Vec<Option<Estimate>> {
+fn by_period(sample: &Sample<'_>, finding: &Finding, values: &[Option<f64>]) -> Vec<Option<PeriodValue>> {
     let mut periods = vec![Vec::new(); sample.periods.len()];
     for (row, value) in sample.rows.iter().zip(values) {
         periods[row.period].extend(value.map(|value| (row.unit, value)));
@@ -73,7 +73,7 @@ fn by_period(sample: &Sample<'_>, finding: &Finding, values: &[Option<f64>]) -> 
 
 /// The mean of some values, each with its group. Wilson's interval for a share and Student's for a mean, both with the
 /// cluster-robust variance.
-fn estimate(values: &[(usize, f64)], unit: Unit) -> Option<Estimate> {
+fn estimate(values: &[(usize, f64)], unit: Unit) -> Option<PeriodValue> {
     let notes = values.len() as f64;
     let mean = values.iter().map(|(_, value)| value).sum::<f64>() / notes;
     let mut by_group: BTreeMap<usize, f64> = BTreeMap::new();
@@ -91,5 +91,5 @@ fn estimate(values: &[(usize, f64)], unit: Unit) -> Option<Estimate> {
         let half = (1.96 + 2.372 / freedom + 2.823 / freedom.powi(2)) * (variance * groups / freedom).sqrt();
         Interval::new(mean - half, mean + half)
     };
-    Some(Estimate::new(mean, interval, values.len()))
+    Some(PeriodValue::new(mean, interval, values.len()))
 }

@@ -25,19 +25,19 @@ impl Timeline {
     }
 
     /// The length of a period. The default is the shortest that gives at most 36, with 100 notes each on average.
-    pub fn by(mut self, step: Step) -> Self {
+    pub fn with_step(mut self, step: Step) -> Self {
         self.step = Some(step);
         self
     }
 
     /// How to read `03/04/2019`. By default the other dates must settle it, as `03/14/2019` does.
-    pub fn date_order(mut self, order: DateOrder) -> Self {
+    pub fn with_date_order(mut self, order: DateOrder) -> Self {
         self.order = Some(order);
         self
     }
 
     /// The most notes to read from one period, drawn with the pipeline's seed. The default is 500.
-    pub fn per_period(mut self, most: NonZeroUsize) -> Self {
+    pub fn with_per_period(mut self, most: NonZeroUsize) -> Self {
         self.per_period = most;
         self
     }

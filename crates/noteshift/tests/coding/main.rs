@@ -3,7 +3,7 @@
 mod real_data;
 
 use noteshift::coding::{CodingStudy, frequencies, write_mapped};
-use noteshift::gem::{Direction, Gem, GemMapper, Policy};
+use noteshift::gem::{Gem, GemMapper, Policy, TableId};
 use noteshift::mimic::Database;
 use noteshift::synth::Hospital;
 use noteshift::{Admission, Grouping, IcdVersion, Silent};
@@ -21,7 +21,7 @@ fn hospital() -> (TempDir, Vec<Gem>, Database) {
 fn the_study_blames_the_planted_codes_and_says_that_they_are_synthetic() {
     let (_folder, gems, database) = hospital();
     let study = CodingStudy::run(&gems, &database, None, Grouping::ThreeDigits, &Silent).unwrap();
-    let is_papers = |table, grouping| (table, grouping) == (Direction::DiagnosesTo9, Grouping::ThreeDigits);
+    let is_papers = |table, grouping| (table, grouping) == (TableId::DiagnosesTo9, Grouping::ThreeDigits);
     let impact = &study.costs.iter().find(|cost| is_papers(cost.table, cost.grouping)).unwrap().impact;
 
     let planted = ["A047", "F329", "I2510", "I272", "J449", "K5660", "R402142"];

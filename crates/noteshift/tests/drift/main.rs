@@ -3,7 +3,7 @@
 mod real_data;
 
 use noteshift::drift::{Drift, DriftReport, Sources};
-use noteshift::eval::outcome::{Bootstrap, LabelColumn, Measure, Probe};
+use noteshift::eval::outcome::{Bootstrap, LabelColumn, Measure, ProbeModel};
 use noteshift::synth::{Condition, Ward};
 use noteshift::{Corpus, Lexical, Note, Pipeline};
 use rand::RngExt;
@@ -41,7 +41,7 @@ fn study(sources: &Sources, seed: u64) -> DriftReport {
     let drift = Drift::new().with_bootstrap(Bootstrap::new(100, seed).unwrap());
     drift
         .with_reasons(Pipeline::builder().build().unwrap())
-        .run(&[&Probe::new(Lexical::new())], &training, &tests)
+        .run(&[&ProbeModel::new(Lexical::new())], &training, &tests)
         .unwrap()
 }
 

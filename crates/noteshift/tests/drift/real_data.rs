@@ -12,7 +12,7 @@ use crate::{HARMLESS, cut_short, planted, share_of_drop, study};
 #[ignore = "needs NOTESHIFT_DATA"]
 fn the_harmful_change_is_blamed_in_real_notes() {
     let file = Path::new(&std::env::var_os("NOTESHIFT_DATA").unwrap()).join("vaers/bench.csv.gz");
-    let reports = Reader::new().attribute("hospitalized").read(file).unwrap();
+    let reports = Reader::new().with_attribute("hospitalized").read(file).unwrap();
     let label = |note: &Note| note.clone().with_attribute("outcome", note.attribute("hospitalized").unwrap());
     let part = |from: usize, to: usize| reports.notes()[from..to].iter().map(label).collect::<Corpus>();
 

@@ -1,6 +1,6 @@
 use noteshift::synth::{Ward, demo};
 use noteshift::text::normalise_redactions;
-use noteshift::{Corpus, Error, Kind, Note, Pipeline, Side, Verdict, report};
+use noteshift::{Corpus, Error, FindingKind, Note, Pipeline, Side, Verdict, report};
 
 use crate::{confirmed_labels, corpus, explain};
 
@@ -66,7 +66,7 @@ fn a_redaction_change_is_named_and_vanishes_once_normalised() {
     let signed = |mark: &str| corpus(notes.texts().iter().map(|text| format!("{text} Seen by {mark}.")));
     let (a, b) = (signed("[**Name 1**]"), signed("___"));
     let shift = explain(&a, &b);
-    assert!(shift.findings[0].confirmed && shift.findings[0].kind == Kind::Redaction);
+    assert!(shift.findings[0].confirmed && shift.findings[0].kind == FindingKind::Redaction);
     let normalised = |side: &Corpus| corpus(side.texts().into_iter().map(normalise_redactions));
     assert_eq!(explain(&normalised(&a), &normalised(&b)).verdict, Verdict::NoShiftFound);
 }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use noteshift::io::Reader;
-use noteshift::{Corpus, Kind, Note, Side, Verdict};
+use noteshift::{Corpus, FindingKind, Note, Side, Verdict};
 use rand::seq::SliceRandom;
 
 use crate::{confirmed_labels, corpus, explain};
@@ -9,7 +9,7 @@ use crate::{confirmed_labels, corpus, explain};
 /// The notes of a file, shuffled.
 fn read(file: &str, attribute: &str) -> Vec<Note> {
     let path = Path::new(&std::env::var_os("NOTESHIFT_DATA").unwrap()).join(file);
-    let mut notes = Reader::new().attribute(attribute).read(path).unwrap().notes().to_vec();
+    let mut notes = Reader::new().with_attribute(attribute).read(path).unwrap().notes().to_vec();
     notes.shuffle(&mut noteshift_math::rng(0, file));
     notes
 }
@@ -93,11 +93,11 @@ fn three_causes_in_long_notes_are_all_confirmed() {
         )
     });
     let shift = explain(&a, &corpus(rewritten));
-    let has = |kinds: &[Kind], side: Side, words: &str| {
+    let has = |kinds: &[FindingKind], side: Side, words: &str| {
         let mut confirmed = shift.findings.iter().filter(|finding| finding.confirmed);
         confirmed.any(|f| kinds.contains(&f.kind) && f.more_in == side && f.label.contains(words))
     };
-    assert!(has(&[Kind::Template], Side::B, "new charting system"), "{shift}");
-    assert!(has(&[Kind::Template], Side::B, "chaplain"), "{shift}");
-    assert!(has(&[Kind::Term, Kind::Theme], Side::A, "incision"), "{shift}");
+    assert!(has(&[FindingKind::Template], Side::B, "new charting system"), "{shift}");
+    assert!(has(&[FindingKind::Template], Side::B, "chaplain"), "{shift}");
+    assert!(has(&[FindingKind::Term, FindingKind::Theme], Side::A, "incision"), "{shift}");
 }

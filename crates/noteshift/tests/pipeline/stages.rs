@@ -1,8 +1,8 @@
 use noteshift::ndarray::Array2;
 use noteshift::synth::{Ward, demo};
 use noteshift::{
-    Candidate, Detection, Detector, Embeddings, Encoder, EncoderInfo, Error, Finder, Kind, Pipeline, Pool, Progress,
-    Property, Quote, Reading, Result, Side, Span, Texts, Verdict,
+    Candidate, Detection, Detector, Embeddings, Encoder, EncoderInfo, Error, Finder, FindingKind, Pipeline, Pool,
+    Progress, Property, Quote, Reading, Result, Side, Span, Texts, Verdict,
 };
 
 use crate::corpus;
@@ -54,8 +54,8 @@ fn a_callers_detector_decides_the_verdict_and_so_what_is_confirmed() {
 struct EvenLength;
 
 impl Property for EvenLength {
-    fn kind(&self) -> Kind {
-        Kind::Other
+    fn kind(&self) -> FindingKind {
+        FindingKind::Other
     }
 
     fn label(&self) -> Quote {
@@ -93,7 +93,7 @@ fn a_callers_finder_joins_the_verdict_and_the_findings() {
 fn bad_settings_are_refused_by_name() {
     let builder = Pipeline::builder;
     for (builder, setting) in
-        [(builder().k(0), "k"), (builder().alpha(f64::NAN), "alpha"), (builder().most_findings(0), "findings")]
+        [(builder().k(0), "k"), (builder().alpha(f64::NAN), "alpha"), (builder().most_findings(0), "most_findings")]
     {
         assert!(matches!(builder.build(), Err(Error::Setting { name, .. }) if name == setting));
     }

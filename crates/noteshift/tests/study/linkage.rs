@@ -6,7 +6,7 @@ use noteshift::mimic::{Database, Part, Summaries};
 use noteshift::study::Databases;
 use noteshift::synth::Hospital;
 use noteshift::{
-    Admission, Corpus, Error, Kind, MatchedPair, Matcher, Matches, Note, Pipeline, Result, Silent, Verdict,
+    Admission, Corpus, Error, FindingKind, MatchedPair, Matcher, Matches, Note, Pipeline, Result, Silent, Verdict,
 };
 
 use crate::{databases, hospital};
@@ -35,7 +35,7 @@ fn every_unambiguous_pair_is_found_and_no_decoy() {
 fn an_admission_in_the_carevue_subset_is_not_matched() {
     let (folder, _) = hospital(200, 600, 0);
     let [iii, iv] = [Hospital::III, Hospital::IV].map(|name| folder.path().join(name));
-    assert_eq!(Databases::new(&iii, &iv).carevue(&iii).link(&Silent).unwrap().matches(), &Matches::default());
+    assert_eq!(Databases::new(&iii, &iv).with_carevue(&iii).link(&Silent).unwrap().matches(), &Matches::default());
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn passages_confirm_true_pairs_and_not_those_of_a_bad_matcher() {
     let (folder, _) = hospital(400, 1200, 0);
     let check =
         |databases: Databases| databases.link(&Silent).unwrap().check_passages(None, 80, 0, &Silent).unwrap().clone();
-    let (good, bad) = (check(databases(folder.path())), check(databases(folder.path()).matcher(InOrder)));
+    let (good, bad) = (check(databases(folder.path())), check(databases(folder.path()).with_matcher(InOrder)));
     assert_eq!((good.checked, good.unconfirmed.len()), (80, 0));
     assert!(good.found.unwrap() > 0.8 && good.found_in_another.unwrap() < 0.3, "{good:?}");
     assert!(bad.unconfirmed.len() > 75, "{bad:?}");
@@ -92,6 +92,6 @@ fn the_same_notes_differ_by_their_redaction_marks_until_those_are_normalised() {
         let (a, b) = linkage.matches().pairs.iter().filter_map(both).unzip();
         Pipeline::builder().build().unwrap().explain(&Corpus::new(a), &Corpus::new(b)).unwrap()
     });
-    assert_eq!((marked.verdict, marked.findings[0].kind), (Verdict::Shifted, Kind::Redaction));
+    assert_eq!((marked.verdict, marked.findings[0].kind), (Verdict::Shifted, FindingKind::Redaction));
     assert_eq!(normalised.verdict, Verdict::NoShiftFound, "{normalised}");
 }

@@ -20,5 +20,6 @@ fn hospital(iii: usize, iv: usize, seed: u64) -> (TempDir, Truth) {
 }
 
 fn databases(hospital: &Path) -> Databases {
-    Databases::new(hospital.join(Hospital::III), hospital.join(Hospital::IV)).carevue(hospital.join(Hospital::CAREVUE))
+    Databases::new(hospital.join(Hospital::III), hospital.join(Hospital::IV))
+        .with_carevue(hospital.join(Hospital::CAREVUE))
 }

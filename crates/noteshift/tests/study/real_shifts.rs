@@ -26,8 +26,12 @@ fn the_planted_changes_are_found() {
     let depression = shifts.depression.as_ref().unwrap();
     assert!(depression.cohorts.iter().all(|cohort| cohort.points.len() == 80));
     let (from_icd9, others) = depression.distances.split_at(3);
-    assert!(from_icd9.iter().all(|far| others.iter().all(|near| far.mmd > near.mmd)), "{:?}", depression.distances);
-    assert!(depression.distances.iter().all(|distance| distance.biased_mmd > distance.mmd));
+    assert!(
+        from_icd9.iter().all(|far| others.iter().all(|near| far.mmd_unbiased > near.mmd_unbiased)),
+        "{:?}",
+        depression.distances
+    );
+    assert!(depression.distances.iter().all(|distance| distance.mmd_biased > distance.mmd_unbiased));
     assert_eq!((depression.shift.verdict, depression.shift.representatives.a.len()), (Verdict::Shifted, 10));
     assert_eq!(shifts.page().charts().count(), 3);
     assert_eq!(shifts.json()["depression"]["shift"]["verdict"], "shifted");
@@ -42,5 +46,5 @@ fn too_few_notes_cost_only_the_depression_study() {
 #[test]
 fn mimic_iii_and_a_tiny_cohort_are_refused() {
     assert!(study(Hospital::III, 20, 500).unwrap_err().to_string().contains("no real years"));
-    assert!(study(Hospital::IV, 20, 1).unwrap_err().to_string().contains("cohort size"));
+    assert!(study(Hospital::IV, 20, 1).unwrap_err().to_string().contains("cohort_size"));
 }

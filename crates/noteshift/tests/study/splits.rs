@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use noteshift::gem::{Gem, GemMapper, Policy};
-use noteshift::mimic::{OutcomeTask, Split};
+use noteshift::mimic::{MimicTask, Split};
 use noteshift::synth::Hospital;
 use noteshift::{IcdVersion, Silent};
 
@@ -13,7 +13,7 @@ use crate::{databases, hospital};
 fn no_stay_of_mimic_iii_reaches_a_split_that_is_not_in_iii() {
     for seed in 0..3 {
         let (folder, truth) = hospital(400, 1600, seed);
-        let dataset = databases(folder.path()).seed(seed).split(&Silent).unwrap();
+        let dataset = databases(folder.path()).with_seed(seed).split(&Silent).unwrap();
         let ids = |split| dataset.splits().ids(split).iter().copied().collect::<HashSet<_>>();
         let partners = |split| {
             let of_split = ids(split);
@@ -70,7 +70,7 @@ fn every_task_labels_every_split() {
     let tables = Gem::read_folder(folder.path().join(Hospital::GEMS)).unwrap();
     let mapper =
         GemMapper::new(tables, IcdVersion::Icd9, Policy::MostFrequent(dataset.training_codes().collect())).unwrap();
-    for &task in OutcomeTask::ALL {
+    for &task in MimicTask::ALL {
         let splits = dataset.task(task, Some(&mapper), &Silent).unwrap();
         for &split in Split::ALL {
             let examples = splits.examples(split).unwrap();
@@ -81,10 +81,10 @@ fn every_task_labels_every_split() {
         }
     }
     let deaths = dataset.admissions(Split::IvIcu).filter(|stay| stay.died).count();
-    let mortality = dataset.task(OutcomeTask::Mortality, None, &Silent).unwrap();
+    let mortality = dataset.task(MimicTask::Mortality, None, &Silent).unwrap();
     assert_eq!(mortality.examples(Split::IvIcu).unwrap().notes.positives(), [deaths]);
     assert_eq!(mortality.sample(Split::IvHosp, 50).unwrap().notes.len(), 50);
-    let unmapped = dataset.task(OutcomeTask::Diagnoses, None, &Silent).unwrap().examples(Split::IvIcu10NotIii).unwrap();
+    let unmapped = dataset.task(MimicTask::Diagnoses, None, &Silent).unwrap().examples(Split::IvIcu10NotIii).unwrap();
     assert_eq!(
         (unmapped.notes.len(), unmapped.left_out.without_mapper),
         (0, dataset.splits().ids(Split::IvIcu10NotIii).len())

@@ -76,7 +76,7 @@ fn the_cap_is_seeded_and_everything_left_out_is_counted() {
         dated("c", " ", 2003),
         Note::new("d", "Seen."),
     ]);
-    let (notes, timeline) = (Corpus::new(notes), Timeline::new("date").per_period(NonZeroUsize::new(50).unwrap()));
+    let (notes, timeline) = (Corpus::new(notes), Timeline::new("date").with_per_period(NonZeroUsize::new(50).unwrap()));
     let run = |seed| Pipeline::builder().seed(seed).build().unwrap().trend(&notes, &timeline).unwrap();
 
     let trend = run(0);

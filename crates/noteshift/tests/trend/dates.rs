@@ -9,7 +9,7 @@ fn read(dates: &[impl AsRef<str>], timeline: &Timeline) -> Result<Trend, Error> 
 }
 
 fn by(step: Step) -> Timeline {
-    Timeline::new("date").by(step)
+    Timeline::new("date").with_step(step)
 }
 
 fn periods(dates: &[&str], timeline: &Timeline) -> Vec<String> {
@@ -66,8 +66,8 @@ fn the_order_of_day_and_month_is_never_guessed() {
     let unsettled = ["01/01/2019", "03/04/2019"];
     let error = read(&unsettled, &months).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(DateError::AmbiguousOrder { record: 2, .. })));
-    assert_eq!(periods(&unsettled, &months.clone().date_order(DateOrder::DayFirst))[1], "2019-04");
-    assert_eq!(periods(&unsettled, &months.clone().date_order(DateOrder::MonthFirst))[1], "2019-03");
+    assert_eq!(periods(&unsettled, &months.clone().with_date_order(DateOrder::DayFirst))[1], "2019-04");
+    assert_eq!(periods(&unsettled, &months.clone().with_date_order(DateOrder::MonthFirst))[1], "2019-03");
 
     let error = read(&["19/03/14", "20/03/14"], &months).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(DateError::AmbiguousOrder { .. })));

@@ -3,18 +3,18 @@ use std::path::PathBuf;
 
 use noteshift::io::Reader;
 use noteshift::trend::Timeline;
-use noteshift::{Corpus, Kind, Pipeline, Trend, Verdict};
+use noteshift::{Corpus, FindingKind, Pipeline, Trend, Verdict};
 use rand::seq::SliceRandom;
 
 use crate::dated;
 
 fn vaers(file: &str, date: &str) -> Corpus {
     let folder = PathBuf::from(std::env::var_os("NOTESHIFT_DATA").expect("NOTESHIFT_DATA is set"));
-    Reader::new().attribute(date).read(folder.join("vaers").join(file)).unwrap()
+    Reader::new().with_attribute(date).read(folder.join("vaers").join(file)).unwrap()
 }
 
 fn follow(notes: &Corpus, date: &str, per_period: usize, seed: u64) -> Trend {
-    let timeline = Timeline::new(date).per_period(NonZeroUsize::new(per_period).unwrap());
+    let timeline = Timeline::new(date).with_per_period(NonZeroUsize::new(per_period).unwrap());
     Pipeline::builder().seed(seed).build().unwrap().trend(notes, &timeline).unwrap()
 }
 
@@ -26,7 +26,7 @@ fn vaers_changed_its_style_most_in_2000() {
     let largest = trend.changes.iter().max_by(|x, y| x.separation.partial_cmp(&y.separation).unwrap()).unwrap();
     assert_eq!(trend.periods[largest.window.boundary].name, "2000");
     assert!(largest.pinpointed);
-    assert!(largest.findings.iter().any(|finding| finding.confirmed && finding.kind == Kind::Format));
+    assert!(largest.findings.iter().any(|finding| finding.confirmed && finding.kind == FindingKind::Format));
 }
 
 #[test]

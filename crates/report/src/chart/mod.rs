@@ -22,7 +22,7 @@ pub(crate) use self::axis::percent;
 ///     .with_series("ICU", [0.11, 0.10, 0.14])
 ///     .with_intervals("ward", [(0.02, Interval::new(0.01, 0.03)); 3])
 ///     .with_y_label("share of admissions")
-///     .in_percent();
+///     .with_percentages();
 /// assert!(chart.svg().starts_with("<svg"));
 /// ```
 #[derive(Clone, Debug)]
@@ -159,7 +159,7 @@ impl Chart {
     }
 
     /// Shows values from 0 to 1 as percentages.
-    pub fn in_percent(mut self) -> Self {
+    pub fn with_percentages(mut self) -> Self {
         self.in_percent = true;
         self
     }

@@ -11,7 +11,8 @@ const START_OF_NOTE: usize = 240;
 const MOST_OF_NOTE: usize = 6000;
 
 impl Html {
-    pub(super) fn comparison(self, comparison: &Comparison) -> String {
+    /// The page for a comparison.
+    pub fn comparison(self, comparison: &Comparison) -> String {
         let Comparison { verdict, p_value, settings, .. } = comparison;
         let headline = wording::headline(*verdict);
         let body = html! {

@@ -1,7 +1,7 @@
 //! A finding's words: its label, definition and evidence.
 
 use maud::{Markup, html};
-use noteshift_core::{Evidence, Finding, Kind};
+use noteshift_core::{Evidence, Finding, FindingKind};
 
 use super::Html;
 use crate::{plain, wording};
@@ -35,7 +35,7 @@ impl Html {
             return html! {};
         }
         // A length has nothing to point at.
-        let evidence = if finding.kind == Kind::Length { &[][..] } else { &finding.evidence };
+        let evidence = if finding.kind == FindingKind::Length { &[][..] } else { &finding.evidence };
         let (first, rest) = evidence.split_at(evidence.len().min(1));
         let definition = plain::line(&finding.definition);
         let is_long = definition.chars().count() > LONGEST_DEFINITION_IN_VIEW;
@@ -63,8 +63,8 @@ impl Html {
 /// Whether a label holds more of a note than a short phrase. Any kind that is not known to be safe is taken to.
 fn quotes_a_passage(finding: &Finding) -> bool {
     match finding.kind {
-        Kind::Number | Kind::Length | Kind::Format | Kind::Redaction => false,
-        Kind::Term | Kind::Theme | Kind::Section | Kind::Other => {
+        FindingKind::Number | FindingKind::Length | FindingKind::Format | FindingKind::Redaction => false,
+        FindingKind::Term | FindingKind::Theme | FindingKind::Section | FindingKind::Other => {
             finding.label.split(',').any(|phrase| phrase.split_whitespace().count() > MOST_WORDS_OF_A_SHARED_PHRASE)
         }
         _ => true,

@@ -8,8 +8,6 @@ mod finding;
 mod page;
 mod trend;
 
-use noteshift_core::Comparison;
-
 pub(crate) use self::page::document;
 
 /// Renders a result as one HTML file that has no script and makes no request.
@@ -28,13 +26,8 @@ impl Html {
     ///
     /// Labels of a few words remain, and they come from the notes. The page says so.
     #[must_use]
-    pub fn for_sharing(mut self, for_sharing: bool) -> Self {
+    pub fn with_sharing(mut self, for_sharing: bool) -> Self {
         self.for_sharing = for_sharing;
         self
-    }
-
-    /// The page for a comparison.
-    pub fn render(&self, comparison: &Comparison) -> String {
-        self.comparison(comparison)
     }
 }

@@ -1,7 +1,7 @@
 //! The page for a trend.
 
 use maud::{Markup, html};
-use noteshift_core::{Change, Direction, Estimate, Finding, Interval, Series, Trend, Unit};
+use noteshift_core::{ChangePoint, Direction, Finding, Interval, PeriodValue, Series, Trend, Unit};
 
 use super::{Html, page};
 use crate::{Cell, Chart, Table, plain, wording};
@@ -10,7 +10,7 @@ const FINDINGS_OF_A_CHANGE_IN_VIEW: usize = 3;
 
 impl Html {
     /// The page for a trend.
-    pub fn render_trend(&self, trend: &Trend) -> String {
+    pub fn trend(&self, trend: &Trend) -> String {
         let settings = &trend.settings;
         let headline = wording::trend_headline(trend.verdict);
         let (confirmed, leads): (Vec<_>, Vec<_>) = trend.findings.iter().partition(|series| series.finding.confirmed);
@@ -60,7 +60,7 @@ impl Html {
         self.page(headline, &settings.version, body)
     }
 
-    fn change(self, trend: &Trend, change: &Change) -> Markup {
+    fn change(self, trend: &Trend, change: &ChangePoint) -> Markup {
         let confirmed = change.findings.iter().filter(|finding| finding.confirmed);
         let item = |finding: &Finding| {
             html! {
@@ -104,11 +104,11 @@ impl Html {
         let moved = html! {
             (direction(series.direction)) " " (wording::from_to(finding)) ", " (wording::compared(trend, series.window))
         };
-        let point = |estimate: &Option<Estimate>| {
+        let point = |estimate: &Option<PeriodValue>| {
             estimate.map_or((f64::NAN, Interval::default()), |estimate| (estimate.value, estimate.interval))
         };
         let chart = Chart::lines("", names(trend)).with_intervals("", series.values.iter().map(point));
-        let chart = if finding.unit == Unit::Share { chart.in_percent().with_range(0.0, 0.0) } else { chart };
+        let chart = if finding.unit == Unit::Share { chart.with_percentages().with_range(0.0, 0.0) } else { chart };
         let name =
             format!("{} by {}", if finding.unit == Unit::Share { "Share of notes" } else { "Mean" }, trend.settings.by);
         html! {

@@ -27,13 +27,13 @@ impl Cell {
     }
 
     /// `0.81 ± 0.02`. CSV has the standard error in a column of its own.
-    pub fn with_error(value: f64, error: f64, decimals: usize) -> Self {
+    pub fn plus_minus(value: f64, error: f64, decimals: usize) -> Self {
         let after = if error.is_finite() { format!(" ± {}", rounded(error, decimals)) } else { String::new() };
         Self::figures(rounded(value, decimals) + &after, vec![("", value), (" se", error)])
     }
 
     /// `0.81 (0.77 to 0.85)`. CSV has each end in a column of its own.
-    pub fn with_interval(value: f64, interval: Interval, decimals: usize) -> Self {
+    pub fn interval(value: f64, interval: Interval, decimals: usize) -> Self {
         let [middle, low, high] = [value, interval.low, interval.high].map(|number| rounded(number, decimals));
         let numbers = vec![("", value), (" low", interval.low), (" high", interval.high)];
         Self::figures(format!("{middle} ({low} to {high})"), numbers)

@@ -18,7 +18,7 @@ const LONGEST_UNWRAPPED: usize = 16;
 /// use noteshift_report::{Cell, Table};
 ///
 /// let mut table = Table::new("Accuracy", ["method", "notes", "accuracy"]).with_note("± one standard error");
-/// table.push(["probe".into(), 1200.into(), Cell::with_error(0.807, 0.02, 2)]);
+/// table.push(["probe".into(), 1200.into(), Cell::plus_minus(0.807, 0.02, 2)]);
 ///
 /// assert!(table.terminal().contains("probe   1,200  0.81 ± 0.02"));
 /// assert_eq!(table.csv(), "method,notes,accuracy,accuracy se\nprobe,1200,0.807,0.02\n");

@@ -3,7 +3,7 @@
 mod comparison;
 mod trend;
 
-use noteshift_core::{Evidence, Finding, Kind, Unit, Verdict};
+use noteshift_core::{Evidence, Finding, FindingKind, Unit, Verdict};
 use textwrap::core::display_width;
 
 pub use comparison::terminal;
@@ -52,7 +52,8 @@ fn leads_heading(leads: usize) -> String {
 /// A line with one piece of evidence, and one with the merged labels.
 fn remarks(finding: &Finding) -> Vec<String> {
     // A template's label already quotes it, and a length has nothing to point at.
-    let evidence = finding.evidence.first().filter(|_| !matches!(finding.kind, Kind::Template | Kind::Length));
+    let evidence =
+        finding.evidence.first().filter(|_| !matches!(finding.kind, FindingKind::Template | FindingKind::Length));
     let merged: Vec<String> = finding.merged.iter().map(|label| plain::line(label)).collect();
     let merged = (!merged.is_empty()).then(|| format!("also: {}", merged.join("; ")));
     evidence.map(quote).into_iter().chain(merged).collect()

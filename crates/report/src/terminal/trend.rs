@@ -1,6 +1,6 @@
 //! The summary of a trend.
 
-use noteshift_core::{Direction, Estimate, Series, Trend};
+use noteshift_core::{Direction, PeriodValue, Series, Trend};
 
 use super::{MOST_LEADS, filled, label, leads_heading, paragraph, path, value, verdict};
 use crate::{Cell, Table, plain, wording};
@@ -74,9 +74,9 @@ fn findings(trend: &Trend, title: &str, findings: &[&Series]) -> String {
 }
 
 /// A block for each period, or for each few, from the lowest value to the highest.
-fn sparkline(values: &[Option<Estimate>]) -> String {
+fn sparkline(values: &[Option<PeriodValue>]) -> String {
     const BLOCKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let mean = |periods: &[Option<Estimate>]| {
+    let mean = |periods: &[Option<PeriodValue>]| {
         let notes: usize = periods.iter().flatten().map(|estimate| estimate.notes).sum();
         periods.iter().flatten().map(|estimate| estimate.value * estimate.notes as f64).sum::<f64>() / notes as f64
     };

@@ -35,7 +35,7 @@ fn bars_start_at_zero() {
 fn stacked_parts_follow_each_other() {
     let chart = Chart::stacked_bars("", ["a"]).with_series("x", [0.1]).with_series("y", [0.2]).with_series("z", [0.7]);
     assert_eq!(attributes(&chart, "rect", "x"), ["0.00%", "10.00%", "30.00%"]);
-    assert!(chart.in_percent().html().contains(">100%<"));
+    assert!(chart.with_percentages().html().contains(">100%<"));
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! Results with every field filled in.
 
 use noteshift_core::{
-    Change, CheckedClaim, Claim, Comparison, Detection, EncoderInfo, Estimate, Evidence, Finding, Interval, Kind,
-    MapPoint, Note, Period, Representative, Score, Series, Settings, Side, Span, Statistic, Tally, Trend,
-    TrendSettings, Unit, Verdict, Window,
+    ChangePoint, CheckedClaim, Claim, Comparison, ComparisonSettings, Detection, EncoderInfo, Evidence, Finding,
+    FindingKind, Interval, MapPoint, Note, Period, PeriodValue, Representative, Score, Series, Side, Span, Statistic,
+    Tally, Trend, TrendSettings, Unit, Verdict, Window,
 };
 
 /// A confirmed finding at 10% against 40%. `private` fills whatever may quote or name a note.
-pub(crate) fn finding(kind: Kind, label: &str, private: &str) -> Finding {
+pub(crate) fn finding(kind: FindingKind, label: &str, private: &str) -> Finding {
     let note = Note::new(private, format!("{private} before FOUND after {private}"));
     let start = private.len() + " before ".len();
     let mut finding = Finding::new(kind, label, Unit::Share, 0.1, 0.4);
@@ -19,9 +19,9 @@ pub(crate) fn finding(kind: Kind, label: &str, private: &str) -> Finding {
 }
 
 fn findings(label: &str, private: &str) -> Vec<Finding> {
-    let mut lead = finding(Kind::Term, "a lead", private);
+    let mut lead = finding(FindingKind::Term, "a lead", private);
     (lead.confirmed, lead.p_value) = (false, 0.4);
-    vec![finding(Kind::Theme, label, private), finding(Kind::Template, private, private), lead]
+    vec![finding(FindingKind::Theme, label, private), finding(FindingKind::Template, private, private), lead]
 }
 
 fn tally(private: &str) -> Tally {
@@ -37,7 +37,8 @@ fn encoder(private: &str) -> EncoderInfo {
 pub(crate) fn comparison(label: &str, private: &str) -> Comparison {
     let mut detection = Detection::new(0.001);
     detection.statistics.push(Statistic::new(label, 0.02, 0.001));
-    let mut comparison = Comparison::new(Verdict::Shifted, detection, Settings::new(0, 0.05, encoder(private)));
+    let mut comparison =
+        Comparison::new(Verdict::Shifted, detection, ComparisonSettings::new(0, 0.05, encoder(private)));
     (comparison.a, comparison.b) = (tally(private), tally(private));
     comparison.findings = findings(label, private);
     comparison.representatives.a = vec![Representative::new(private, 0.4, Side::B, private.repeat(40))];
@@ -58,9 +59,9 @@ pub(crate) fn trend(label: &str, private: &str) -> Trend {
     trend.periods = ["2019", "2020", "2021", "2022"].map(|year| Period::new(year, 300, 100)).into();
     trend.warnings = vec![private.to_owned()];
 
-    let mut change = Change::new(Window::new(0, 2, 4), 0.002);
+    let mut change = ChangePoint::new(Window::new(0, 2, 4), 0.002);
     (change.pinpointed, change.separation, change.findings) = (true, Some(0.7), findings(label, private));
-    let estimate = |share: f64| Some(Estimate::new(share, Interval::new(share - 0.05, share + 0.05), 100));
+    let estimate = |share: f64| Some(PeriodValue::new(share, Interval::new(share - 0.05, share + 0.05), 100));
     let values = vec![estimate(0.1), estimate(0.1), estimate(0.4), None];
     trend.findings =
         change.findings.iter().map(|own| Series::new(own.clone(), change.window, values.clone())).collect();

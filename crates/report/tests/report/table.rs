@@ -5,7 +5,7 @@ use crate::{AWKWARD, assert_no_commands, assert_stays_text};
 
 fn scores() -> Table {
     Table::new("Scores", ["method", "share", "change"]).with_note("Two runs.").with_rows([
-        ["probe".into(), Cell::percent(0.8071, 1), Cell::with_interval(-0.25, Interval::new(-0.5, 0.125), 1)],
+        ["probe".into(), Cell::percent(0.8071, 1), Cell::interval(-0.25, Interval::new(-0.5, 0.125), 1)],
         ["mean, plain".into(), None::<Cell>.into(), Cell::number(-0.001, 1)],
     ])
 }

@@ -33,7 +33,7 @@ pub(super) fn fit(logits: &Tensor, truth: &Labelled, base: &[f32]) -> Result<Ten
 
     let zero = || Tensor::f_from_slice(&[0.0f32]);
     let unknowns = Tensors::from_iter([("log slope", zero()?), ("own", base.f_zeros_like()?), ("shift", zero()?)]);
-    let (optimizer, recipe) = (AdamW::new(unknowns.clone())?, Recipe::new().learning_rate(LEARNING_RATE));
+    let (optimizer, recipe) = (AdamW::new(unknowns.clone())?, Recipe::new().with_learning_rate(LEARNING_RATE));
     for step in 1..=STEPS {
         let leaves = unknowns.map(|_, unknown| unknown.f_detach()?.f_set_requires_grad(true))?;
         let (log_slope, own) = (leaves.get("log slope")?, leaves.get("own")?);

@@ -30,7 +30,7 @@ use crate::{Bert, Error, Recipe};
 ///
 /// # fn example(training: &Training) -> noteshift_core::Result<()> {
 /// let classifier = Classifier::proto(Bert::pretrained(DEFAULT_MODEL)?)
-///     .with_recipe(Recipe::new().epochs(5))?
+///     .with_recipe(Recipe::new().with_epochs(5))?
 ///     .with_checkpoints("checkpoints");
 /// let model = classifier.fit(training, 0, &Silent)?;
 /// let risks = model.predict(&["Admitted overnight for observation."], &Silent)?;

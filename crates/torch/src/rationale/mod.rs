@@ -22,7 +22,7 @@ const CONTEXT_TOKENS: usize = 20;
 /// use noteshift_torch::{Bert, DEFAULT_MODEL, Rationale};
 ///
 /// let selector = Rationale::context(Bert::pretrained(DEFAULT_MODEL)?);
-/// let longer = selector.with_recipe(Rationale::recipe().epochs(5))?;
+/// let longer = selector.with_recipe(Rationale::recipe().with_epochs(5))?;
 /// # Ok::<(), noteshift_torch::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -51,7 +51,12 @@ impl Rationale {
 
     /// The default recipe: 2 gentle epochs, in which the sides weigh the same.
     pub fn recipe() -> Recipe {
-        Recipe::new().epochs(2).learning_rate(3e-5).head_learning_rate(1e-3).class_weights(true).patience(2)
+        Recipe::new()
+            .with_epochs(2)
+            .with_learning_rate(3e-5)
+            .with_head_learning_rate(1e-3)
+            .with_class_weights(true)
+            .with_patience(2)
     }
 
     /// The same selector with another recipe.

@@ -45,8 +45,12 @@ impl Study {
             // Trained layers soon spread the answer over every token, after which any selection predicts well. So the
             // heads first learn alone, while the evidence is still where the note has it.
             let epochs = HEAD_NOTES.div_ceil(rows.len().max(recipe.step_notes()));
-            let heads_alone =
-                recipe.clone().layers(0).epochs(epochs).head_learning_rate(HEAD_LEARNING_RATE).patience(usize::MAX);
+            let heads_alone = recipe
+                .clone()
+                .with_layers(0)
+                .with_epochs(epochs)
+                .with_head_learning_rate(HEAD_LEARNING_RATE)
+                .with_patience(usize::MAX);
             let network =
                 train("Training the rationale heads", &network, &inputs.frozen(&network, 0, progress)?, &heads_alone)?;
             let network = train("Training the rationale selector", &network, &inputs, recipe)?;

@@ -50,8 +50,9 @@ fn check(case: &str, encoder: &str, layers: usize, notes: &Labelled, objective: 
     let part = |prefix: &str| -> Tensors {
         expected.iter().filter_map(|(name, tensor)| Some((name.strip_prefix(prefix)?, tensor))).collect()
     };
-    let recipe = Recipe::new().layers(layers).dropout(0.0).epochs(4).warm_up(2).weight_decay(0.1);
-    let recipe = &recipe.learning_rate(0.003).head_learning_rate(0.01);
+    let recipe =
+        Recipe::new().with_layers(layers).with_dropout(0.0).with_epochs(4).with_warm_up(2).with_weight_decay(0.1);
+    let recipe = &recipe.with_learning_rate(0.003).with_head_learning_rate(0.01);
     let names = |tensors: &Tensors| tensors.iter().map(|(name, _)| name.to_owned()).collect::<Vec<_>>();
     let largest = part("gradient/").iter().map(|(_, gradient)| norm(&gradient)).fold(0.0, f64::max);
 

@@ -14,13 +14,13 @@ use crate::Error;
 /// ```
 /// // The original authors' settings, for a GPU and tens of thousands of notes.
 /// let recipe = noteshift_torch::Recipe::new()
-///     .layers(usize::MAX)
-///     .batch(20)
-///     .learning_rate(1e-5)
-///     .warm_up(5000)
-///     .class_weights(true)
-///     .epochs(50)
-///     .patience(10);
+///     .with_layers(usize::MAX)
+///     .with_batch(20)
+///     .with_learning_rate(1e-5)
+///     .with_warm_up(5000)
+///     .with_class_weights(true)
+///     .with_epochs(50)
+///     .with_patience(10);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[must_use]
@@ -58,57 +58,57 @@ impl Recipe {
 
     /// How many of the encoder's last layers train: 4. With 0 only the head does. With more than the encoder has, its
     /// embeddings train too.
-    pub fn layers(self, layers: usize) -> Self {
+    pub fn with_layers(self, layers: usize) -> Self {
         Self { layers, ..self }
     }
 
     /// The most passes over the training notes: 3.
-    pub fn epochs(self, epochs: usize) -> Self {
+    pub fn with_epochs(self, epochs: usize) -> Self {
         Self { epochs, ..self }
     }
 
     /// The notes in a batch: 16.
-    pub fn batch(self, batch: usize) -> Self {
+    pub fn with_batch(self, batch: usize) -> Self {
         Self { batch, ..self }
     }
 
     /// The batches whose gradients are averaged for one step: 1.
-    pub fn accumulation(self, accumulation: usize) -> Self {
+    pub fn with_accumulation(self, accumulation: usize) -> Self {
         Self { accumulation, ..self }
     }
 
     /// The encoder's highest learning rate: 0.0001.
-    pub fn learning_rate(self, learning_rate: f64) -> Self {
+    pub fn with_learning_rate(self, learning_rate: f64) -> Self {
         Self { learning_rate, ..self }
     }
 
     /// The head's highest learning rate: 0.005.
-    pub fn head_learning_rate(self, head_learning_rate: f64) -> Self {
+    pub fn with_head_learning_rate(self, head_learning_rate: f64) -> Self {
         Self { head_learning_rate, ..self }
     }
 
     /// The steps of the warm-up: a tenth of all steps.
-    pub fn warm_up(self, steps: usize) -> Self {
+    pub fn with_warm_up(self, steps: usize) -> Self {
         Self { warm_up: Some(steps), ..self }
     }
 
     /// AdamW's decay, which reaches matrices only: 0.01.
-    pub fn weight_decay(self, weight_decay: f64) -> Self {
+    pub fn with_weight_decay(self, weight_decay: f64) -> Self {
         Self { weight_decay, ..self }
     }
 
     /// The share of hidden values that are dropped in the trained layers and before the head: 0.1.
-    pub fn dropout(self, dropout: f64) -> Self {
+    pub fn with_dropout(self, dropout: f64) -> Self {
         Self { dropout, ..self }
     }
 
     /// Whether a rare class weighs as much in the loss as a common one: no.
-    pub fn class_weights(self, class_weights: bool) -> Self {
+    pub fn with_class_weights(self, class_weights: bool) -> Self {
         Self { class_weights, ..self }
     }
 
     /// How many validations in a row may fail to improve before training stops: 3.
-    pub fn patience(self, patience: usize) -> Self {
+    pub fn with_patience(self, patience: usize) -> Self {
         Self { patience, ..self }
     }
 
@@ -144,8 +144,8 @@ impl Recipe {
     pub(crate) fn varied(&self, rng: &mut Rng) -> Self {
         let mut by_ratio = |least: f64, most: f64| least * (most / least).powf(rng.random());
         let (learning_rate, warm_up) = (by_ratio(5e-6, 1e-4), by_ratio(30.0, 5000.0).round() as usize);
-        let varied = self.clone().learning_rate(learning_rate).warm_up(warm_up);
-        varied.accumulation(rng.random_range(1..=20)).dropout(rng.random_range(0.1..=0.3))
+        let varied = self.clone().with_learning_rate(learning_rate).with_warm_up(warm_up);
+        varied.with_accumulation(rng.random_range(1..=20)).with_dropout(rng.random_range(0.1..=0.3))
     }
 }
 

@@ -64,7 +64,7 @@ fn no_texts_give_no_rows() {
 #[test]
 fn a_callers_rayon_threads_can_share_an_encoder_that_is_not_loaded_yet() {
     let bert = megatron();
-    (0..8).into_par_iter().for_each(|_| assert_matches(&bert, "megatron"));
+    (0..8).into_par_iter().for_each(|_| drop(assert_matches(&bert, "megatron")));
 }
 
 #[test]

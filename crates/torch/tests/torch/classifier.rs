@@ -35,7 +35,7 @@ fn probabilities_are_calibrated_even_with_class_weights() {
     };
     let (training, unseen) = (Training::new(noisy(200, 1), noisy(400, 2)).unwrap(), notes(TaskKind::Binary, 200, 3));
     for make in KINDS {
-        let classifier = make(tiny()).with_recipe(from_scratch().epochs(3).class_weights(true)).unwrap();
+        let classifier = make(tiny()).with_recipe(from_scratch().with_epochs(3).with_class_weights(true)).unwrap();
         let predictions = predict(&classifier.train(&training, 0, &Silent).unwrap(), &unseen);
         let (risks, has_word) = (predictions.view(), unseen.targets());
         let with = (&risks * &has_word).sum() / has_word.sum();
@@ -100,7 +100,7 @@ fn blank_notes_and_a_label_that_training_lacks_get_probabilities() {
 fn the_seed_decides_the_model_and_the_number_of_threads_does_not() {
     // Large batches, so that there are more shards than threads.
     let training = training(TaskKind::Binary, 400);
-    let classifier = Classifier::proto(tiny()).with_recipe(from_scratch().batch(200).epochs(1)).unwrap();
+    let classifier = Classifier::proto(tiny()).with_recipe(from_scratch().with_batch(200).with_epochs(1)).unwrap();
     let usual = tch::get_num_threads();
     let with = |threads, seed| {
         tch::set_num_threads(threads);
@@ -118,7 +118,7 @@ fn accumulation_is_a_larger_batch() {
     let training = training(TaskKind::Binary, 40);
     let with = |batch, accumulation| {
         let classifier =
-            Classifier::finetune(tiny()).with_recipe(Recipe::new().batch(batch).accumulation(accumulation));
+            Classifier::finetune(tiny()).with_recipe(Recipe::new().with_batch(batch).with_accumulation(accumulation));
         predict(&classifier.unwrap().train(&training, 0, &Silent).unwrap(), training.validation())
     };
     assert_eq!(with(4, 3), with(12, 1));
@@ -130,7 +130,7 @@ fn training_stops_early_and_keeps_its_best() {
     // What it learns from these notes is wrong for the validation notes, so it only gets worse.
     let (train, right) = (notes(TaskKind::Binary, 80, 1), notes(TaskKind::Binary, 60, 2));
     let wrong = Labelled::binary("fever", right.corpus().clone(), right.labels().iter().map(Vec::is_empty)).unwrap();
-    let classifier = Classifier::finetune(tiny()).with_recipe(from_scratch().epochs(40).patience(2)).unwrap();
+    let classifier = Classifier::finetune(tiny()).with_recipe(from_scratch().with_epochs(40).with_patience(2)).unwrap();
     let heard = Heard::default();
     let model = classifier.fit(&Training::new(train, wrong.clone()).unwrap(), 0, &heard).unwrap();
 
@@ -145,7 +145,7 @@ fn training_stops_early_and_keeps_its_best() {
 
 #[test]
 fn the_search_keeps_to_the_papers_ranges_and_takes_the_best() {
-    let classifier = Classifier::finetune(tiny()).with_recipe(Recipe::new().epochs(1)).unwrap().with_search(6);
+    let classifier = Classifier::finetune(tiny()).with_recipe(Recipe::new().with_epochs(1)).unwrap().with_search(6);
     let model = classifier.fit(&training(TaskKind::Binary, 60), 0, &Silent).unwrap();
     let trials: Vec<Value> = model.card().setting("trials").unwrap();
     assert_eq!(trials.len(), 7);
@@ -182,7 +182,7 @@ fn notes_that_are_cut_short_are_counted() {
 #[test]
 fn divergence_is_an_error() {
     for make in KINDS {
-        let classifier = make(tiny()).with_recipe(from_scratch().learning_rate(1e30)).unwrap();
+        let classifier = make(tiny()).with_recipe(from_scratch().with_learning_rate(1e30)).unwrap();
         let error = classifier.fit(&training(TaskKind::Binary, 40), 0, &Silent).unwrap_err();
         assert!(matches!(error.downcast_ref(), Some(OutcomeError::NonFiniteLoss { .. })), "{error}");
     }
@@ -191,15 +191,15 @@ fn divergence_is_an_error() {
 #[test]
 fn a_bad_recipe_is_refused_by_name() {
     let recipes = [
-        ("epochs", Recipe::new().epochs(0)),
-        ("batch", Recipe::new().batch(0)),
-        ("accumulation", Recipe::new().accumulation(0)),
-        ("patience", Recipe::new().patience(0)),
-        ("learning_rate", Recipe::new().learning_rate(f64::NAN)),
-        ("head_learning_rate", Recipe::new().head_learning_rate(0.0)),
-        ("weight_decay", Recipe::new().weight_decay(-0.1)),
-        ("dropout", Recipe::new().dropout(1.0)),
-        ("dropout", Recipe::new().dropout(f64::NAN)),
+        ("epochs", Recipe::new().with_epochs(0)),
+        ("batch", Recipe::new().with_batch(0)),
+        ("accumulation", Recipe::new().with_accumulation(0)),
+        ("patience", Recipe::new().with_patience(0)),
+        ("learning_rate", Recipe::new().with_learning_rate(f64::NAN)),
+        ("head_learning_rate", Recipe::new().with_head_learning_rate(0.0)),
+        ("weight_decay", Recipe::new().with_weight_decay(-0.1)),
+        ("dropout", Recipe::new().with_dropout(1.0)),
+        ("dropout", Recipe::new().with_dropout(f64::NAN)),
     ];
     for (setting, recipe) in recipes {
         let error = Classifier::finetune(tiny()).with_recipe(recipe).unwrap_err();

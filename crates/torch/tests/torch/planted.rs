@@ -44,7 +44,12 @@ pub(crate) fn tiny() -> Bert {
 
 /// A random encoder has everything to learn.
 pub(crate) fn from_scratch() -> Recipe {
-    Recipe::new().layers(usize::MAX).learning_rate(0.003).head_learning_rate(0.01).epochs(5).batch(8)
+    Recipe::new()
+        .with_layers(usize::MAX)
+        .with_learning_rate(0.003)
+        .with_head_learning_rate(0.01)
+        .with_epochs(5)
+        .with_batch(8)
 }
 
 pub(crate) fn predict(model: &dyn Predictor, notes: &Labelled) -> Predictions {

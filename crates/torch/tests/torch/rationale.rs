@@ -71,7 +71,7 @@ fn the_spans_find_a_planted_phrase() {
 }
 
 fn select(selector: Rationale, pool: &Pool<'_>, k: usize, seed: u64) -> Selection {
-    selector.with_recipe(Rationale::recipe().batch(400)).unwrap().select(pool, k, seed, &Silent).unwrap()
+    selector.with_recipe(Rationale::recipe().with_batch(400)).unwrap().select(pool, k, seed, &Silent).unwrap()
 }
 
 /// Each word is one token of the tiny model, and the notes fill several of its windows.

@@ -34,7 +34,10 @@ fn a_killed_search_ends_with_the_same_model() {
     let training = training(TaskKind::MultiLabel, 40);
     for make in KINDS {
         let folder = tempfile::tempdir().unwrap();
-        let plain = make(tiny()).with_recipe(from_scratch().layers(1).batch(4).epochs(3)).unwrap().with_search(1);
+        let plain = make(tiny())
+            .with_recipe(from_scratch().with_layers(1).with_batch(4).with_epochs(3))
+            .unwrap()
+            .with_search(1);
         let resumable = plain.clone().with_checkpoints(folder.path().join("checkpoints"));
         // In the middle of the first trial, and then at the start of the second.
         kill(&resumable, &training, 13);
@@ -52,7 +55,7 @@ fn a_killed_search_ends_with_the_same_model() {
 }
 
 fn head_only() -> Classifier {
-    Classifier::finetune(tiny()).with_recipe(Recipe::new().layers(0).batch(4).epochs(2)).unwrap()
+    Classifier::finetune(tiny()).with_recipe(Recipe::new().with_layers(0).with_batch(4).with_epochs(2)).unwrap()
 }
 
 /// The fixture is from a run on 40 notes, after 10 of its 20 steps.

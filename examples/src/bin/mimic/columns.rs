@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use noteshift::gem::{Frequencies, Gem, GemMapper};
-use noteshift::mimic::{Database, Export, Exported, Labeller, OutcomeTask};
+use noteshift::mimic::{Database, Export, Exported, Labeller, MimicTask};
 use noteshift::{Code, CodeMapper, Grouping, IcdVersion, Progress};
 use noteshift_examples::{Outcome, PolicyName};
 
@@ -13,7 +13,7 @@ pub(crate) struct LabelFlags {
     /// Write one task's data set: diagnoses, diagnoses_plus, procedures, procedures_plus, length_of_stay or mortality
     /// [default: every note, with the columns diagnoses, procedures and length_of_stay]
     #[arg(long, value_name = "NAME")]
-    pub(crate) task: Option<OutcomeTask>,
+    pub(crate) task: Option<MimicTask>,
     /// A folder of CMS's GEM files. Without it, admissions coded in ICD-10 get no labels from their codes
     #[arg(long, value_name = "DIR")]
     gems: Option<PathBuf>,
@@ -29,7 +29,7 @@ impl LabelFlags {
 
     pub(crate) fn mapper(&self, tables: Vec<Gem>, training: impl Iterator<Item = Code>) -> Outcome<GemMapper> {
         let policy = self.policy.build(|| Frequencies::from_iter(training));
-        let grouping = if self.task.is_some_and(OutcomeTask::is_plus) { Grouping::Full } else { Grouping::ThreeDigits };
+        let grouping = if self.task.is_some_and(MimicTask::is_plus) { Grouping::Full } else { Grouping::ThreeDigits };
         Ok(GemMapper::new(tables, IcdVersion::Icd9, policy)?.with_grouping(grouping))
     }
 
@@ -41,7 +41,7 @@ impl LabelFlags {
     ) -> Outcome<Export<'a>> {
         let labeller = |task| Labeller::new(task, titles, mapper.map(|mapper| mapper as &dyn CodeMapper), progress);
         let Some(task) = self.task else {
-            let tasks = [OutcomeTask::Diagnoses, OutcomeTask::Procedures, OutcomeTask::LengthOfStay];
+            let tasks = [MimicTask::Diagnoses, MimicTask::Procedures, MimicTask::LengthOfStay];
             return tasks.into_iter().try_fold(Export::new(), |export, task| Ok(export.with_labels(labeller(task)?)));
         };
         Ok(Export::for_task(labeller(task)?))

@@ -33,8 +33,8 @@ pub(crate) struct DatabaseFlags {
 
 impl DatabaseFlags {
     pub(crate) fn databases(&self) -> Databases {
-        let databases = Databases::new(&self.iii, &self.iv).seed(self.seed);
-        self.notes.iter().fold(self.carevue.iter().fold(databases, Databases::carevue), Databases::notes)
+        let databases = Databases::new(&self.iii, &self.iv).with_seed(self.seed);
+        self.notes.iter().fold(self.carevue.iter().fold(databases, Databases::with_carevue), Databases::with_notes)
     }
 
     pub(crate) fn check_output(&self, output: &Path) -> Outcome {

@@ -43,8 +43,8 @@ impl Flags {
             None if self.labels.task.is_some() || tables.is_some() => return Err("--task and --gems need --out".into()),
             None => {}
         }
-        let databases = self.databases.databases().normalise_redactions(self.normalise_redactions);
-        let databases = self.patient_lists.iter().fold(databases, Databases::patient_lists);
+        let databases = self.databases.databases().with_normalised_redactions(self.normalise_redactions);
+        let databases = self.patient_lists.iter().fold(databases, Databases::with_patient_lists);
         let dataset =
             if self.no_notes { databases.without_notes() } else { databases }.split(&bars).map_err(with_hint)?;
         if let Some(folder) = &self.out {

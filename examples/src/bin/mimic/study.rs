@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use noteshift::Pipeline;
-use noteshift::mimic::{Database, Summaries, Version};
+use noteshift::mimic::{Database, MimicVersion, Summaries};
 use noteshift::study::RealShifts;
 use noteshift_examples::{Bars, EncoderFlags, LlmFlags, Outcome, SelectorName, check_output, print};
 
@@ -43,7 +43,7 @@ impl Flags {
     pub(crate) fn run(&self) -> Outcome {
         let bars = Bars::default();
         self.html.iter().try_for_each(|html| check_output(html, &self.notes))?;
-        let database = Database::open_as(Version::Iv, &self.folder, &bars)?;
+        let database = Database::open_as(MimicVersion::Iv, &self.folder, &bars)?;
         let summaries = Summaries::open(&database, self.notes.as_deref(), &bars)?;
 
         let mut pipeline = Pipeline::builder().selector(self.selector.build(&self.encoder)?).k(self.k).seed(self.seed);

@@ -63,7 +63,7 @@ fn each_label(
     let reader = flags.labels.reader(&flags.label)?;
     let mut sources = match (&flags.split_by, &flags.files[..]) {
         (Some(column), [file]) => {
-            Sources::split_by(&reader.clone().attribute(column).read(file)?, column, &flags.train_on)?
+            Sources::split_by(&reader.clone().with_attribute(column).read(file)?, column, &flags.train_on)?
         }
         (Some(_), _) => return Err("--split-by divides one file, and several were given".into()),
         (None, files) => {

@@ -27,23 +27,24 @@ pub(crate) struct LabelFlags {
     separator: char,
     /// Read an empty label as "no", or as an empty list, instead of skipping the note
     #[arg(long)]
-    missing_is_no: bool,
+    missing_is_negative: bool,
 }
 
 impl LabelFlags {
     /// A reader that keeps these columns.
     pub(crate) fn reader<'a>(&self, columns: impl IntoIterator<Item = &'a String>) -> Outcome<Reader> {
-        let reader = self.group.iter().fold(self.input.reader()?, Reader::group);
-        Ok(columns.into_iter().fold(reader, Reader::attribute))
+        let reader = self.group.iter().fold(self.input.reader()?, Reader::with_group_column);
+        Ok(columns.into_iter().fold(reader, Reader::with_attribute))
     }
 
     pub(crate) fn column(&self, name: &str) -> LabelColumn {
-        let column = LabelColumn::new(name).separator(self.separator).missing_is_negative(self.missing_is_no);
+        let column =
+            LabelColumn::new(name).with_separator(self.separator).with_missing_is_negative(self.missing_is_negative);
         match self.label_kind {
             None => column,
-            Some(KindOfTask::Binary) => column.kind(TaskKind::Binary),
-            Some(KindOfTask::MultiClass) => column.kind(TaskKind::MultiClass),
-            Some(KindOfTask::MultiLabel) => column.kind(TaskKind::MultiLabel),
+            Some(KindOfTask::Binary) => column.with_kind(TaskKind::Binary),
+            Some(KindOfTask::MultiClass) => column.with_kind(TaskKind::MultiClass),
+            Some(KindOfTask::MultiLabel) => column.with_kind(TaskKind::MultiLabel),
         }
     }
 }

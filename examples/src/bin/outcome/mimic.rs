@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use noteshift::Training;
 use noteshift::drift::{DriftReport, MimicSources, TestSets};
 use noteshift::gem::{Gem, Policy};
-use noteshift::mimic::OutcomeTask;
+use noteshift::mimic::MimicTask;
 use noteshift::study::{Databases, Dataset};
 use noteshift_examples::{Bars, Outcome, PolicyName};
 
@@ -17,7 +17,7 @@ pub(crate) struct MimicFlags {
     mimic: Vec<PathBuf>,
     /// diagnoses, diagnoses_plus, procedures, procedures_plus, length_of_stay or mortality; repeat it [default: all]
     #[arg(long, value_name = "NAME", requires = "mimic")]
-    task: Vec<OutcomeTask>,
+    task: Vec<MimicTask>,
     /// MIMIC-IV-Note's folder [default: IV_DIR]
     #[arg(long, value_name = "DIR", requires = "mimic")]
     notes: Option<PathBuf>,
@@ -49,23 +49,24 @@ impl MimicFlags {
         study: impl Fn(&Training, &TestSets) -> Outcome<DriftReport>,
     ) -> Outcome<Vec<DriftReport>> {
         let (gems, progress) = (self.gems.as_ref().map(Gem::read_folder).transpose()?, Bars::default());
-        let dataset = self.databases().seed(seed).split(&progress)?;
+        let dataset = self.databases().with_seed(seed).split(&progress)?;
         let mut sources = MimicSources::new(&dataset).with_most_notes(self.most_notes)?;
         if let Some(tables) = gems {
             sources = sources.with_gems(tables, self.policy(&dataset))?;
         }
-        let report = |&task: &OutcomeTask| {
+        let report = |&task: &MimicTask| {
             let (training, tests) = sources.label(task, &progress)?;
             study(&training, &tests)
         };
-        if self.task.is_empty() { OutcomeTask::ALL } else { &self.task }.iter().map(report).collect()
+        if self.task.is_empty() { MimicTask::ALL } else { &self.task }.iter().map(report).collect()
     }
 
     fn databases(&self) -> Databases {
-        let databases = Databases::new(&self.mimic[0], &self.mimic[1]).normalise_redactions(self.normalise_redactions);
-        let databases = self.notes.iter().fold(databases, Databases::notes);
-        let databases = self.carevue.iter().fold(databases, Databases::carevue);
-        self.patient_lists.iter().fold(databases, Databases::patient_lists)
+        let databases =
+            Databases::new(&self.mimic[0], &self.mimic[1]).with_normalised_redactions(self.normalise_redactions);
+        let databases = self.notes.iter().fold(databases, Databases::with_notes);
+        let databases = self.carevue.iter().fold(databases, Databases::with_carevue);
+        self.patient_lists.iter().fold(databases, Databases::with_patient_lists)
     }
 
     fn policy(&self, dataset: &Dataset) -> Policy {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
-use noteshift::eval::outcome::Probe;
+use noteshift::eval::outcome::ProbeModel;
 use noteshift::torch::{Classifier, Recipe};
 use noteshift::{Encoder, OutcomeModel, Training};
 use noteshift_examples::{EncoderFlags, Outcome, tell};
@@ -77,17 +77,17 @@ struct RecipeFlags {
 
 impl RecipeFlags {
     fn recipe(&self) -> Recipe {
-        let mut recipe = self.layers.into_iter().fold(Recipe::new(), Recipe::layers);
-        recipe = self.epochs.into_iter().fold(recipe, Recipe::epochs);
-        recipe = self.batch.into_iter().fold(recipe, Recipe::batch);
-        recipe = self.accumulation.into_iter().fold(recipe, Recipe::accumulation);
-        recipe = self.learning_rate.into_iter().fold(recipe, Recipe::learning_rate);
-        recipe = self.head_learning_rate.into_iter().fold(recipe, Recipe::head_learning_rate);
-        recipe = self.warm_up.into_iter().fold(recipe, Recipe::warm_up);
-        recipe = self.weight_decay.into_iter().fold(recipe, Recipe::weight_decay);
-        recipe = self.dropout.into_iter().fold(recipe, Recipe::dropout);
-        recipe = self.patience.into_iter().fold(recipe, Recipe::patience);
-        if self.class_weights { recipe.class_weights(true) } else { recipe }
+        let mut recipe = self.layers.into_iter().fold(Recipe::new(), Recipe::with_layers);
+        recipe = self.epochs.into_iter().fold(recipe, Recipe::with_epochs);
+        recipe = self.batch.into_iter().fold(recipe, Recipe::with_batch);
+        recipe = self.accumulation.into_iter().fold(recipe, Recipe::with_accumulation);
+        recipe = self.learning_rate.into_iter().fold(recipe, Recipe::with_learning_rate);
+        recipe = self.head_learning_rate.into_iter().fold(recipe, Recipe::with_head_learning_rate);
+        recipe = self.warm_up.into_iter().fold(recipe, Recipe::with_warm_up);
+        recipe = self.weight_decay.into_iter().fold(recipe, Recipe::with_weight_decay);
+        recipe = self.dropout.into_iter().fold(recipe, Recipe::with_dropout);
+        recipe = self.patience.into_iter().fold(recipe, Recipe::with_patience);
+        if self.class_weights { recipe.with_class_weights(true) } else { recipe }
     }
 }
 
@@ -114,9 +114,9 @@ impl ModelFlags {
         Ok(Box::new(checkpoints.into_iter().fold(classifier, Classifier::with_checkpoints)))
     }
 
-    fn probe(&self) -> Outcome<Probe> {
+    fn probe(&self) -> Outcome<ProbeModel> {
         let encoder = self.frozen.get().cloned().map_or_else(|| self.encoder.encoder().map(Arc::from), Ok)?;
-        let probe = Probe::new(self.frozen.get_or_init(|| encoder).clone());
+        let probe = ProbeModel::new(self.frozen.get_or_init(|| encoder).clone());
         Ok(if self.penalty.is_empty() { probe } else { probe.with_penalties(self.penalty.clone())? })
     }
 }

@@ -1,34 +1,34 @@
 //! What a benchmark found.
 
-mod estimate;
+mod mean;
 mod summarise;
 
 use noteshift_core::{EncoderInfo, Separation, Tally};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-pub use self::estimate::Estimate;
+pub use self::mean::Mean;
 
 /// All that a benchmark found, as plain data with no note text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Results {
     /// The scores of each method on each shift.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<MethodScores>,
     /// How strong each shift came out.
     pub shifts: Vec<InducedShift>,
     /// What became of the corpus's notes. Truncation is counted among those that were drawn.
-    pub notes: Tally,
+    pub tally: Tally,
     /// What went wrong without stopping the work.
     pub warnings: Vec<String>,
     /// How the results were made.
-    pub settings: Setup,
+    pub settings: BenchmarkSettings,
 }
 
 /// What is needed to repeat a benchmark.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Setup {
+pub struct BenchmarkSettings {
     /// The version of noteshift.
     pub version: String,
     /// The seed of all randomness.
@@ -46,7 +46,7 @@ pub struct Setup {
 /// One method's scores on one shift. In JSON, each estimate `x` is the two fields `x` and `x_se`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Cell {
+pub struct MethodScores {
     /// The feature that was shifted.
     pub feature: String,
     /// How it was shifted.
@@ -56,9 +56,9 @@ pub struct Cell {
     /// How many notes a selector was asked to pick for each side.
     pub k: Option<usize>,
     /// The share of held-out notes that the judge assigned rightly. A single trial has the binomial standard error.
-    pub accuracy: Option<Estimate>,
+    pub accuracy: Option<Mean>,
     /// The grade from −3 to +3, if the judge is a language model.
-    pub rubric: Option<Estimate>,
+    pub rubric: Option<Mean>,
     /// How many of a selector's picks were right.
     pub purity: Option<Purity>,
     /// The trials that were finished.
@@ -74,9 +74,9 @@ pub struct Cell {
 #[non_exhaustive]
 pub struct Purity {
     /// The picks for A that came from A, and those for B that came from B.
-    pub by_side: [Estimate; 2],
+    pub by_side: [Mean; 2],
     /// The picks for A that have the feature or are above its median, and those for B that do not or are not.
-    pub by_feature: [Estimate; 2],
+    pub by_feature: [Mean; 2],
 }
 
 /// One shift, as it came out over the trials.
@@ -98,14 +98,14 @@ pub struct InducedShift {
     /// The mean separation on each feature that was shifted.
     pub separations: Vec<Separation>,
     /// The squared MMD of the sides' embeddings by the biased estimator, which is above 0 even with no shift.
-    pub mmd_biased: Option<Estimate>,
+    pub mmd_biased: Option<Mean>,
     /// The same by the unbiased estimator.
-    pub mmd_unbiased: Option<Estimate>,
+    pub mmd_unbiased: Option<Mean>,
 }
 
-impl Cell {
+impl MethodScores {
     /// Each estimate, with its name in JSON and CSV.
-    pub fn estimates(&self) -> [(&'static str, Option<Estimate>); 6] {
+    pub fn means(&self) -> impl Iterator<Item = (&'static str, Option<Mean>)> + use<> {
         let [side_a, side_b, feature_a, feature_b] =
             self.purity.map_or([None; 4], |Purity { by_side: [a, b], by_feature: [c, d] }| [a, b, c, d].map(Some));
         [
@@ -116,17 +116,18 @@ impl Cell {
             ("purity_feature_a", feature_a),
             ("purity_feature_b", feature_b),
         ]
+        .into_iter()
     }
 }
 
-impl Serialize for Cell {
+impl Serialize for MethodScores {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         for (name, text) in [("feature", &self.feature), ("shift", &self.shift), ("method", &self.method)] {
             map.serialize_entry(name, text)?;
         }
         map.serialize_entry("k", &self.k)?;
-        for (name, estimate) in self.estimates() {
+        for (name, estimate) in self.means() {
             map.serialize_entry(name, &estimate.map(|estimate| estimate.mean))?;
             map.serialize_entry(&format!("{name}_se"), &estimate.and_then(|estimate| estimate.se))?;
         }

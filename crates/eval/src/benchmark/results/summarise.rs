@@ -2,7 +2,7 @@
 
 use noteshift_core::{Corpus, Inducer, Separation, Tally};
 
-use super::{Cell, Estimate, InducedShift, Purity, Results, Setup};
+use super::{BenchmarkSettings, InducedShift, Mean, MethodScores, Purity, Results};
 use crate::benchmark::plan::Sheet;
 use crate::benchmark::scores::Scores;
 use crate::benchmark::{Benchmark, Entrant};
@@ -16,9 +16,9 @@ impl Results {
         Self {
             cells: cells.collect(),
             shifts: by_inducer().map(|(inducer, sheets)| shift(inducer, sheets)).collect(),
-            notes: Tally::of(corpus),
+            tally: Tally::of(corpus),
             warnings: Vec::new(),
-            settings: Setup {
+            settings: BenchmarkSettings {
                 version: env!("CARGO_PKG_VERSION").to_owned(),
                 seed: benchmark.seed,
                 trials: benchmark.trials,
@@ -30,22 +30,27 @@ impl Results {
     }
 }
 
-fn cell(inducer: &dyn Inducer, (entrant, k): (&Entrant, Option<usize>), sheets: &[Sheet], index: usize) -> Cell {
+fn cell(
+    inducer: &dyn Inducer,
+    (entrant, k): (&Entrant, Option<usize>),
+    sheets: &[Sheet],
+    index: usize,
+) -> MethodScores {
     let scores: Vec<Scores> = sheets.iter().filter_map(|sheet| sheet.scores[index].value).collect();
     let share_right = |sheet: &Sheet| Some(sheet.scores[index].value?.right? as f64 / sheet.sizes[2] as f64);
-    let mut accuracy = Estimate::of(sheets.iter().filter_map(share_right));
-    if let Some(Estimate { mean, se, .. }) = &mut accuracy {
+    let mut accuracy = Mean::of(sheets.iter().filter_map(share_right));
+    if let Some(Mean { mean, se, .. }) = &mut accuracy {
         se.get_or_insert((*mean * (1.0 - *mean) / sheets[0].sizes[2] as f64).sqrt());
     }
-    let count = |which: usize| Estimate::of(scores.iter().filter_map(|scores| Some(scores.purity?[which] as f64)));
+    let count = |which: usize| Mean::of(scores.iter().filter_map(|scores| Some(scores.purity?[which] as f64)));
     let purity = || Some(Purity { by_side: [count(0)?, count(1)?], by_feature: [count(2)?, count(3)?] });
-    Cell {
+    MethodScores {
         feature: inducer.feature().to_owned(),
         shift: inducer.shift().to_owned(),
         method: entrant.name().to_owned(),
         k,
         accuracy,
-        rubric: Estimate::of(scores.iter().filter_map(|scores| scores.rubric).map(f64::from)),
+        rubric: Mean::of(scores.iter().filter_map(|scores| scores.rubric).map(f64::from)),
         purity: purity(),
         trials: scores.len(),
         unusable: scores.iter().map(|scores| scores.unusable).sum(),
@@ -58,7 +63,7 @@ fn shift(inducer: &dyn Inducer, sheets: &[Sheet]) -> InducedShift {
     for (index, separation) in separations.iter_mut().enumerate() {
         let mean = |field: fn(&Separation) -> f64| {
             let values = sheets.iter().filter_map(|sheet| sheet.separations.get(index)).map(field);
-            Estimate::of(values).map_or(f64::NAN, |estimate| estimate.mean)
+            Mean::of(values).map_or(f64::NAN, |estimate| estimate.mean)
         };
         (separation.mean_a, separation.mean_b) = (mean(|trial| trial.mean_a), mean(|trial| trial.mean_b));
         separation.auroc = mean(|trial| trial.auroc);
@@ -73,7 +78,7 @@ fn shift(inducer: &dyn Inducer, sheets: &[Sheet]) -> InducedShift {
         held_out,
         missing: sheets[0].missing,
         separations,
-        mmd_biased: Estimate::of(mmds().map(|mmd| mmd.biased.into())),
-        mmd_unbiased: Estimate::of(mmds().map(|mmd| mmd.unbiased.into())),
+        mmd_biased: Mean::of(mmds().map(|mmd| mmd.biased.into())),
+        mmd_unbiased: Mean::of(mmds().map(|mmd| mmd.unbiased.into())),
     }
 }

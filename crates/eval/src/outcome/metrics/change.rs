@@ -17,7 +17,7 @@ const FEWEST_NOTES: usize = 5;
 /// Figures on new notes less those on reference notes, so that a drop is negative.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Change {
+pub struct MetricChange {
     /// The change in macro AUROC, each set of notes over the labels that it can score.
     pub auroc: Option<Estimate>,
     /// How many labels both can score.
@@ -32,7 +32,7 @@ pub struct Change {
     pub collapses: Vec<Collapse>,
 }
 
-impl Change {
+impl MetricChange {
     /// Whether AUROC, AUPRC or precision fell by more than its interval, or some label's precision collapsed.
     pub fn is_drop(&self) -> bool {
         let changes = [self.shared_auroc, self.shared_auprc, self.shared_precision];
@@ -59,7 +59,7 @@ pub struct Collapse {
 
 impl Evaluation {
     /// Compares with an evaluation of the same task under the same [`Bootstrap`](crate::outcome::Bootstrap).
-    pub fn change_from(&self, reference: &Self) -> Result<Change> {
+    pub fn change_from(&self, reference: &Self) -> Result<MetricChange> {
         if self.task != reference.task {
             return Err(OutcomeError::OtherTask { task: self.task.name().to_owned() }.into());
         }
@@ -72,7 +72,7 @@ impl Evaluation {
         let collapse = |&label: &usize| collapse(&reference.classes[label], &self.classes[label], shared.len());
         let is_predicted =
             |label: &&usize| [self, reference].iter().all(|of| of.classes[**label].metrics.predicted > 0);
-        Ok(Change {
+        Ok(MetricChange {
             auroc: change(&|of| mean(of.areas.iter().map(|area| &area.draws))),
             shared_labels: shared.len(),
             shared_auroc: change(&|of| {

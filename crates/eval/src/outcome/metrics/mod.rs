@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::calibration::CalibrationBin;
-pub use self::change::{Change, Collapse};
+pub use self::change::{Collapse, MetricChange};
 use self::class::Class;
 pub use self::class::ClassMetrics;
 pub use self::threshold::Threshold;

@@ -27,7 +27,7 @@ impl Threshold {
     /// The one with the best F1 over all notes and labels. Choose it on validation notes, not on those to be scored.
     ///
     /// A calibrated model of a rare outcome seldom reaches 0.5, so at the default it may raise no alarm at all.
-    pub fn with_best_f1(predictions: &Predictions, truth: &Labelled) -> Result<Self> {
+    pub fn best_f1(predictions: &Predictions, truth: &Labelled) -> Result<Self> {
         super::check_fit(predictions, truth)?;
         let has = |(row, label): (usize, usize)| truth.labels()[row].binary_search(&label).is_ok();
         let mut scored: Vec<(f32, bool)> = predictions.view().indexed_iter().map(|(at, &x)| (x, has(at))).collect();

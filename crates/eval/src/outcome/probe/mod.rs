@@ -24,12 +24,12 @@ const OVERFITTED: f64 = 1.01;
 ///
 /// It tries penalties from the strongest down, and keeps the one with the lowest log loss on the validation notes.
 /// Classes are not weighted, so the probabilities are calibrated on notes like those it learned from. Nothing is random.
-pub struct Probe {
+pub struct ProbeModel {
     encoder: Arc<dyn Encoder>,
     penalties: Vec<f32>,
 }
 
-impl Probe {
+impl ProbeModel {
     /// The [kind](ModelCard::kind) of a saved probe.
     pub const KIND: &'static str = "probe";
 
@@ -89,7 +89,7 @@ fn encode(encoder: &dyn Encoder, texts: &[&str], progress: &dyn Progress) -> Res
     Ok(embeddings)
 }
 
-impl OutcomeModel for Probe {
+impl OutcomeModel for ProbeModel {
     fn name(&self) -> &str {
         Self::KIND
     }
@@ -110,7 +110,7 @@ impl OutcomeModel for Probe {
     }
 }
 
-impl fmt::Debug for Probe {
+impl fmt::Debug for ProbeModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Probe").field("encoder", &self.encoder.info()).field("penalties", &self.penalties).finish()
     }

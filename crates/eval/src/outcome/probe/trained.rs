@@ -12,13 +12,13 @@ use noteshift_core::{
 };
 use serde::Deserialize;
 
-use super::{Probe, encode, fit};
+use super::{ProbeModel, encode, fit};
 use crate::outcome::saved::damaged;
 
 pub(super) const VERSION: u64 = 1;
 const WEIGHTS: &str = "weights.f32";
 
-/// A trained [`Probe`]. It saves its weights and the identity of its encoder, not the encoder itself.
+/// A trained [`ProbeModel`]. It saves its weights and the identity of its encoder, not the encoder itself.
 pub struct TrainedProbe {
     card: ModelCard,
     /// A row for each label, with the intercept last.
@@ -51,7 +51,7 @@ impl TrainedProbe {
             name: String,
             settings: BTreeMap<String, String>,
         }
-        card.check(Probe::KIND, VERSION)?;
+        card.check(ProbeModel::KIND, VERSION)?;
         let Recorded { name, settings } =
             card.setting("encoder").ok_or_else(|| damaged(Path::new("model.json"), "names no encoder"))?;
         Ok(settings.into_iter().fold(EncoderInfo::new(name), |info, (name, value)| info.with_setting(name, value)))

@@ -8,7 +8,7 @@ mod problems;
 use std::sync::Arc;
 
 use ndarray::{Array1, Array2, Array3, Axis, s};
-use noteshift_core::{Error, Kind, OutcomeError, Progress, Property, Quote, Result, Texts};
+use noteshift_core::{Error, FindingKind, OutcomeError, Progress, Property, Quote, Result, Texts};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -52,7 +52,7 @@ pub struct Attribution {
 #[non_exhaustive]
 pub struct Cause {
     /// The sort of property.
-    pub kind: Kind,
+    pub kind: FindingKind,
     /// Its name.
     pub label: Quote,
     /// Whether it alone all but separates the sides. No notes can then be compared, so its part stays unexplained.

@@ -1,6 +1,6 @@
 //! The property of using several of a set of terms.
 
-use noteshift_core::{Candidate, Column, Kind, Property, Quote, Reading, Texts};
+use noteshift_core::{Candidate, Column, FindingKind, Property, Quote, Reading, Texts};
 use noteshift_text::Key;
 
 use super::Term;
@@ -21,7 +21,7 @@ impl Theme {
         parts.iter().flat_map(|part| part.strengths().rows()).for_each(|&row| counts[row as usize] += 1);
         let by_count: Vec<f32> = (0..=keys.len()).map(strength).collect();
         let strengths = Column::from_dense(counts.iter().map(|&count| by_count[count]));
-        Candidate::with_strengths(Self { enough: natural_cut(&counts, keys.len()), keys, parts }, strengths)
+        Candidate::from_strengths(Self { enough: natural_cut(&counts, keys.len()), keys, parts }, strengths)
     }
 
     fn labels(&self) -> impl Iterator<Item = String> {
@@ -51,8 +51,8 @@ fn natural_cut(counts: &[usize], most: usize) -> usize {
 }
 
 impl Property for Theme {
-    fn kind(&self) -> Kind {
-        Kind::Theme
+    fn kind(&self) -> FindingKind {
+        FindingKind::Theme
     }
 
     fn label(&self) -> Quote {

@@ -32,9 +32,9 @@ pub struct CohortDistance {
     /// The cohorts' names.
     pub between: [&'static str; 2],
     /// MMD², by the unbiased estimator, with a Gaussian kernel at the two cohorts' median distance.
-    pub mmd: f64,
+    pub mmd_unbiased: f64,
     /// The same by the biased estimator, which the paper seems to use.
-    pub biased_mmd: f64,
+    pub mmd_biased: f64,
     /// From permuting whole patients. It does not allow for there being six pairs.
     pub p_value: f64,
 }
@@ -61,7 +61,7 @@ pub(super) struct Sampler {
 impl Sampler {
     pub(super) fn new(mut ids: Vec<u64>, size: usize, seed: u64) -> Result<Self> {
         if size < FEWEST_NOTES {
-            return Err(Error::setting("cohort size", format!("must be at least {FEWEST_NOTES}, not {size}")));
+            return Err(Error::setting("cohort_size", format!("must be at least {FEWEST_NOTES}, not {size}")));
         }
         ids.sort_unstable();
         ids.shuffle(&mut noteshift_math::rng(seed, "depression cohorts"));
@@ -129,6 +129,6 @@ fn distance(
     let run = |test: Mmd| test.detect(&pool, pipeline.settings.seed, &pipeline.progress);
     let unbiased = run(Mmd::new())?;
     let biased = run(Mmd::new().with_estimator(Estimator::Biased).with_permutations(Permutations::new(1)?))?;
-    let [mmd, biased_mmd] = [&unbiased, &biased].map(|detection| detection.statistics[0].value);
-    Ok(CohortDistance { between, mmd, biased_mmd, p_value: unbiased.p_value })
+    let [mmd_unbiased, mmd_biased] = [&unbiased, &biased].map(|detection| detection.statistics[0].value);
+    Ok(CohortDistance { between, mmd_unbiased, mmd_biased, p_value: unbiased.p_value })
 }

@@ -16,7 +16,7 @@ impl RealShifts {
         let issues = Chart::lines("Sections of the hospital course", years())
             .with_series("any Issues heading", self.years.iter().map(|row| row.issues))
             .with_y_label("share of notes")
-            .in_percent();
+            .with_percentages();
         let sections =
             self.headings.iter().fold(issues, |chart, trend| chart.with_series(&*trend.heading, trend.shares.clone()));
         let page = titled("Shifts in the Brief Hospital Course", self.is_synthetic)
@@ -65,7 +65,7 @@ impl Depression {
             self.cohorts.iter().map(|cohort| format!("{} of {}", cohort.points.len(), cohort.name)).collect();
         let rows = self.distances.iter().map(|row| {
             let [a, b] = row.between.map(Cell::from);
-            [a, b, Cell::number(row.mmd, 4), Cell::number(row.biased_mmd, 4), Cell::p_value(row.p_value)]
+            [a, b, Cell::number(row.mmd_unbiased, 4), Cell::number(row.mmd_biased, 4), Cell::p_value(row.p_value)]
         });
         let (encoder, seed) = (self.shift.settings.encoder.name(), self.shift.settings.seed);
         let distances = Table::new("", ["cohort", "cohort", "MMD²", "biased MMD²", "p"])

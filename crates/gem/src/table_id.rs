@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 
 /// Which of the four tables a GEM is. It is shown and parsed as a name such as `diagnoses-10-to-9`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Direction {
+pub enum TableId {
     /// ICD-10-CM to ICD-9-CM, as in `2018_I10gem.txt`.
     DiagnosesTo9,
     /// ICD-10-PCS to ICD-9 procedures, as in `gem_pcsi9.txt`.
@@ -20,14 +20,14 @@ pub enum Direction {
     ProceduresTo10,
 }
 
-impl Direction {
+impl TableId {
     /// All four.
     pub const ALL: [Self; 4] = [Self::DiagnosesTo9, Self::ProceduresTo9, Self::DiagnosesTo10, Self::ProceduresTo10];
 
     /// The table that a file holds, if it has kept the name that CMS or NBER gave it, in any letter case.
     pub fn from_file_name(path: impl AsRef<Path>) -> Option<Self> {
         let name = path.as_ref().file_name()?.to_string_lossy().to_lowercase();
-        Self::ALL.into_iter().find(|direction| direction.name_parts().iter().any(|part| name.contains(part)))
+        Self::ALL.into_iter().find(|table_id| table_id.name_parts().iter().any(|part| name.contains(part)))
     }
 
     /// Whether the table holds diagnoses or procedures.
@@ -82,23 +82,23 @@ impl Direction {
     }
 }
 
-impl fmt::Display for Direction {
+impl fmt::Display for TableId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
 }
 
-impl FromStr for Direction {
+impl FromStr for TableId {
     type Err = noteshift_core::Error;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::ALL.into_iter().find(|direction| direction.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+        Self::ALL.into_iter().find(|table_id| table_id.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             Self::Err::setting("table", format!("must be one of {}", Self::ALL.map(Self::name).join(", ")))
         })
     }
 }
 
-impl Serialize for Direction {
+impl Serialize for TableId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 /// A mean over trials.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Estimate {
+pub struct Mean {
     /// The mean.
     pub mean: f64,
     /// Its standard error, which takes two trials.
@@ -14,7 +14,7 @@ pub struct Estimate {
     pub trials: usize,
 }
 
-impl Estimate {
+impl Mean {
     /// The mean of independent values, if there are any.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let values: Vec<f64> = values.into_iter().collect();
@@ -27,13 +27,13 @@ impl Estimate {
 
     /// The plain mean of independent estimates, such as those of several shifts. That the shifts differ adds nothing to
     /// its error.
-    pub fn average(estimates: impl IntoIterator<Item = Self>) -> Option<Self> {
-        let estimates: Vec<Self> = estimates.into_iter().collect();
-        let variance: Option<f64> = estimates.iter().map(|estimate| Some(estimate.se?.powi(2))).sum();
+    pub fn average(means: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let means: Vec<Self> = means.into_iter().collect();
+        let variance: Option<f64> = means.iter().map(|estimate| Some(estimate.se?.powi(2))).sum();
         Some(Self {
-            mean: Self::of(estimates.iter().map(|estimate| estimate.mean))?.mean,
-            se: variance.map(|variance| variance.sqrt() / estimates.len() as f64),
-            trials: estimates.iter().map(|estimate| estimate.trials).sum(),
+            mean: Self::of(means.iter().map(|estimate| estimate.mean))?.mean,
+            se: variance.map(|variance| variance.sqrt() / means.len() as f64),
+            trials: means.iter().map(|estimate| estimate.trials).sum(),
         })
     }
 }

@@ -8,7 +8,7 @@ use noteshift_core::{Error, Result};
 /// How a feature is made to differ between the sides. As text it is `0.9 v 0.1`, `T = 3`, `printed T = 3` or `none`,
 /// with or without the spaces.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Change(pub(crate) Rule);
+pub struct ShiftRule(pub(crate) Rule);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Rule {
@@ -18,7 +18,7 @@ pub(crate) enum Rule {
     PrintedTemperature(f64),
 }
 
-impl Change {
+impl ShiftRule {
     /// No shift: both sides are drawn uniformly.
     pub const NONE: Self = Self(Rule::None);
 
@@ -92,7 +92,7 @@ fn checked(temperature: f64) -> Result<f64> {
     Err(Error::setting("shift", format!("needs a temperature from 1e-9 to 1e9, not {temperature}")))
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for ShiftRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Rule::None => f.write_str("none"),
@@ -103,7 +103,7 @@ impl fmt::Display for Change {
     }
 }
 
-impl FromStr for Change {
+impl FromStr for ShiftRule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
