@@ -3,6 +3,23 @@
 use crate::{Quote, Result};
 
 /// A language model that answers one prompt at a time.
+///
+/// ```
+/// use noteshift_core::{ChatModel, ChatRequest, Result};
+///
+/// /// Asks a second model when the first fails.
+/// struct WithBackup<M>(M, M);
+///
+/// impl<M: ChatModel> ChatModel for WithBackup<M> {
+///     fn name(&self) -> &str {
+///         self.0.name()
+///     }
+///
+///     fn chat(&self, request: &ChatRequest) -> Result<String> {
+///         self.0.chat(request).or_else(|_| self.1.chat(request))
+///     }
+/// }
+/// ```
 pub trait ChatModel: Send + Sync {
     /// The model's name.
     fn name(&self) -> &str;

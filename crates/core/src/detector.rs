@@ -5,6 +5,29 @@ use serde::Serialize;
 use crate::{Pool, Progress, Result};
 
 /// A two-sample test.
+///
+/// ```
+/// use noteshift_core::{Detection, Detector, Pool, Progress, Result, Side};
+///
+/// /// Asks how many of the longest notes, in a row, come from one side. It takes the notes to be independent.
+/// struct LongestNotes;
+///
+/// impl Detector for LongestNotes {
+///     fn name(&self) -> &str {
+///         "longest notes"
+///     }
+///
+///     fn detect(&self, pool: &Pool<'_>, _seed: u64, _progress: &dyn Progress) -> Result<Detection> {
+///         let length = |row: usize| pool.notes()[row].text().len();
+///         let chance = |side: Side, other: Side| {
+///             let rival = pool.rows(other).map(length).max();
+///             let run = pool.rows(side).filter(|&row| Some(length(row)) > rival).count();
+///             (pool.rows(side).len() as f64 / pool.notes().len() as f64).powi(run as i32)
+///         };
+///         Ok(Detection::new((2.0 * chance(Side::A, Side::B).min(chance(Side::B, Side::A))).min(1.0)))
+///     }
+/// }
+/// ```
 pub trait Detector: Send + Sync {
     /// The name that results record.
     fn name(&self) -> &str;

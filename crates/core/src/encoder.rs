@@ -9,6 +9,27 @@ use crate::{Embeddings, Progress, Result};
 /// Turns texts into vectors.
 ///
 /// A text's vector must not depend on the other texts of the call, because vectors are stored and reused.
+///
+/// ```
+/// use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress, Result, Silent, ndarray::Array2};
+///
+/// /// Counts each letter.
+/// struct Letters;
+///
+/// impl Encoder for Letters {
+///     fn info(&self) -> EncoderInfo {
+///         EncoderInfo::new("letters").with_setting("version", 1)
+///     }
+///
+///     fn encode(&self, texts: &[&str], _progress: &dyn Progress) -> Result<Embeddings> {
+///         let count = |(row, letter): (usize, usize)| texts[row].matches((b'a' + letter as u8) as char).count() as f32;
+///         Embeddings::new(Array2::from_shape_fn((texts.len(), 26), count))
+///     }
+/// }
+///
+/// assert_eq!(Letters.encode(&["nausea"], &Silent)?.view()[[0, 0]], 2.0);
+/// # Ok::<(), noteshift_core::Error>(())
+/// ```
 pub trait Encoder: Send + Sync {
     /// The model and every setting that changes its vectors.
     fn info(&self) -> EncoderInfo;

@@ -5,6 +5,26 @@ use serde::Serialize;
 use crate::{Finding, Quote, Result, Side};
 
 /// Describes how two sides differ.
+///
+/// ```
+/// use noteshift_core::{Brief, Explainer, Result};
+///
+/// /// Names the strongest finding alone.
+/// struct Headline;
+///
+/// impl Explainer for Headline {
+///     fn name(&self) -> &str {
+///         "headline"
+///     }
+///
+///     fn explain(&self, brief: &Brief) -> Result<String> {
+///         Ok(match brief.findings().iter().find(|finding| finding.confirmed) {
+///             Some(finding) => format!("Set {} has more of: {}.", finding.more_in, finding.label),
+///             None => "No single cause stands out.".to_owned(),
+///         })
+///     }
+/// }
+/// ```
 pub trait Explainer: Send + Sync {
     /// The name that results record, such as a language model's.
     fn name(&self) -> &str;
