@@ -24,7 +24,7 @@ impl Progress for Bars {
         self.0.reset();
         self.0.set_style(ProgressStyle::with_template(layout).expect("the layout is valid"));
         self.0.set_length(total);
-        self.0.set_message(task.to_owned());
+        self.0.set_message(noteshift::report::printable(task));
         self.0.set_draw_target(ProgressDrawTarget::stderr());
         self.0.enable_steady_tick(Duration::from_millis(200));
     }

@@ -9,11 +9,11 @@ use noteshift::{Corpus, Side};
 use crate::Outcome;
 
 /// Which embedding server to ask, if any.
-#[derive(Debug, clap::Args)]
-pub(crate) struct ServerFlags {
+#[derive(clap::Args)]
+pub struct ServerFlags {
     /// An OpenAI-compatible base URL to encode with. Every note is sent there; any key comes from NOTESHIFT_EMBED_API_KEY
     #[arg(long, value_name = "URL", requires = "embed_model")]
-    #[arg(conflicts_with_all = ["encoder", "precision", "device", "max_tokens", "lowercase"])]
+    #[arg(conflicts_with_all = ["encoder", "device"])]
     embed_url: Option<String>,
     /// The server's model. Stored embeddings are reused when this and the URL are the same
     #[arg(long, value_name = "NAME", requires = "embed_url")]
@@ -31,7 +31,8 @@ impl ServerFlags {
         self.embed_url.is_some()
     }
 
-    pub(crate) fn client(&self) -> Outcome<Option<EmbeddingClient>> {
+    /// The client, if a URL was given.
+    pub fn client(&self) -> Outcome<Option<EmbeddingClient>> {
         let Some(url) = &self.embed_url else { return Ok(None) };
         let client = EmbeddingClient::builder(url, self.embed_model.as_deref().unwrap_or_default())
             .api_key(std::env::var("NOTESHIFT_EMBED_API_KEY").unwrap_or_default())

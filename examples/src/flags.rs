@@ -1,6 +1,6 @@
 //! Flags that several programs take.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use noteshift::io::{Reader, Store};
 use noteshift::torch::{Device, Precision};
@@ -42,23 +42,23 @@ impl InputFlags {
 }
 
 /// How to turn notes into vectors.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Encoder")]
 pub struct EncoderFlags {
     /// A model's name on the Hugging Face hub, a folder, or `lexical`, which needs no model
     #[arg(long, value_name = "NAME", default_value = DEFAULT_MODEL)]
     encoder: String,
     /// auto, f32 or bf16; auto takes bf16 where the CPU has it
-    #[arg(long, default_value = "auto")]
+    #[arg(long, default_value = "auto", conflicts_with = "embed_url")]
     precision: Precision,
     /// Where the model encodes and trains: cpu, cuda or mps
     #[arg(long, value_name = "NAME", default_value = "cpu")]
     device: Device,
     /// Read only this many tokens of a note, special tokens included [default: the whole note]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", conflicts_with = "embed_url")]
     max_tokens: Option<usize>,
     /// Whether to lower-case notes for the model [default: as its tokenizer's files say]
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "true|false", conflicts_with = "embed_url")]
     lowercase: Option<bool>,
     /// Where to keep embeddings between runs [default: noteshift in your cache folder]
     #[arg(long, value_name = "DIR")]
@@ -83,13 +83,7 @@ impl EncoderFlags {
         if self.no_cache || (is_lexical && self.cache.is_none()) {
             return Ok(encoder);
         }
-        let default = || dirs::cache_dir().map(|folder| folder.join("noteshift"));
-        let folder =
-            self.cache.clone().or_else(default).ok_or("found no cache folder: pass --cache DIR or --no-cache")?;
-        let store = Store::open(&folder)
-            .map_err(|error| format!("{error} (--cache moves the store; --no-cache turns it off)"))?;
-        tell(format_args!("Embeddings are kept in {}", folder.display()));
-        Ok(Box::new(store.wrap(encoder)))
+        Ok(Box::new(open_store(self.cache.as_deref())?.wrap(encoder)))
     }
 
     /// Where a model should compute.
@@ -128,4 +122,14 @@ impl EncoderFlags {
         bars.finish();
         Ok(bert?)
     }
+}
+
+/// The embedding store in `folder`, or else in the user's cache folder. It says where that is.
+pub fn open_store(folder: Option<&Path>) -> Outcome<Store> {
+    let folder = folder.map(Path::to_owned).or_else(|| Some(dirs::cache_dir()?.join("noteshift")));
+    let folder = folder.ok_or("found no cache folder: pass --cache DIR or --no-cache")?;
+    let store =
+        Store::open(&folder).map_err(|error| format!("{error} (--cache moves the store; --no-cache turns it off)"))?;
+    tell(format_args!("Embeddings are kept in {}", folder.display()));
+    Ok(store)
 }

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub use bars::Bars;
-pub use embeddings::ReadyMadeFlags;
-pub use flags::{EncoderFlags, InputFlags};
+pub use embeddings::{ReadyMadeFlags, ServerFlags};
+pub use flags::{EncoderFlags, InputFlags, open_store};
 pub use llm::LlmFlags;
 pub use policy::PolicyName;
 pub use search::{ReportFlags, SearchFlags};
@@ -46,7 +46,7 @@ pub fn print(result: impl std::fmt::Display) -> Outcome {
 
 /// Writes one line to standard error. File and column names in it cannot send escape codes to the terminal.
 pub fn tell(message: impl std::fmt::Display) {
-    let line = message.to_string().replace(char::is_control, " ");
+    let line = noteshift::report::printable(&message.to_string());
     // There is nowhere left to report a failure to write here.
     let _ = writeln!(io::stderr().lock(), "{line}");
 }

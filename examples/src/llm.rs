@@ -10,7 +10,7 @@ use noteshift::llm::{ChatClient, LlmJudge, SirensExplainer, StoredReplies};
 use crate::{Bars, Outcome};
 
 /// Which language model to ask, if any.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Language model (any key comes from NOTESHIFT_LLM_API_KEY)")]
 pub struct LlmFlags {
     /// An OpenAI-compatible base URL. Some of the notes, and the findings, are sent there

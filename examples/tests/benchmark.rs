@@ -1,5 +1,7 @@
 //! The `benchmark` and `custom-method` programs, as a user runs them.
 
+mod fields;
+
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -45,6 +47,7 @@ fn json(folder: &Path, flags: &str) -> Value {
 fn features_and_methods_are_all_that_it_needs() {
     let results =
         json(folder().path(), "--feature septic --feature age --method mean-diff --method random --trials 1 --json");
+    fields::assert_has_fields("benchmark", &results);
     let cells = results["cells"].as_array().unwrap();
     assert_eq!(cells.len(), (3 + 4) * 2);
     assert!(cells.iter().all(|cell| cell["accuracy"].is_f64() && cell["accuracy_se"].is_f64()));

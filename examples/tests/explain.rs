@@ -1,5 +1,7 @@
 //! The `explain` and `embed` programs, as a user runs them.
 
+mod fields;
+
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -39,6 +41,7 @@ fn json(output: &Output) -> Value {
 fn json_has_the_documented_fields_and_offsets_into_the_users_text() {
     let folder = files();
     let result = json(&explain(&folder, "a.csv b.csv --json --score b.csv --k 3 --html report.html"));
+    fields::assert_has_fields("explain", &result);
     assert_eq!(
         (&result["schema"], &result["verdict"], &result["a"]["notes"]),
         (&1.into(), &"shifted".into(), &300.into())
@@ -72,6 +75,21 @@ fn bad_input_gets_status_2_and_a_message_that_names_the_cause() {
         let output = explain(&folder, arguments);
         assert_eq!(output.status.code(), Some(2), "{arguments}");
         assert!(output.stdout.is_empty() && String::from_utf8_lossy(&output.stderr).contains(cause), "{arguments}");
+    }
+}
+
+#[test]
+fn no_note_id_or_name_sends_a_command_to_the_terminal() {
+    const COMMANDS: &str = "\u{1b}[2J\u{9b}\u{202e}";
+    let folder = files();
+    let notes = std::fs::read_to_string(folder.path().join("b.csv")).unwrap();
+    let notes = notes.replace("\n1-", &format!("\n{COMMANDS}")).replace("sepsis", &format!("{COMMANDS} sepsis"));
+    std::fs::write(folder.path().join(format!("{COMMANDS}.csv")), notes).unwrap();
+    for (flags, status) in [("--score b.csv", 0), ("--json", 0), (&format!("--group {COMMANDS}"), 2)] {
+        let output = explain(&folder, &format!("a.csv {COMMANDS}.csv {flags}"));
+        assert_eq!(output.status.code(), Some(status));
+        let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(!shown.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{shown:?}");
     }
 }
 

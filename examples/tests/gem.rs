@@ -1,5 +1,7 @@
 //! Runs the `gem` program.
 
+mod fields;
+
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
@@ -30,12 +32,14 @@ fn stats_and_map_answer_in_json() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("2018_I10gem.txt"), TABLE).unwrap();
     let stats = json(gem(folder.path(), "stats 2018_I10gem.txt --json"));
+    fields::assert_has_fields("gem-stats", &stats);
     assert_eq!(
         (&stats["sources"], &stats["types"]["no_map"], &stats["types"]["mixed"]),
         (&json!(4), &json!(1), &json!(0))
     );
 
     let found = json(gem(folder.path(), "map 2018_I10gem.txt f32.9 R6521 R402142 I42 U071 NOT-A-CODE --json"));
+    fields::assert_has_fields("gem-map", &found);
     let fields = |row: &Value| json!([row["code"], row["type"], row["options"], row["standing"]]);
     let expected = [
         json!(["F329", "approximate_alternatives", [["29620"], ["311"]], "listed"]),
@@ -63,6 +67,7 @@ fn study_and_apply_run_on_a_database() {
     let folder = tempfile::tempdir().unwrap();
     Hospital::new().with_admissions(100, 300).unwrap().with_notes(false).write(&folder, &Silent).unwrap();
     let study = json(gem(folder.path(), "study gems mimic-iv --train mimic-iii --json --html report.html"));
+    fields::assert_has_fields("gem-study", &study);
     assert_eq!((&study["synthetic"], &study["policies"][3]["policy"]), (&json!(true), &json!("most-frequent")));
     assert!(fs::read_to_string(folder.path().join("report.html")).unwrap().contains("<svg"));
 

@@ -1,5 +1,7 @@
 //! The `mimic` program, on a synthetic hospital.
 
+mod fields;
+
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -66,6 +68,7 @@ fn admissions_has_a_row_for_each() {
 fn match_writes_the_planted_pairs() {
     let place = Workplace::new("match");
     let report = place.json("match mimic-iii mimic-iv --out m.csv --ambiguous t.csv --check-passages 20 --json");
+    fields::assert_has_fields("mimic-match", &report);
     let (twins, planted): (Vec<&Pair>, Vec<&Pair>) = place.truth.pairs.iter().partition(|pair| pair.ambiguous);
     let (lines, ambiguous) = (place.lines("m.csv"), place.lines("t.csv"));
     assert_eq!((lines[0].as_str(), lines.len() - 1), ("hadm_id_iii,hadm_id_iv", planted.len()));
@@ -94,6 +97,7 @@ fn notes_have_features_labs_and_labels() {
 fn splits_writes_a_file_for_each() {
     let place = Workplace::new("splits");
     let report = place.json("splits mimic-iii mimic-iv --out s --task diagnoses_plus --gems gems --json");
+    fields::assert_has_fields("mimic-splits", &report);
     let splits = report["splits"].as_array().unwrap();
     assert_eq!(splits.len(), 9);
     for split in splits {
@@ -108,6 +112,7 @@ fn splits_writes_a_file_for_each() {
 fn study_prints_its_tables_and_draws_its_charts() {
     let place = Workplace::new("study");
     let out = place.run("study mimic-iv --encoder lexical --cohort-size 30 --html r.html").unwrap();
+    fields::assert_has_fields("mimic-study", &place.json("study mimic-iv --encoder lexical --cohort-size 30 --json"));
     assert!(out.contains("(synthetic data)") && out.contains("2008") && out.contains("random ICD-10"), "{out}");
     assert!(place.lines("r.html").concat().contains("first principal component"));
 }

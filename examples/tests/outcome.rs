@@ -1,12 +1,16 @@
 //! The `outcome` program, run as a user would.
 
+mod fields;
+
 use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Command, Output};
 
 use noteshift::Silent;
 use noteshift::synth::{Hospital, Ward};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Holds train.csv and test.csv. Three notes of each have no `sepsis` label, and the last test note is blank.
@@ -85,9 +89,36 @@ fn every_kind_trains_on_a_bert_folder_and_loads_from_elsewhere() {
         let score = |row: usize| rows[row]["scores"]["sepsis"].as_f64().unwrap();
         assert!((0..201).all(|row| (0.0..=1.0).contains(&score(row))) && (1..200).any(|row| score(row) != score(0)));
     }
-    assert_eq!(json(&folder, "prototypes proto --json")[0]["label"], "sepsis");
+    assert_eq!(json(&folder, "prototypes proto --json")["prototypes"][0]["label"], "sepsis");
+    fields::assert_has_fields("outcome-prototypes", &json(&folder, "prototypes proto --json"));
     assert_refused(&folder, "prototypes finetune", "only a proto model");
     assert_refused(&folder, "predict probe test.csv --encoder lexical --no-cache", "trained with another encoder");
+}
+
+/// The URL of an embedding server whose one number says whether a text has "sepsis".
+fn serve_embeddings() -> String {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/v1", server.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut connection in server.incoming().flatten() {
+            let mut request = BufReader::new(&connection);
+            request.by_ref().lines().map_while(Result::ok).find(String::is_empty);
+            let body: Value = serde_json::Deserializer::from_reader(request).into_iter().next().unwrap().unwrap();
+            let entry = |(index, text): (usize, &Value)| json!({"index": index, "embedding": [u8::from(text.to_string().contains("sepsis")), 1]});
+            let data = Value::from_iter(body["input"].as_array().unwrap().iter().enumerate().map(entry));
+            write!(connection, "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n{}", json!({"data": data})).unwrap();
+        }
+    });
+    url
+}
+
+#[test]
+fn a_probe_on_an_embedding_server_predicts_when_given_that_server() {
+    let (folder, server) = (files(), format!("--embed-url {} --embed-model m --no-cache", serve_embeddings()));
+    succeed(&folder, &format!("train train.csv --label sepsis --kind probe --out model {server}"));
+    let rows = json(&folder, &format!("predict model test.csv --json {server}"));
+    fields::assert_has_fields("outcome-predict", &rows);
+    assert_refused(&folder, "predict model test.csv --no-cache", "--embed-url");
 }
 
 #[test]
@@ -97,7 +128,7 @@ fn bad_input_gets_status_2_and_its_cause() {
     for (arguments, message) in [
         ("train.csv --label died", "condition"),
         ("one.csv --label died", "one class only"),
-        ("train.csv --label age", "an id or a quantity"),
+        ("train.csv --label age", "an id, a quantity"),
         ("train.csv --label text", "too long for a label"),
         ("train.csv --label condition --label-kind binary", "record 1"),
         ("train.csv --label sepsis --epochs 2", "finetune or proto"),
@@ -119,6 +150,7 @@ fn drift_on_files_writes_every_form() {
     assert!(page.contains("Table 4") && page.contains("Table 5") && page.contains("blank"), "{page}");
     let read = |name: &str| fs::read_to_string(folder.path().join("report").join(name)).unwrap();
     let report: Value = serde_json::from_str(&read("drift.json")).unwrap();
+    fields::assert_has_fields("outcome-drift", &report);
     assert_eq!((&report["schema"], &report["models"][1]["splits"][1]["metrics"]["notes"]), (&1.into(), &200.into()));
     assert!(read("drift.html").contains("<svg") && read("drift.md").contains("auroc-1.svg"));
     assert!(read("auroc-1.svg").contains("test.csv"));

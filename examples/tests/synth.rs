@@ -10,6 +10,8 @@ use noteshift::synth::{Hospital, Truth};
 fn it_writes_databases_that_load_and_never_writes_over_them() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/hospital");
+    // As a run that was killed leaves it.
+    std::fs::create_dir_all(path.join(".noteshift-draft-1")).unwrap();
     let flags = ["--iii", "40", "--iv", "90", "--seed", "7", "--gzip"];
     let synth = || Command::new(env!("CARGO_BIN_EXE_synth")).arg(&path).args(flags).output().unwrap();
     assert!(String::from_utf8(synth().stdout).unwrap().contains("synthetic hospital"));

@@ -1,5 +1,7 @@
 //! Runs the trend program as a user would.
 
+mod fields;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -44,6 +46,7 @@ fn prints_json_and_writes_a_report_for_sharing() {
     assert!(output.status.success(), "{output:?}");
 
     let trend: Value = serde_json::from_slice(&output.stdout).unwrap();
+    fields::assert_has_fields("trend", &trend);
     assert_eq!(trend["verdict"], "shifted");
     assert_eq!(trend["periods"][1], serde_json::json!({"name": "2019-03", "notes": 60, "sampled": 50}));
     let report = std::fs::read_to_string(folder.join("r.html")).unwrap();

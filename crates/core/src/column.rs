@@ -43,12 +43,25 @@ impl Column {
         self.rows.iter().zip(&self.values).map(|(&row, &value)| (row as usize, value))
     }
 
+    /// Whether the rows ascend and are below `len`, and the values are finite.
+    pub(crate) fn fits(&self, len: usize) -> bool {
+        self.rows.is_sorted_by(|x, y| x < y)
+            && self.rows.last().is_none_or(|&last| (last as usize) < len)
+            && self.values.iter().all(|value| value.is_finite())
+    }
+
     /// The dot product with a value for every row.
+    ///
+    /// # Panics
+    /// If `dense` lacks one of the rows.
     pub fn dot(&self, dense: &[f32]) -> f32 {
         self.iter().map(|(row, value)| value * dense[row]).sum()
     }
 
     /// A value for each of `len` rows.
+    ///
+    /// # Panics
+    /// If a row is not below `len`.
     pub fn to_dense(&self, len: usize) -> Vec<f32> {
         let mut dense = vec![0.0; len];
         self.iter().for_each(|(row, value)| dense[row] = value);

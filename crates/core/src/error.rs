@@ -47,6 +47,17 @@ pub enum Error {
         /// The count that was given.
         found: usize,
     },
+    /// A stage gave something that its trait rules out, such as a score of NaN.
+    #[error("the {stage}{} {problem}", name.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default())]
+    #[non_exhaustive]
+    Contract {
+        /// The kind of stage, such as `finder`.
+        stage: &'static str,
+        /// Its name, if known.
+        name: Option<String>,
+        /// What it did.
+        problem: String,
+    },
     /// A stage's own error. [`Error::downcast_ref`] recovers its type.
     #[error(transparent)]
     Stage(Box<dyn std::error::Error + Send + Sync>),
@@ -68,6 +79,11 @@ impl Error {
     /// An embedding that is not finite, in a row counted from 1.
     pub fn non_finite(side: Option<Side>, row: usize) -> Self {
         Self::NonFinite { side, row }
+    }
+
+    /// A stage that broke its trait's rules. `problem` continues the sentence "the `stage` `name` …".
+    pub fn contract(stage: &'static str, name: Option<&str>, problem: impl Into<String>) -> Self {
+        Self::Contract { stage, name: name.map(str::to_owned), problem: problem.into() }
     }
 
     /// Wraps a stage's own error.

@@ -1,14 +1,41 @@
 //! The stage that proposes ways in which notes may differ.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Column, Embeddings, FindingKind, Quote, Result, Span, Texts, Unit};
+use crate::{Column, Embeddings, Error, FindingKind, Quote, Result, Span, Texts, Unit};
 
 /// Proposes properties of notes that may be worth testing.
 ///
 /// A finder is not told the sides, and must not guess them from the order of the rows. That is what lets one
 /// permutation test give every candidate a p-value that holds however many were proposed.
+///
+/// ```
+/// use noteshift_core::{Candidate, Embeddings, Finder, FindingKind, Property, Quote, Reading, Result, Span, Texts};
+///
+/// /// Proposes each drug of a formulary.
+/// struct Formulary(Vec<&'static str>);
+///
+/// impl Finder for Formulary {
+///     fn name(&self) -> &str {
+///         "formulary"
+///     }
+///
+///     fn propose(&self, texts: &Texts<'_>, _embeddings: &Embeddings) -> Result<Vec<Candidate>> {
+///         Ok(self.0.iter().map(|drug| Candidate::new(Mentions(drug), texts)).collect())
+///     }
+/// }
+///
+/// // `Mentions` is the example of a `Property`.
+/// # struct Mentions(&'static str);
+/// # impl Property for Mentions {
+/// #     fn kind(&self) -> FindingKind { FindingKind::Other }
+/// #     fn label(&self) -> Quote { self.0.into() }
+/// #     fn definition(&self) -> Quote { self.0.into() }
+/// #     fn read(&self, _: &Texts<'_>, _: usize) -> Reading { Reading::present_at(vec![Span::new(0, 0)]) }
+/// # }
+/// ```
 pub trait Finder: Send + Sync {
     /// The name that results record.
     fn name(&self) -> &str;
@@ -18,6 +45,33 @@ pub trait Finder: Send + Sync {
 }
 
 /// Something that can be read off any note.
+///
+/// ```
+/// use noteshift_core::{FindingKind, Property, Quote, Reading, Span, Texts};
+///
+/// struct Mentions(&'static str);
+///
+/// impl Property for Mentions {
+///     fn kind(&self) -> FindingKind {
+///         FindingKind::Other
+///     }
+///
+///     fn label(&self) -> Quote {
+///         self.0.into()
+///     }
+///
+///     fn definition(&self) -> Quote {
+///         format!("The note has the letters “{}”.", self.0).into()
+///     }
+///
+///     fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
+///         let places = texts.rows()[row].match_indices(self.0);
+///         Reading::present_at(places.map(|(start, found)| Span::new(start, start + found.len())).collect())
+///     }
+/// }
+///
+/// assert_eq!(Mentions("heparin").read(&Texts::new(vec!["On heparin."]), 0).spans, [Span::new(3, 10)]);
+/// ```
 pub trait Property: Send + Sync {
     /// The sort of property.
     fn kind(&self) -> FindingKind;
@@ -28,7 +82,7 @@ pub trait Property: Send + Sync {
     /// The rule that decides a note's value, in a sentence.
     fn definition(&self) -> Quote;
 
-    /// What [`Reading::value`] measures.
+    /// What [`Reading::value`] measures. The default is a share, which is shown as a mean if a value is outside 0 to 1.
     fn unit(&self) -> Unit {
         Unit::Share
     }
@@ -99,14 +153,15 @@ impl Candidate {
     /// Asks `finder` for candidates, and refuses any whose strengths are not finite or do not fit the texts.
     pub fn proposed_by(finder: &dyn Finder, texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Self>> {
         let candidates = finder.propose(texts, embeddings)?;
-        let fits = |(row, strength): (usize, f32)| row < texts.rows().len() && strength.is_finite();
-        if candidates.iter().all(|candidate| candidate.strengths.iter().all(fits)) {
+        // Many candidates may share a part.
+        let mut seen = HashSet::new();
+        let with_parts = candidates.iter().flat_map(|candidate| candidate.property.parts().iter().chain([candidate]));
+        let fits = |strengths: &Arc<Column>| !seen.insert(Arc::as_ptr(strengths)) || strengths.fits(texts.rows().len());
+        if with_parts.map(|candidate| &candidate.strengths).all(fits) {
             return Ok(candidates);
         }
-        let name = finder.name();
-        Err(crate::Error::stage(format!(
-            "the finder `{name}` gave a strength that is not finite or belongs to no note"
-        )))
+        let problem = "gave a strength that is not finite, is out of order or belongs to no note";
+        Err(Error::contract("finder", Some(finder.name()), problem))
     }
 }
 

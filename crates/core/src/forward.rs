@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use crate::{
     Account, Admission, Brief, Candidate, ChatModel, ChatRequest, Claim, Code, CodeMapper, Corpus, Detection, Detector,
-    Draw, Embeddings, Encoder, EncoderInfo, Explainer, Finder, Inducer, Judge, MappedCodes, Matcher, Matches, Method,
-    ModelCard, OutcomeModel, Pool, Predictions, Predictor, Progress, Result, Selection, Selector, Texts, Training,
+    Draw, Embeddings, Encoder, EncoderInfo, Explainer, Finder, FindingKind, Inducer, Judge, MappedCodes, Matcher,
+    Matches, Method, ModelCard, OutcomeModel, Pool, Predictions, Predictor, Progress, Property, Quote, Reading, Result,
+    Selection, Selector, Texts, Training, Unit,
 };
 
 macro_rules! forward {
@@ -35,6 +36,14 @@ forward!(Detector {
 forward!(Finder {
     fn name() -> &str;
     fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>;
+});
+forward!(Property {
+    fn kind() -> FindingKind;
+    fn label() -> Quote;
+    fn definition() -> Quote;
+    fn unit() -> Unit;
+    fn parts() -> &[Candidate];
+    fn read(texts: &Texts<'_>, row: usize) -> Reading;
 });
 forward!(Selector {
     fn name() -> &str;

@@ -47,6 +47,7 @@ mod progress;
 mod quote;
 mod selector;
 mod span;
+mod spreadsheet;
 mod texts;
 mod trend;
 
@@ -74,8 +75,12 @@ pub use progress::{Progress, Silent};
 pub use quote::Quote;
 pub use selector::{Pick, Selection, Selector};
 pub use span::Span;
+#[doc(hidden)]
+pub use spreadsheet::spreadsheet_text;
 pub use texts::Texts;
 pub use trend::{ChangePoint, Direction, Period, PeriodValue, Series, Trend, TrendSettings, Window};
 
 /// The version of ndarray whose types appear in this API.
 pub use ndarray;
+/// The version of serde_json whose types appear in this API.
+pub use serde_json;

@@ -1,6 +1,6 @@
 //! Notes, sets of notes, and the two sides of a comparison.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use serde::Serialize;
@@ -86,6 +86,17 @@ impl Note {
     /// Whether the text is empty or only white space.
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
+    }
+
+    /// Numbers each note's independent unit from 0, in order of first appearance. A unit is a group, or the ungrouped
+    /// notes that share one text.
+    pub fn units<'a>(notes: impl IntoIterator<Item = &'a Self>) -> Vec<usize> {
+        let mut numbers = HashMap::new();
+        let number = |note: &'a Self| {
+            let next = numbers.len();
+            *numbers.entry(note.group().ok_or(note.text())).or_insert(next)
+        };
+        notes.into_iter().map(number).collect()
     }
 }
 

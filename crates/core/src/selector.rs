@@ -2,9 +2,27 @@
 
 use std::collections::HashSet;
 
-use crate::{Error, Pool, Progress, Result, Side, Span};
+use crate::{Error, Pool, Progress, Quote, Result, Side, Span};
 
 /// Picks the notes that best show how two sides differ.
+///
+/// ```
+/// use noteshift_core::{Pool, Progress, Result, Selection, Selector};
+///
+/// /// Has the longest notes stand for A, and the shortest for B.
+/// struct ByLength;
+///
+/// impl Selector for ByLength {
+///     fn name(&self) -> &str {
+///         "by length"
+///     }
+///
+///     fn select(&self, pool: &Pool<'_>, k: usize, _seed: u64, _progress: &dyn Progress) -> Result<Selection> {
+///         let lengths: Vec<f64> = pool.notes().iter().map(|note| note.text().len() as f64).collect();
+///         Selection::from_scores(pool, &lengths, k)
+///     }
+/// }
+/// ```
 pub trait Selector: Send + Sync {
     /// The name that results record.
     fn name(&self) -> &str;
@@ -47,6 +65,15 @@ impl Pick {
     pub fn spans(&self) -> &[Span] {
         &self.spans
     }
+
+    /// The note's text, or its picked parts joined by ellipses. It is an error if the pool lacks the row or a span.
+    pub fn text(&self, pool: &Pool<'_>) -> Result<Quote> {
+        let outside = || Error::contract("selector", None, "picked a row or span that is not in the pool");
+        let text = pool.notes().get(self.row).ok_or_else(outside)?.text();
+        let parts: Vec<&str> =
+            self.spans.iter().map(|span| span.slice(text)).collect::<Option<_>>().ok_or_else(outside)?;
+        Ok(if parts.is_empty() { text.into() } else { parts.join(" … ").into() })
+    }
 }
 
 /// The notes that represent each side, most telling first.
@@ -68,7 +95,7 @@ impl Selection {
     pub fn from_scores(pool: &Pool<'_>, scores: &[f64], k: usize) -> Result<Self> {
         Error::check_shape("scores", pool.notes().len(), scores.len())?;
         if let Some(row) = scores.iter().position(|score| !score.is_finite()) {
-            return Err(Error::stage(format!("the selector's score for row {} is not finite", row + 1)));
+            return Err(Error::contract("selector", None, format!("gave row {} a score that is not finite", row + 1)));
         }
         let mut order: Vec<usize> = (0..scores.len()).collect();
         order.sort_by(|&x, &y| scores[y].total_cmp(&scores[x]));

@@ -1,6 +1,6 @@
 //! Files that are written whole or not at all: beside their place first, then renamed into it.
 
-use std::fs::{self, File, OpenOptions, Permissions};
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
@@ -33,6 +33,42 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<(), Error> {
         Target::Stream => Ok(()),
     };
     check().map_err(|cause| Error::write(path, cause))
+}
+
+/// Writes several files that belong together. `fill` writes them in the draft folder that it is given, and they replace
+/// those in `folder` only when all are whole. Other files there are left alone.
+pub fn write_together<E: From<Error>>(
+    folder: impl AsRef<Path>,
+    fill: impl FnOnce(&Path) -> Result<(), E>,
+) -> Result<(), E> {
+    let folder = folder.as_ref();
+    let failed = |cause| Error::write(folder, cause);
+    fs::create_dir_all(folder).map_err(failed)?;
+    let drafts = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder).map_err(failed)?;
+    fill(drafts.path())?;
+    // All that can be refused is refused before the first file moves.
+    let mut moves = Vec::new();
+    for draft in fs::read_dir(drafts.path()).map_err(failed)? {
+        let draft = draft.map_err(failed)?;
+        let place = folder.join(draft.file_name());
+        let prepare = || match target(&place)? {
+            Target::File { permissions: Some(old), .. } => fs::set_permissions(draft.path(), old),
+            _ => Ok(()),
+        };
+        prepare().map_err(|cause| Error::write(&place, cause))?;
+        moves.push((draft.path(), place));
+    }
+    Ok(moves.into_iter().try_for_each(|(draft, place)| fs::rename(draft, place)).map_err(failed)?)
+}
+
+pub(crate) fn create_private_folder(path: &Path) -> Result<(), Error> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).map_err(|cause| match cause.kind() {
+        ErrorKind::AlreadyExists => Error::write(path, io::Error::new(cause.kind(), "it is a file, not a folder")),
+        _ => Error::write(path, cause),
+    })
 }
 
 pub(crate) fn write_with(

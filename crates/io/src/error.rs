@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use noteshift_core::Side;
-
 /// Why a file could not be read or written. No variant holds note text.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -126,49 +124,6 @@ pub enum Error {
     #[error("a shard is written I/N, with I from 1 to N, such as 1/8; `{given}` is not")]
     #[non_exhaustive]
     Shard { given: String },
-    /// A folder of embeddings has no Parquet file.
-    #[error("the folder {path} has no .parquet files")]
-    #[non_exhaustive]
-    NoParquetFiles { path: PathBuf },
-    /// Some notes have no ready-made embedding. `row` is the first of them, counted from 1.
-    #[error(
-        "{path} has no embedding for {count} of the notes of side {side}, the first in row {row}; check that every \
-         shard is there, that none is null, and that the ids come from the same column as --id"
-    )]
-    #[non_exhaustive]
-    MissingEmbeddings { path: PathBuf, side: Side, count: usize, row: usize },
-    /// Notes with different texts share an id, so a join by id cannot tell them apart. Rows count from 1.
-    #[error(
-        "rows {first_row} and {row} of side {side} have the same id and different texts, so embeddings cannot be \
-         joined to them; name a column of unique ids with --id"
-    )]
-    #[non_exhaustive]
-    RepeatedId { side: Side, first_row: usize, row: usize },
-    /// A note has more than one ready-made embedding.
-    #[error(
-        "{path} repeats the id in row {row} of side {side}; remove shards of earlier runs, and keep each side's \
-         embeddings apart if their ids overlap"
-    )]
-    #[non_exhaustive]
-    RepeatedEmbedding { path: PathBuf, side: Side, row: usize },
-    /// Ready-made embeddings differ in length.
-    #[error(
-        "the embedding for row {row} of side {side}, in {path}, has {found} numbers, and those before it have \
-         {expected}; make them all with one encoder"
-    )]
-    #[non_exhaustive]
-    EmbeddingWidth { path: PathBuf, side: Side, row: usize, expected: usize, found: usize },
-    /// Two files of embeddings record different encoders.
-    #[error(
-        "{first} and {path} were made by different encoders ({difference}), which would look like a shift; make them \
-         again with the same encoder and settings"
-    )]
-    #[non_exhaustive]
-    MixedEncoders { first: PathBuf, path: PathBuf, difference: String },
-    /// Ready-made embeddings were asked for a text that is not among their notes. `row` counts the texts from 1.
-    #[error("text {row} is not among the notes that the ready-made embeddings were read for")]
-    #[non_exhaustive]
-    UnknownText { row: usize },
 }
 
 impl Error {

@@ -8,7 +8,7 @@
 //! | Hand vectors to other tools | [`write_embeddings`] |
 //! | Embed a file of any size, or a [`Shard`] of it | [`EmbedJob`] |
 //! | Use vectors that were made elsewhere | [`ReadyMade`] |
-//! | Write a file whole or not at all | [`write_atomic`], [`check_writable`] |
+//! | Write a file whole or not at all | [`write_atomic`], [`write_together`], [`check_writable`] |
 //!
 //! An [`Error`] names the file, the place and the cause, and never quotes a note. `docs/formats.md` describes the
 //! formats and their limits.
@@ -31,17 +31,20 @@ mod export;
 mod guard;
 mod read;
 mod ready_made;
+mod record_folder;
 mod shard;
 mod sheet;
 mod stamp;
 mod store;
 
-pub use atomic::{check_writable, write_atomic};
+pub use atomic::{check_writable, write_atomic, write_together};
 pub use embed::{EmbedJob, Embedded};
 pub use error::{Error, Limit, Place};
 pub use export::write_embeddings;
 pub use read::{CsvReader, Reader, read};
-pub use ready_made::ReadyMade;
+pub use ready_made::{ReadyMade, ReadyMadeError};
+#[doc(hidden)]
+pub use record_folder::{RecordFolder, digest};
 pub use shard::Shard;
 pub use sheet::{CsvWriter, write_csv};
 pub use store::{Store, StoredEncoder};

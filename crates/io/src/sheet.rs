@@ -1,12 +1,12 @@
 //! CSV files, written a row at a time.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use noteshift_core::spreadsheet_text;
 
 use crate::Error;
 use crate::atomic::{Access, write_with};
@@ -21,7 +21,8 @@ impl CsvWriter<'_> {
     /// Adds a row, which must be as wide as the first. A cell that a spreadsheet would run as a formula gets an
     /// apostrophe before it.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Error> {
-        let written = cells.into_iter().try_for_each(|cell| self.writer.write_field(inert(cell.as_ref()).as_bytes()));
+        let written =
+            cells.into_iter().try_for_each(|cell| self.writer.write_field(spreadsheet_text(cell.as_ref()).as_bytes()));
         let ended = written.and_then(|()| self.writer.write_record(None::<&[u8]>));
         ended.map_err(|cause| Error::write(self.path, cause.into()))
     }
@@ -57,9 +58,4 @@ pub fn write_csv<E: From<Error>>(
         packed.try_finish()
     });
     failure.map_or_else(|| Ok(written?), Err)
-}
-
-fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !cell.parse().is_ok_and(f64::is_finite);
-    if is_formula { format!("'{cell}").into() } else { cell.into() }
 }

@@ -1,14 +1,13 @@
 //! Why a call to a language model failed.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 /// Why a call to a language model failed.
 ///
 /// Servers echo prompts and keys in their replies, so no variant holds any text from one. An `endpoint` is the URL
 /// without its credentials and query. From a stage trait's error, [`noteshift_core::Error::downcast_ref`] recovers this
-/// type. A `ChatModel` of your own can return [`PromptTooLong`](Self::PromptTooLong) or [`CutOff`](Self::CutOff) to make
-/// the explainer try again.
+/// type. A `ChatModel` of your own can return any variant, so their fields are final.
+/// [`PromptTooLong`](Self::PromptTooLong) and [`CutOff`](Self::CutOff) make the explainer try again.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -154,24 +153,6 @@ pub enum Error {
         /// What was wrong with it.
         problem: &'static str,
     },
-    /// The folder of stored replies cannot be made or read.
-    #[error("cannot keep the LLM's replies in {path}: {cause}")]
-    Folder {
-        /// The folder, or a file in it.
-        path: PathBuf,
-        /// What the system reported.
-        cause: String,
-    },
-    /// A reply was stored by a later release.
-    #[error(
-        "{path} has format version {found}, which is newer than this noteshift reads; upgrade, or use another folder"
-    )]
-    NewerVersion {
-        /// The file.
-        path: PathBuf,
-        /// Its version.
-        found: u64,
-    },
 }
 
 impl Error {
@@ -197,9 +178,7 @@ impl Error {
             | Self::CutOff
             | Self::NoAnswer
             | Self::Unusable { .. }
-            | Self::BadEmbeddings { .. }
-            | Self::Folder { .. }
-            | Self::NewerVersion { .. } => None,
+            | Self::BadEmbeddings { .. } => None,
         }
     }
 
@@ -222,6 +201,9 @@ fn count_tries(tries: u32) -> String {
 
 impl From<Error> for noteshift_core::Error {
     fn from(error: Error) -> Self {
-        Self::stage(error)
+        match error {
+            Error::Setting { name, problem } => Self::setting(name, problem),
+            other => Self::stage(other),
+        }
     }
 }

@@ -1,7 +1,5 @@
 //! Which notes depend on each other, and so how their sides may be relabelled.
 
-use std::collections::HashMap;
-
 use ndarray::Array2;
 use noteshift_core::{Note, Pool, Side};
 use rand::RngExt;
@@ -25,24 +23,13 @@ pub struct Design {
 impl Design {
     /// The design of a pool.
     pub fn of(pool: &Pool<'_>) -> Self {
-        let unit_of = Self::units(pool.notes());
+        let unit_of = Note::units(pool.notes().iter().copied());
         let count_a = pool.rows(Side::A).len();
         let mut counts = vec![[0; 2]; unit_of.iter().max().map_or(0, |last| last + 1)];
         for (row, &unit) in unit_of.iter().enumerate() {
             counts[unit][usize::from(row >= count_a)] += 1;
         }
         Self { unit_of, counts, count_a }
-    }
-
-    /// Numbers the unit of each note from 0, in order of first appearance.
-    pub fn units(notes: &[&Note]) -> Vec<usize> {
-        let mut numbers = HashMap::new();
-        let keys = notes.iter().map(|note| note.group().map_or((false, note.text()), |group| (true, group)));
-        let number = |key| {
-            let next = numbers.len();
-            *numbers.entry(key).or_insert(next)
-        };
-        keys.map(number).collect()
     }
 
     /// The unit of each row.

@@ -6,9 +6,9 @@ use crate::Design;
 
 const Z: f64 = 1.959_964;
 
-/// Wilson's interval for a share seen in `count` independent notes.
+/// Wilson's interval for a share seen in `count` independent notes. It is 0 to 1 if either makes no sense.
 pub fn share_interval(share: f64, count: f64) -> Interval {
-    if count <= 0.0 {
+    if !(count > 0.0 && (0.0..=1.0).contains(&share)) {
         return Interval::new(0.0, 1.0);
     }
     let spread = Z * (share * (1.0 - share) / count + Z * Z / (4.0 * count * count)).sqrt();
@@ -21,6 +21,9 @@ pub fn share_interval(share: f64, count: f64) -> Interval {
 ///
 /// Shares use Newcombe's interval (1998, method 10), and means the normal one. With groups, the width follows the
 /// cluster-robust variance: many notes of one patient widen it, and a patient on both sides narrows it.
+///
+/// # Panics
+/// If there are more values than the design has rows.
 pub fn difference_interval(design: &Design, values: &[Option<f64>], unit: Unit) -> Option<([f64; 2], Interval)> {
     let present = || values.iter().enumerate().filter_map(|(row, value)| Some((row, (*value)?)));
     let side = |row: usize| usize::from(design.side(row) == Side::B);

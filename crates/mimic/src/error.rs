@@ -59,6 +59,9 @@ fn suggest(candidates: &[String]) -> String {
 
 impl From<Error> for noteshift_core::Error {
     fn from(error: Error) -> Self {
-        Self::stage(error)
+        match error {
+            Error::File(error) => error.into(),
+            other => Self::stage(other),
+        }
     }
 }

@@ -46,6 +46,7 @@ pub use noteshift_io as io;
 #[cfg(feature = "llm")]
 pub use noteshift_llm as llm;
 pub use noteshift_matching as matching;
+pub use noteshift_math as math;
 pub use noteshift_mimic as mimic;
 pub use noteshift_report as report;
 pub use noteshift_select as select;

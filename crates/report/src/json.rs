@@ -26,8 +26,17 @@ pub fn versioned_json(schema: u32, result: &impl Serialize) -> String {
         #[serde(flatten)]
         result: T,
     }
-    let json = serde_json::to_string_pretty(&Versioned { schema, result }).expect("results have only string keys");
+    escape_commands(
+        &serde_json::to_string_pretty(&Versioned { schema, result }).expect("results have only string keys"),
+    )
+}
 
+/// Any JSON, indented and safe to print.
+pub fn printable_json(value: &serde_json::Value) -> String {
+    escape_commands(&format!("{value:#}"))
+}
+
+fn escape_commands(json: &str) -> String {
     // JSON requires only the C0 controls to be escaped. Any other that is left stands inside a string.
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {

@@ -27,7 +27,10 @@ mod wording;
 
 pub use chart::Chart;
 pub use html::Html;
-pub use json::{json, trend_json, versioned_json};
+#[doc(hidden)]
+pub use json::versioned_json;
+pub use json::{json, printable_json, trend_json};
 pub use page::Page;
+pub use plain::printable;
 pub use table::{Cell, Table};
 pub use terminal::{terminal, trend_terminal};

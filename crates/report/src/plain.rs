@@ -14,6 +14,11 @@ pub(crate) fn is_command(character: char) -> bool {
         || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Any text as one line that is safe for a terminal: each control character, and each that reorders text, is a space.
+pub fn printable(text: &str) -> String {
+    text.replace(is_command, " ")
+}
+
 /// The text with each run of white space as one space, and each command as U+FFFD, so that a reader sees it was there.
 pub(crate) fn inline(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -68,7 +73,8 @@ pub(crate) fn markdown(text: &str) -> String {
         }
         escaped.push(character);
     }
-    escaped
+    // GitHub's Markdown would make a link of a bare address.
+    escaped.replace("://", r"\://").replace("www.", r"www\.")
 }
 
 /// [`markdown`] that cannot start a list either.

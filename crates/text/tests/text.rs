@@ -106,5 +106,10 @@ fn spans_slice_any_text_in_order() {
             document.sections().into_iter().flat_map(|section| section.heading.into_iter().chain([section.body]));
         let rejoined: String = parts.map(|span| span.slice(&text).unwrap()).collect();
         assert_eq!(rejoined.replace(':', ""), text.replace(':', ""));
+        let marks: Vec<_> = redaction_marks(&text).map(|(_, span)| span).collect();
+        assert!(
+            marks.is_sorted_by(|x, y| x.end() <= y.start()) && marks.iter().all(|span| span.slice(&text).is_some())
+        );
+        assert!(!marks.is_empty() || normalise_redactions(&text) == text);
     }
 }

@@ -1,7 +1,7 @@
 //! The encoder.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ndarray::{Array2, ArrayView1, ArrayViewMut2, s};
@@ -46,6 +46,8 @@ pub(crate) struct Plan {
     /// As it was asked for, so perhaps `Auto`.
     pub(crate) precision: Precision,
     pub(crate) backend: Backend,
+    /// The files in the cache that were damaged, and were downloaded again.
+    pub(crate) repaired: Vec<PathBuf>,
 }
 
 struct Loaded {
@@ -74,7 +76,10 @@ impl Bert {
     }
 
     pub(crate) fn tokenizer(&self, progress: &dyn Progress) -> Result<Tokenizer> {
-        let Plan { config, vocabulary, .. } = &self.plan;
+        let Plan { config, vocabulary, repaired, .. } = &self.plan;
+        for path in repaired {
+            progress.warn(&format!("{} was damaged, so it was downloaded again", path.display()));
+        }
         if vocabulary.casing_inferred {
             progress.warn(&format!(
                 "{} does not say whether to lower-case. Its vocabulary has capitals, so case is kept; transformers \

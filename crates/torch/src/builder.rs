@@ -73,15 +73,29 @@ impl BertBuilder {
 
     /// Finds the model, downloading what the cache lacks, and checks its configuration and the names and shapes of its
     /// tensors. The weights are loaded when they are first needed.
+    ///
+    /// A damaged file in the cache is downloaded again, with a warning at the first use.
     pub fn build(self) -> Result<Bert, Error> {
         Limits::check(self.max_tokens)?;
+        let backend = Backend::new(self.device, self.precision)?;
+        let mut repaired = Vec::new();
+        loop {
+            let mut source = Source::open(&self.name_or_folder)?;
+            match self.read(&mut source, backend) {
+                Err(Error::File { path, .. }) if !repaired.contains(&path) && source.repair(&path) => {
+                    repaired.push(path)
+                }
+                read => return read.map(|(info, plan)| Bert::new(info, Plan { repaired, ..plan })),
+            }
+        }
+    }
+
+    fn read(&self, source: &mut Source, backend: Backend) -> Result<(EncoderInfo, Plan), Error> {
         let precision = self.precision.resolve(self.device);
-        let backend = Backend::new(self.device, precision)?;
-        let mut source = Source::open(&self.name_or_folder)?;
         // The small files come first, so that an unusable model is refused before its weights are downloaded.
-        let stages = Stages::read(&mut source)?;
+        let stages = Stages::read(source)?;
         let config = Config::read(&source.require(&["config.json"])?)?;
-        let vocabulary = Vocabulary::read(&mut source, self.lowercase, stages.lowercase_first)?;
+        let vocabulary = Vocabulary::read(source, self.lowercase, stages.lowercase_first)?;
         let checkpoint = Checkpoint::open(&source.require(&["model.safetensors", "pytorch_model.bin"])?)?;
         Model::check(&checkpoint, &config)?;
 
@@ -103,6 +117,7 @@ impl BertBuilder {
             .with_setting("max_tokens", limits.max_tokens.map_or("none".to_owned(), |tokens| tokens.to_string()))
             .with_setting("pooling", stages.pooling)
             .with_setting("normalize", stages.normalize);
-        Ok(Bert::new(info, Plan { config, stages, vocabulary, checkpoint, limits, precision: self.precision, backend }))
+        let (precision, repaired) = (self.precision, Vec::new());
+        Ok((info, Plan { config, stages, vocabulary, checkpoint, limits, precision, backend, repaired }))
     }
 }

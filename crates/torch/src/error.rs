@@ -141,6 +141,7 @@ impl Error {
     }
 }
 
+#[doc(hidden)]
 impl From<tch::TchError> for Error {
     fn from(error: tch::TchError) -> Self {
         // The other lines are a C++ backtrace.
@@ -150,6 +151,9 @@ impl From<tch::TchError> for Error {
 
 impl From<Error> for noteshift_core::Error {
     fn from(error: Error) -> Self {
-        Self::stage(error)
+        match error {
+            Error::Setting { name, problem } => Self::setting(name, problem),
+            other => Self::stage(other),
+        }
     }
 }

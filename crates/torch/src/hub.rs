@@ -4,7 +4,7 @@
 //! `X-Repo-Commit` headers on ranged replies, which some mirrors leave out.
 
 use std::fmt::Display;
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
@@ -72,6 +72,14 @@ impl Hub {
         store(&absence, |_| Ok(()))?;
         Ok(None)
     }
+
+    /// Replaces a file of the cache with a fresh copy, and tells whether that worked.
+    pub(crate) fn download_again(&self, path: &Path) -> bool {
+        let snapshot = self.folder.join("snapshots").join(&self.commit);
+        let file = std::path::absolute(snapshot).ok().zip(std::path::absolute(path).ok());
+        let file = file.as_ref().and_then(|(snapshot, path)| path.strip_prefix(snapshot).ok()?.to_str());
+        path.is_file() && file.is_some_and(|file| self.client.download(&self.commit, file, path).is_ok())
+    }
 }
 
 /// Whether `name` has the form `model` or `owner/model`.
@@ -100,6 +108,7 @@ fn store(path: &Path, write: impl FnOnce(&mut fs::File) -> Result<()>) -> Result
     let mut partial =
         tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path)).map_err(unwritable)?;
     write(partial.as_file_mut())?;
+    partial.as_file().sync_all().map_err(unwritable)?;
     partial.persist(path).map(drop).map_err(|error| unwritable(error.error))
 }
 
@@ -128,6 +137,9 @@ impl Client {
         })?;
         store(path, |partial| match std::io::copy(&mut reply, partial) {
             Ok(_) => Ok(()),
+            Err(error) if error.kind() == ErrorKind::StorageFull => {
+                Err(Error::file(path, format!("{error}; make room, or set HF_HOME to another folder")))
+            }
             Err(error) => Err(self.failure(format!("{error}, while saving {}", path.display()))),
         })
     }

@@ -1,7 +1,7 @@
 //! BERT-family encoders on libtorch, and what can be trained on top of them.
 //!
 //! [`Bert`] turns notes into vectors with a BERT or Megatron-BERT model from the Hugging Face hub or from a folder.
-//! It reads long notes whole, in windows. This is the only crate that links libtorch; `docs/encoders.md` says what a
+//! It reads long notes whole, in windows. This is the only crate that links libtorch; `docs/library.md` says what a
 //! program needs for that.
 //!
 //! | To | Use |

@@ -44,6 +44,11 @@ impl Source {
         self.hub.as_ref().map(Hub::commit)
     }
 
+    /// Whether a file that could not be used came from the hub, and has now been downloaded again.
+    pub(crate) fn repair(&self, path: &Path) -> bool {
+        self.hub.as_ref().is_some_and(|hub| hub.download_again(path))
+    }
+
     /// From now on, looks for files in this subfolder of the model, or at its top if `folder` is empty.
     pub(crate) fn enter(&mut self, folder: &str) {
         self.prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };

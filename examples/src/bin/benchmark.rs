@@ -107,10 +107,12 @@ fn run(flags: &Flags) -> Outcome {
     let results = plan.run()?;
     print(if flags.json { benchmark::json(&results) } else { benchmark::page(&results).terminal() })?;
     let Some(folder) = &flags.out else { return Ok(()) };
-    for (name, content) in benchmark::files(&results) {
-        check_output(&folder.join(&name), [&flags.file])?;
-        noteshift::io::write_atomic(folder.join(name), content.as_bytes())?;
-    }
+    noteshift::io::write_together(folder, |draft| {
+        benchmark::files(&results).into_iter().try_for_each(|(name, content)| -> Outcome {
+            check_output(&folder.join(&name), [&flags.file])?;
+            Ok(noteshift::io::write_atomic(draft.join(name), content.as_bytes())?)
+        })
+    })?;
     tell(format_args!("Wrote the results to {}", folder.display()));
     Ok(())
 }

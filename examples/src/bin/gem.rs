@@ -7,9 +7,9 @@ use clap::{Args, Parser, ValueEnum};
 use noteshift::coding::{self, CodingStudy, TableStats, Translation};
 use noteshift::gem::{Error, Frequencies, Gem, GemMapper, TableId};
 use noteshift::mimic::Database;
+use noteshift::report::printable_json;
 use noteshift::{Grouping, IcdVersion};
 use noteshift_examples::{Bars, Outcome, PolicyName, check_output, exit, print, tell};
-use serde_json::to_string_pretty;
 
 /// Maps codes between ICD-9 and ICD-10 with CMS's General Equivalence Mappings (GEMs).
 #[derive(Parser)]
@@ -99,19 +99,23 @@ fn run(command: Command) -> Outcome {
     match command {
         Command::Stats(flags) => {
             let stats = TableStats::new(&flags.read()?, flags.digits.into());
-            print(if flags.json { to_string_pretty(&stats)? } else { stats.to_table().terminal() })
+            print(if flags.json { stats.json() } else { stats.to_table().terminal() })
         }
         Command::Map { table: flags, codes } => {
             let gem = flags.read()?;
             let found: Vec<_> = codes.iter().map(|code| Translation::new(&gem, code, flags.digits.into())).collect();
-            print(if flags.json { to_string_pretty(&found)? } else { Translation::to_table(&found).terminal() })
+            print(if flags.json {
+                printable_json(&serde_json::to_value(&found)?)
+            } else {
+                Translation::to_table(&found).terminal()
+            })
         }
         Command::Study { data, json, html } => {
             html.iter().try_for_each(|path| check_output(path, &data.files()))?;
             let (gems, database, frequencies) = data.read(IcdVersion::Icd9)?;
             let study = CodingStudy::run(&gems, &database, frequencies, data.digits.into(), &Bars::default())?;
             html.map(|path| noteshift::io::write_atomic(path, study.page().html().as_bytes())).transpose()?;
-            print(if json { to_string_pretty(&study)? } else { study.page().terminal() })
+            print(if json { study.json() } else { study.page().terminal() })
         }
         Command::Apply { data, policy, to, out } => apply(&data, policy, to, &out),
     }

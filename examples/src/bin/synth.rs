@@ -67,7 +67,8 @@ fn run(flags: &Flags) -> Outcome {
         (Hospital::GEMS, "four GEM tables for these codes".to_owned()),
         (Hospital::TRUTH, planted),
     ];
-    print(format_args!("Wrote a synthetic hospital to {}. It describes no real person.", flags.folder.display()))?;
+    let folder = noteshift::report::printable(&flags.folder.to_string_lossy());
+    print(format_args!("Wrote a synthetic hospital to {folder}. It describes no real person."))?;
     let mut written = parts.into_iter().filter(|(name, _)| *name != Hospital::CAREVUE || !flags.no_carevue);
     written.try_for_each(|(name, summary)| print(format_args!("  {name:18} {summary}")))
 }

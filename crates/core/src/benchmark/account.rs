@@ -61,7 +61,9 @@ impl Account {
         let scores = scorer(texts, embeddings)?;
         Error::check_shape("scores", texts.len(), scores.len())?;
         match scores.iter().position(|score| !score.is_finite()) {
-            Some(row) => Err(Error::stage(format!("the method's score for note {} is not finite", row + 1))),
+            Some(row) => {
+                Err(Error::contract("method", None, format!("gave note {} a score that is not finite", row + 1)))
+            }
             None => Ok(Some(scores)),
         }
     }

@@ -56,8 +56,10 @@ impl Draw {
             for note in corpus.notes() {
                 let group_part = note.group().map_or(part, |group| *groups.entry(group).or_insert(part));
                 if group_part != part || *texts.entry(note.text()).or_insert(part) != part {
-                    return Err(Error::stage(
-                        "a draw has the same text or group in two of A, B and the held-out notes",
+                    return Err(Error::contract(
+                        "inducer",
+                        None,
+                        "put the same text or group in two of A, B and the held-out notes",
                     ));
                 }
             }
@@ -126,7 +128,7 @@ impl Draw {
     pub fn accuracy(&self, scores: &[f64]) -> Result<f64> {
         Error::check_shape("scores of held-out notes", self.held_out().len(), scores.len())?;
         if scores.is_empty() || scores.iter().any(|score| score.is_nan()) {
-            return Err(Error::stage("accuracy needs held-out notes, each with a score that is not NaN"));
+            return Err(Error::setting("scores", "must be for at least one held-out note, and none may be NaN"));
         }
         let mut ranked: Vec<(f64, bool)> = scores.iter().copied().zip(self.held_out_like_a()).collect();
         ranked.sort_by(|x, y| y.0.total_cmp(&x.0));

@@ -62,9 +62,14 @@ impl ModelCard {
         &self.task
     }
 
-    /// The number of training notes, and of validation notes.
-    pub fn notes(&self) -> (usize, usize) {
-        (self.training_notes, self.validation_notes)
+    /// The number of training notes.
+    pub fn training_notes(&self) -> usize {
+        self.training_notes
+    }
+
+    /// The number of validation notes.
+    pub fn validation_notes(&self) -> usize {
+        self.validation_notes
     }
 
     /// The macro AUROC on the validation notes. Settings were chosen by it, so it flatters the model.
@@ -84,7 +89,7 @@ impl ModelCard {
         }
         if self.kind_version > newest_version {
             let format = format!("{kind} model");
-            return Err(OutcomeError::NewerVersion { format, found: self.kind_version, newest: newest_version }.into());
+            return Err(OutcomeError::newer_version(format, self.kind_version, newest_version).into());
         }
         Error::check_shape("label counts in the model's card", self.task.labels().len(), self.positives.len())
     }

@@ -1,10 +1,8 @@
 //! Notes whose outcome is known.
 
-use std::collections::HashMap;
-
 use ndarray::Array2;
 
-use crate::{Corpus, Error, OutcomeError, Result, Task, TaskKind};
+use crate::{Corpus, Error, Note, OutcomeError, Result, Task, TaskKind};
 
 /// Notes, with their groups, and the labels that each has in one task.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,10 +90,8 @@ impl Labelled {
     /// The rows of each independent unit, in order of first appearance. A unit is a group, or the ungrouped notes that
     /// share one text.
     pub fn units(&self) -> Vec<Vec<usize>> {
-        let mut numbers = HashMap::new();
         let mut units: Vec<Vec<usize>> = Vec::new();
-        for (row, note) in self.corpus.notes().iter().enumerate() {
-            let unit = *numbers.entry(note.group().ok_or(note.text())).or_insert(units.len());
+        for (row, unit) in Note::units(self.corpus.notes()).into_iter().enumerate() {
             units.resize(units.len().max(unit + 1), Vec::new());
             units[unit].push(row);
         }

@@ -10,6 +10,7 @@ use crate::{Error, Result};
 /// How many labels a note has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum TaskKind {
     /// There is one label, which a note has or lacks.
     Binary,

@@ -1,9 +1,9 @@
 //! The three sorts of method, and what each hands over.
 
-use noteshift_core::{Account, Method, Pick, Pool, Progress, Quote, Result, Selection, Selector, Side};
+use noteshift_core::{Account, Method, Pool, Progress, Result, Selection, Selector, Side};
 
+use super::oracle;
 use super::trial::Trial;
-use super::{Error, oracle};
 
 pub(super) enum Entrant {
     Selector(Box<dyn Selector>),
@@ -36,25 +36,14 @@ impl Entrant {
         match self {
             Self::Selector(selector) => {
                 let selection = selector.select(pool, k.unwrap_or_default(), trial.seed, progress)?;
-                let passages = |side: Side| {
-                    let passages: Option<_> = selection.picks(side).iter().map(|pick| passage(pool, pick)).collect();
-                    passages.ok_or_else(|| Error::BadPick { method: selector.name().to_owned() })
-                };
+                let passages =
+                    |side: Side| selection.picks(side).iter().map(|pick| pick.text(pool)).collect::<Result<_>>();
                 Ok((Account::new().with_passages(passages(Side::A)?, passages(Side::B)?), Some(selection)))
             }
             Self::Method(method) => Ok((method.account(pool, trial.seed, progress)?, None)),
             Self::Oracle => Ok((oracle::account(pool, &trial.levels(), trial.draw.truth())?, None)),
         }
     }
-}
-
-fn passage(pool: &Pool<'_>, pick: &Pick) -> Option<Quote> {
-    let text = pool.notes().get(pick.row())?.text();
-    if pick.spans().is_empty() {
-        return Some(text.into());
-    }
-    let parts: Option<Vec<&str>> = pick.spans().iter().map(|span| span.slice(text)).collect();
-    Some(parts?.join(" … ").into())
 }
 
 /// Tasks do not nest, so a method's own are not passed on.

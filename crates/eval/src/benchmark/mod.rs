@@ -21,7 +21,6 @@
 
 mod builder;
 mod entrant;
-mod error;
 mod journal;
 mod known;
 mod mmd;
@@ -39,7 +38,6 @@ use noteshift_core::{Corpus, Encoder, Explainer, Inducer, Judge, Progress, Resul
 
 pub use self::builder::BenchmarkBuilder;
 use self::entrant::Entrant;
-pub use self::error::Error;
 pub use self::offline::OfflineJudge;
 pub use self::plan::Plan;
 pub use self::results::{BenchmarkSettings, InducedShift, Mean, MethodScores, Purity, Results};

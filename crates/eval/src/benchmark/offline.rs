@@ -1,10 +1,8 @@
 //! The judge that needs no language model.
 
 use ndarray::{Array1, Axis};
-use noteshift_core::{Account, Embeddings, Encoder, Judge, Quote, Result, Side, Silent};
+use noteshift_core::{Account, Embeddings, Encoder, Error, Judge, Quote, Result, Side, Silent};
 use rand::seq::SliceRandom;
-
-use super::Error;
 
 /// Scores each held-out note from a method's account alone, and calls the higher-scoring half A.
 ///
@@ -44,12 +42,16 @@ impl Judge for OfflineJudge {
 fn by_centroids(account: &Account, notes: &Embeddings, encoder: &dyn Encoder) -> Result<Vec<f64>> {
     let sides = [Side::A, Side::B].map(|side| account.passages(side).iter().map(Quote::as_str).collect::<Vec<_>>());
     if sides.iter().all(Vec::is_empty) && account.explanation().is_some() {
-        return Err(Error::OnlyWords.into());
+        return Err(Error::contract(
+            "method",
+            None,
+            "gave only words, which the offline judge cannot read; it must also hand over passages or a scorer",
+        ));
     }
     let mut direction = Array1::<f32>::zeros(notes.width());
     for (passages, sign) in sides.iter().zip([1.0, -1.0]).filter(|(passages, _)| !passages.is_empty()) {
         let rows = encoder.encode(passages, &Silent)?;
-        noteshift_core::Error::check_shape("numbers in each embedding", notes.width(), rows.width())?;
+        Error::check_shape("numbers in each embedding", notes.width(), rows.width())?;
         direction.scaled_add(sign / passages.len() as f32, &rows.view().sum_axis(Axis(0)));
     }
     Ok(notes.view().outer_iter().map(|row| f64::from(row.dot(&direction))).collect())

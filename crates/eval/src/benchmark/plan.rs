@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use noteshift_core::{Corpus, Inducer, Quote, Result, Separation, Side};
 
-use super::journal::{Journal, digest};
+use super::journal::Journal;
 use super::mmd::Mmd;
 use super::scores::Scores;
 use super::trial::Trial;
 use super::{Benchmark, Entrant};
+use noteshift_io::digest;
 
 /// A benchmark whose draws have all been checked, ready to [`run`](Self::run).
 pub struct Plan<'a> {

@@ -1,10 +1,10 @@
 //! One method's scores in one trial.
 
-use noteshift_core::{Account, Brief, Encoder, Error as CoreError, Pool, Result, Selection, Side};
+use noteshift_core::{Account, Brief, Encoder, Error, Pool, Result, Selection, Side};
 use serde::{Deserialize, Serialize};
 
+use super::Benchmark;
 use super::trial::Trial;
-use super::{Benchmark, Error};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Scores {
@@ -33,7 +33,7 @@ impl Benchmark {
         let (notes, like_a) = trial.held_out();
         let right = match self.judge.assign(&account, &notes, encoder, trial.seed)? {
             Some(in_a) => {
-                CoreError::check_shape("notes assigned by the judge", notes.len(), in_a.len())?;
+                Error::check_shape("notes assigned by the judge", notes.len(), in_a.len())?;
                 Some(in_a.iter().zip(&like_a).filter(|(said, truth)| said == truth).count())
             }
             None => None,
@@ -48,9 +48,11 @@ impl Benchmark {
             scores.unusable += usize::from(scores.rubric.is_none());
         }
         match scores.rubric {
-            Some(grade) if !(-3..=3).contains(&grade) => {
-                Err(Error::BadGrade { judge: self.judge.name().to_owned(), grade }.into())
-            }
+            Some(grade) if !(-3..=3).contains(&grade) => Err(Error::contract(
+                "judge",
+                Some(self.judge.name()),
+                format!("gave the grade {grade}, and the rubric runs from -3 to 3"),
+            )),
             _ => Ok(scores),
         }
     }
@@ -64,9 +66,7 @@ impl Benchmark {
             Some(explainer) if !(a.is_empty() && b.is_empty()) => {
                 Ok(account.with_explanation(explainer.explain(&Brief::new(a, b).with_seed(seed))?))
             }
-            _ => {
-                Err(CoreError::setting("judge", "needs an explanation from each method, or passages and an explainer"))
-            }
+            _ => Err(Error::setting("judge", "needs an explanation from each method, or passages and an explainer")),
         }
     }
 }

@@ -3,7 +3,7 @@
 use noteshift_core::{Corpus, Draw, Error, Inducer, Note, Result, Side};
 use rand::seq::SliceRandom;
 
-use super::journal::digest;
+use noteshift_io::digest;
 
 pub(super) struct Trial {
     pub(super) draw: Draw,

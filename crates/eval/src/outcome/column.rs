@@ -113,7 +113,7 @@ impl LabelColumn {
                 }
                 (Some(value), TaskKind::MultiClass) if are_whole => vec![&value[..value.len() - 2]],
                 (Some(value), TaskKind::MultiClass) => vec![value],
-                (Some(value), TaskKind::MultiLabel) => self.list(value),
+                (Some(value), _) => self.list(value),
             };
             if names.iter().any(|name| name.len() > LONGEST_LABEL) {
                 return Err(self.refuse(corpus, row, "is too long for a label"));
@@ -144,11 +144,16 @@ impl LabelColumn {
         let mut names = Vec::from_iter(names);
         let (column, classes, notes) = (self.name.clone(), names.len(), rows.iter().map(Vec::len).sum());
         if classes == 0 || (classes == 1 && kind == TaskKind::MultiClass) {
-            return Err(noteshift_core::OutcomeError::OneClass { task: column, notes }.into());
+            return Err(noteshift_core::OutcomeError::one_class(column, notes).into());
         }
         let are_numbers = names.iter().all(|name| name.parse::<f64>().is_ok());
-        let is_guessed = self.kind.is_none() && kind == TaskKind::MultiClass;
-        if is_guessed && classes > FEW_CLASSES && (are_numbers || classes > notes / 2) {
+        // Lists of codes are rightly many and rare. Pieces of free text that has a separator in it are also wordy.
+        let are_phrases = 3 * names.iter().filter(|name| name.split_whitespace().nth(4).is_some()).count() > classes;
+        let are_unfit = match kind {
+            TaskKind::MultiClass => are_numbers || classes > notes / 2,
+            _ => are_phrases && classes > notes / 2,
+        };
+        if self.kind.is_none() && classes > FEW_CLASSES && are_unfit {
             return Err(Error::stage(LabelError::NotClasses { column, classes, notes }));
         }
         names.sort_by_key(|name| name.parse::<i64>().ok().filter(|_| are_numbers));

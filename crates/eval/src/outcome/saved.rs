@@ -48,8 +48,11 @@ impl SavedModel {
         fs::create_dir_all(folder).map_err(|cause| unsaved(folder, cause))?;
         // A damaged model may be replaced, and is no longer valid JSON or still names its format.
         let old = fs::read(&manifest).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
-        if old.is_some_and(|old| old["format"] != FORMAT) {
-            return Err(unsaved(folder, io::Error::other(format!("it holds another program's {MANIFEST}"))));
+        if let Some(old) = old {
+            if old["format"] != FORMAT {
+                return Err(unsaved(folder, io::Error::other(format!("it holds another program's {MANIFEST}"))));
+            }
+            check_version(folder, old["version"].as_u64().unwrap_or(0))?;
         }
         noteshift_io::check_writable(manifest).map_err(Error::stage)
     }
@@ -60,7 +63,8 @@ impl SavedModel {
         Self::prepare(folder)?;
         let draft = folder.join(format!("{FILES_PREFIX}draft"));
         fresh_folder(&draft).map_err(|cause| unsaved(folder, cause))?;
-        model.write_files(&draft)?;
+        // A draft that is left would keep a full disk full.
+        model.write_files(&draft).inspect_err(|_| drop(fs::remove_dir_all(&draft)))?;
         let (name, files) = settle(folder, &draft).map_err(|cause| unsaved(folder, cause))?;
 
         let header = Header { format: FORMAT.to_owned(), version: VERSION };
@@ -85,10 +89,7 @@ impl SavedModel {
         if format != FORMAT {
             return Err(damaged(&path, "is not noteshift's"));
         }
-        if version > VERSION {
-            let format = format!("model in {}", folder.as_ref().display());
-            return Err(OutcomeError::NewerVersion { format, found: version, newest: VERSION }.into());
-        }
+        check_version(folder.as_ref(), version)?;
         let manifest: Manifest = serde_json::from_slice(&bytes).map_err(invalid)?;
         let stays_inside = |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_)));
         if !manifest.files.keys().chain([&manifest.folder]).all(stays_inside) {
@@ -115,12 +116,19 @@ impl SavedModel {
     }
 }
 
+fn check_version(folder: &Path, version: u64) -> Result<()> {
+    if version <= VERSION {
+        return Ok(());
+    }
+    Err(OutcomeError::newer_version(format!("model in {}", folder.display()), version, VERSION).into())
+}
+
 pub(super) fn damaged(path: &Path, problem: impl Into<String>) -> Error {
-    OutcomeError::Damaged { path: path.to_owned(), problem: problem.into() }.into()
+    OutcomeError::damaged(path, problem).into()
 }
 
 fn unsaved(folder: &Path, cause: io::Error) -> Error {
-    OutcomeError::Unsaved { folder: folder.to_owned(), cause }.into()
+    OutcomeError::unsaved(folder, cause).into()
 }
 
 fn fresh_folder(path: &Path) -> io::Result<()> {

@@ -56,10 +56,11 @@ pub enum LabelError {
         /// What is wrong.
         problem: &'static str,
     },
-    /// The values look like ids or measurements.
+    /// The values look like ids, measurements or free text.
     #[error(
-        "`{column}` has {classes} different values in {notes} notes, so it looks like an id or a quantity; group its \
-         values into classes, or name the kind of task to use them as they are"
+        "`{column}` has {classes} different values in {notes} notes, so it looks like an id, a quantity or free text; \
+         group its values into classes, name the separator if they are lists, or name the kind of task to use them as \
+         they are"
     )]
     #[non_exhaustive]
     NotClasses {

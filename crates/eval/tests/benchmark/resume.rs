@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use noteshift_core::{Corpus, Note};
-use noteshift_eval::benchmark::{BenchmarkBuilder, Error};
+use noteshift_eval::benchmark::BenchmarkBuilder;
 use noteshift_select::MeanDifference;
 
 use crate::{Log, accuracy, cells, corpus, looks_for, method, sepsis};
@@ -73,5 +73,5 @@ fn version_1_is_read_damage_is_mended_and_a_newer_version_is_refused() {
 
     fs::write(&trial, r#"{"version": 2}"#).unwrap();
     let error = builder().build().unwrap().run(&corpus()).unwrap_err();
-    assert!(matches!(error.downcast_ref(), Some(Error::NewerVersion { found: 2, .. })), "{error}");
+    assert!(matches!(error.downcast_ref(), Some(noteshift_io::Error::NewerVersion { found: 2, .. })), "{error}");
 }

@@ -2,10 +2,10 @@
 
 use noteshift_core::ndarray::Array2;
 use noteshift_core::{
-    Account, Corpus, Embeddings, Encoder, EncoderInfo, Note, Pick, Pool, Progress, Result, Selection, Selector, Side,
-    Span,
+    Account, Corpus, Embeddings, Encoder, EncoderInfo, Error, Note, Pick, Pool, Progress, Result, Selection, Selector,
+    Side, Span,
 };
-use noteshift_eval::benchmark::{Benchmark, Error, Mean};
+use noteshift_eval::benchmark::{Benchmark, Mean};
 use noteshift_select::{MeanDifference, Random};
 
 use crate::{Log, accuracy, cells, corpus, looks_for, method, sepsis, shift};
@@ -112,9 +112,9 @@ fn faulty_methods_are_errors() {
     let error =
         |builder: noteshift_eval::benchmark::BenchmarkBuilder| builder.build().unwrap().run(&corpus()).unwrap_err();
     let beyond = error(sepsis().selector(Crossed(Span::new(0, 9999))));
-    assert!(matches!(beyond.downcast_ref(), Some(Error::BadPick { .. })));
+    assert!(matches!(beyond, Error::Contract { stage: "selector", .. }));
     let words = error(sepsis().method(method("words", |_| Ok(Account::new().with_explanation("A is septic.")))));
-    assert!(matches!(words.downcast_ref(), Some(Error::OnlyWords)));
+    assert!(matches!(words, Error::Contract { stage: "method", .. }));
     assert!(error(sepsis().method(method("nan", |_| Ok(looks_for("", f64::NAN))))).to_string().contains("not finite"));
 }
 

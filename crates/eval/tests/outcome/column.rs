@@ -74,6 +74,10 @@ fn what_is_no_label_is_refused_without_quoting_it() {
     let error = read(LabelColumn::new("y"), &ages).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(LabelError::NotClasses { classes: 60, .. })));
     assert!(read(LabelColumn::new("y").with_kind(TaskKind::MultiClass), &ages).is_ok());
+    let prose: Vec<String> = (0..300).map(|row| format!("Seen in bed {row} with a cough; went home")).collect();
+    let error = read(LabelColumn::new("y"), &prose).unwrap_err();
+    assert!(matches!(error.downcast_ref(), Some(LabelError::NotClasses { classes: 301, .. })));
+    assert!(read(LabelColumn::new("y"), &Vec::from_iter((0..300).map(|row| format!("{row};V58")))).is_ok());
     let error = read(LabelColumn::new("y"), &["", "NA"]).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(LabelError::NoLabels { .. })));
 }

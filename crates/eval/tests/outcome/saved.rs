@@ -97,6 +97,15 @@ fn a_newer_format_is_refused_by_its_version() {
 }
 
 #[test]
+fn a_newer_model_is_not_overwritten() {
+    let (folder, _) = save(Literal::new());
+    let path = folder.path().join("model.json");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("\"version\": ", "\"version\": 9")).unwrap();
+    let error = SavedModel::prepare(&folder).unwrap_err();
+    assert!(matches!(error.downcast_ref(), Some(OutcomeError::NewerVersion { found: 91, .. })));
+}
+
+#[test]
 fn another_programs_model_is_not_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("model.json"), r#"{"layers": 3}"#).unwrap();

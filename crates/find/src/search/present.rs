@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use noteshift_core::{Candidate, Column, Finding, FindingKind, Pool, Reading};
+use noteshift_core::{Candidate, Column, Finding, FindingKind, Pool, Reading, Unit};
 use noteshift_math::{Design, difference_interval};
 use noteshift_text::{Document, Key};
 use rayon::prelude::*;
@@ -41,7 +41,9 @@ impl<'a> Presenter<'a> {
         }
         let readings = read_all(self.pool, &tested.candidate);
         let values: Vec<_> = readings.iter().map(|reading| reading.value.filter(|value| value.is_finite())).collect();
-        let ([value_a, value_b], interval) = difference_interval(self.design, &values, property.unit())?;
+        let could_be_shares = values.iter().flatten().all(|value| (0.0..=1.0).contains(value));
+        let unit = if could_be_shares { property.unit() } else { Unit::Mean };
+        let ([value_a, value_b], interval) = difference_interval(self.design, &values, unit)?;
         if (value_a - value_b) * f64::from(tested.z) <= 0.0 {
             return None;
         }
@@ -51,7 +53,7 @@ impl<'a> Presenter<'a> {
             self.count_as_named(&label);
         }
 
-        let mut finding = Finding::new(tested.kind, label, property.unit(), value_a, value_b);
+        let mut finding = Finding::new(tested.kind, label, unit, value_a, value_b);
         finding.p_value = tested.p_value;
         finding.interval = interval;
         finding.definition = property.definition();

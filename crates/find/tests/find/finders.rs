@@ -1,4 +1,8 @@
-use noteshift_core::{FindingKind, Side};
+use noteshift_core::{Candidate, Encoder, Finder, FindingKind, Side, Silent, Texts};
+use noteshift_find::{Themes, default_finders};
+use noteshift_text::Lexical;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
 use crate::{WORDING, confirmed, search, unchanged, ward};
 
@@ -105,4 +109,40 @@ fn a_term_is_spelled_as_the_notes_that_differ_spell_it() {
     };
     let findings = search(&ward(300, 1, edit("Interpreter")), &ward(300, 2, edit("")));
     confirmed(&findings, &WORDING, Side::A, "interpreter");
+}
+
+#[test]
+fn every_candidates_spans_slice_any_text() {
+    let pieces: Vec<&str> = "no |fever |rash |PLAN:|7 |year old |day |1.5|mg |3/4/2019 |hours later |.|,| |\n|\r\n|°|é|İ|痛|\u{301}|’|___|[**|**]|\0|😷"
+        .split('|')
+        .collect();
+    let mut rng = rand::rngs::ChaCha8Rng::seed_from_u64(0);
+    let jumble = |_| (0..rng.random_range(0..60)).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
+    let notes: Vec<String> = (0..150).map(jumble).collect();
+    let texts = Texts::new(notes.iter().map(String::as_str).collect());
+    let embeddings = Lexical::new().encode(texts.rows(), &Silent).unwrap();
+    let mut spans = 0;
+    for candidate in
+        default_finders().iter().flat_map(|finder| Candidate::proposed_by(finder, &texts, &embeddings).unwrap())
+    {
+        for (row, note) in notes.iter().enumerate() {
+            let reading = candidate.property().read(&texts, row);
+            assert!(reading.spans.iter().all(|span| span.slice(note).is_some()), "{candidate:?} in {note:?}");
+            spans += reading.spans.len();
+        }
+    }
+    assert!(spans > 1000);
+}
+
+#[test]
+fn themes_follow_the_embeddings_that_they_are_given() {
+    let notes = ward(200, 1, unchanged);
+    let lexical = Lexical::new().encode(&notes.texts(), &Silent).unwrap();
+    let reversed = lexical.select(&Vec::from_iter((0..200).rev()));
+    let strengths = |texts: &Texts<'_>, embeddings| -> Vec<_> {
+        Themes::new().propose(texts, embeddings).unwrap().iter().map(|theme| theme.strengths().clone()).collect()
+    };
+    let texts = Texts::new(notes.texts());
+    assert_ne!(strengths(&texts, &lexical), strengths(&texts, &reversed));
+    assert_eq!(strengths(&texts, &reversed), strengths(&Texts::new(notes.texts()), &reversed));
 }

@@ -33,7 +33,10 @@ pub(super) fn read_parquet(source: Source<'_>, sink: Sink<'_>) -> Result<(), Err
         let notes = start(source, table.schema(), sink)?;
         let mask = ProjectionMask::roots(table.parquet_schema(), notes.layout().used());
         let chunks = table.metadata().row_groups().iter().flat_map(|group| group.columns().iter().enumerate());
-        let sizes = chunks.filter(|(leaf, _)| mask.leaf_included(*leaf)).map(|(_, chunk)| chunk.uncompressed_size());
+        let sizes = chunks.filter(|(leaf, _)| mask.leaf_included(*leaf)).map(|(_, chunk)| {
+            // A dictionary keeps a repeated value once, and newer writers record what it expands to.
+            chunk.uncompressed_size().max(chunk.unencoded_byte_array_data_bytes().unwrap_or(0))
+        });
         if sizes.fold(0, i64::saturating_add).unsigned_abs() > reader.max_bytes {
             return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
         }
@@ -82,7 +85,7 @@ fn collect(source: Source<'_>, format: &'static str, mut notes: Notes<'_>, batch
         let batch = batch.map_err(|error| Error::damaged(path, format, error))?;
         let convert = |index: usize| {
             let column = || batch.schema_ref().field(index).name().clone();
-            to_text(batch.column(index)).map_err(|found| Error::Value {
+            Cells::of(batch.column(index)).map_err(|found| Error::Value {
                 path: path.into(),
                 column: column(),
                 place: None,
@@ -91,13 +94,31 @@ fn collect(source: Source<'_>, format: &'static str, mut notes: Notes<'_>, batch
         };
         let columns = (0..used.len()).map(convert).collect::<Result<Vec<_>, _>>()?;
         for row in 0..batch.num_rows() {
-            notes.push(None, |column| {
-                let cells = &columns[used.partition_point(|&earlier| earlier < column)];
-                if cells.is_null(row) { "" } else { cells.value(row) }
-            })?;
+            notes.push(None, |column| columns[used.partition_point(|&earlier| earlier < column)].get(row))?;
         }
     }
     Ok(())
+}
+
+/// A column as text. A dictionary is not expanded, since a small one can stand for any amount of text.
+struct Cells<'a> {
+    column: &'a ArrayRef,
+    values: LargeStringArray,
+    keys: Option<Vec<usize>>,
+}
+
+impl<'a> Cells<'a> {
+    fn of(column: &'a ArrayRef) -> Result<Self, &'static str> {
+        let dictionary = column.as_any_dictionary_opt().filter(|dictionary| !dictionary.values().is_empty());
+        let values = to_text(dictionary.map_or(column, |dictionary| dictionary.values()))?;
+        Ok(Self { column, values, keys: dictionary.map(|dictionary| dictionary.normalized_keys()) })
+    }
+
+    /// Empty for a null.
+    fn get(&self, row: usize) -> &str {
+        let value = self.keys.as_ref().map_or(row, |keys| keys[row]);
+        if self.column.is_null(row) || self.values.is_null(value) { "" } else { self.values.value(value) }
+    }
 }
 
 /// The error says what the column holds instead. Arrow's own is dropped, since it may quote a value.

@@ -8,6 +8,8 @@ use crate::Error;
 const SEPARATORS: [u8; 4] = *b",\t;|";
 /// How many rows, empty ones aside, may come before the header.
 const TITLE_ROWS: usize = 20;
+/// No title is this long, so the search ends at such a row and does not hold many of them.
+const TITLE_BYTES: usize = 1 << 20;
 
 pub(super) struct Header {
     pub(super) separator: u8,
@@ -22,7 +24,7 @@ pub(super) fn find(source: Source<'_>, usual: u8) -> Result<Header, Error> {
         let mut rows: Vec<Record> = Vec::new();
         let mut records = Records::open(source, Dialect { separator, quoting: true })?;
         let mut record = Record::default();
-        while rows.len() <= TITLE_ROWS {
+        while rows.len() <= TITLE_ROWS && rows.last().is_none_or(could_be_title) {
             match records.read(&mut record, None) {
                 Ok(true) if record.is_blank() => {}
                 Ok(true) if is_header(source, &record, &rows) && (record.len() > 1 || separator == usual) => {
@@ -56,6 +58,10 @@ fn is_header(source: Source<'_>, row: &Record, above: &[Record]) -> bool {
     named.any(|found| found) || above.iter().all(|title| filled(title) < filled(row) + usize::from(set_apart))
 }
 
+fn could_be_title(row: &Record) -> bool {
+    row.fields().map(str::len).sum::<usize>() < TITLE_BYTES
+}
+
 fn filled(row: &Record) -> usize {
     row.fields().filter(|field| !field.trim().is_empty()).count()
 }
@@ -69,15 +75,17 @@ fn missing_column(source: Source<'_>, readings: &[Vec<Record>]) -> Error {
         tables.find(|rows| filled(&rows[0]) > 1 && rows.get(1).is_none_or(|next| next.len() == rows[0].len()))
     });
     let table = starts.min_by_key(|rows| (rows[0].first_line, usize::MAX - rows[0].len()));
+    let first_line = readings.iter().flatten().map(|row| row.first_line).min();
     let mut likely = table.into_iter().chain(readings.first().map(Vec::as_slice));
-    match likely.find(|rows| starts_with_names(source, rows)) {
+    match likely.find(|rows| starts_with_names(source, rows, rows.first().map(|row| row.first_line) == first_line)) {
         Some(rows) => Error::MissingColumn { path, column, found: rows[0].fields().map(str::to_owned).collect() },
         None => Error::NoHeader { path, column },
     }
 }
 
-/// Whether the first row is plainly column names, and so safe to show.
-fn starts_with_names(source: Source<'_>, rows: &[Record]) -> bool {
+/// Whether the first row is plainly column names, and so safe to show. Below the top of the file, a row of single words is
+/// as likely to be a short note.
+fn starts_with_names(source: Source<'_>, rows: &[Record], is_top: bool) -> bool {
     let Some(row) = rows.first() else { return false };
     let names = || row.fields().map(str::trim);
     let is_number = |field: &str| field.contains(|c: char| c.is_ascii_digit()) && !field.contains(char::is_alphabetic);
@@ -99,6 +107,6 @@ fn starts_with_names(source: Source<'_>, rows: &[Record]) -> bool {
     let is_word = |name: &str| name.chars().all(|c| c.is_alphabetic() || c == '_');
     match row.len() {
         1 => names().all(|name| is_word(name) && (name.contains('_') || !name.contains(char::is_uppercase))),
-        _ => names().all(is_word) || rows.get(1).is_some_and(above_numbers),
+        _ => (is_top && names().all(is_word)) || rows.get(1).is_some_and(above_numbers),
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
 use serde_json::error::Category;
 
 use super::columns::{Columns, alike, find};
+use super::json_cell::Cell;
 use super::lines::Lines;
 use super::notes::{Notes, Sink};
 use super::{Source, limits};
@@ -74,14 +74,14 @@ impl<'a> Rows<'a> {
             let place = Some(Place { record: Some(self.count), line: Some(line) });
             let cell = |&column: &&str| {
                 let refuse = |found| Error::Value { path: path.into(), column: column.to_owned(), place, found };
-                find(path, column, &keys)?.map(|index| to_text(&values[index]).map_err(refuse)).transpose()
+                find(path, column, &keys)?.map(|index| values[index].0.clone().map_err(refuse)).transpose()
             };
             return self.wanted.iter().map(cell).collect::<Result<_, _>>().map(Some);
         }
     }
 }
 
-fn parse(json: &str, object: Object<'_>) -> serde_json::Result<(Vec<String>, Vec<Value>)> {
+fn parse(json: &str, object: Object<'_>) -> serde_json::Result<(Vec<String>, Vec<Cell>)> {
     let mut parser = serde_json::Deserializer::from_str(json);
     let entries = parser.deserialize_map(object)?;
     parser.end().map(|()| entries)
@@ -101,21 +101,6 @@ fn problem(json: &str, error: &serde_json::Error) -> String {
     }
 }
 
-fn to_text(value: &Value) -> Result<String, &'static str> {
-    const EXACT_FLOATS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    match value {
-        Value::Null => Ok(String::new()),
-        Value::String(text) => Ok(text.clone()),
-        Value::Bool(flag) => Ok(flag.to_string()),
-        Value::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
-            None => Ok(number.to_string()),
-            Some(float) if float.abs() < EXACT_FLOATS => Ok(float.to_string()),
-            Some(_) => Err("a number that is too large to keep exactly unless it is quoted"),
-        },
-        Value::Array(_) | Value::Object(_) => Err("a list or object where a single value is needed"),
-    }
-}
-
 /// Reads the wanted keys of one object and their values. A map would hide a key that is there twice.
 struct Object<'a> {
     columns: &'a Columns,
@@ -123,7 +108,7 @@ struct Object<'a> {
 }
 
 impl<'de> Visitor<'de> for Object<'_> {
-    type Value = (Vec<String>, Vec<Value>);
+    type Value = (Vec<String>, Vec<Cell>);
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")

@@ -7,6 +7,7 @@ mod delimited;
 mod folder;
 mod header;
 mod json;
+mod json_cell;
 mod limits;
 mod lines;
 mod notes;

@@ -41,14 +41,16 @@ impl<'a> Notes<'a> {
         let filled = |column: usize| Some(cell(column)).filter(|value| !value.trim().is_empty());
 
         let text = cell(self.layout.text);
-        if text.len() as u64 > limits::NOTE_BYTES {
+        let Layout { id, group, attributes, .. } = &self.layout;
+        let beside: u64 = id.iter().chain(group).chain(attributes).map(|&column| cell(column).len() as u64).sum();
+        if beside.max(text.len() as u64) > limits::NOTE_BYTES {
             let place = Place { record: Some(record), line };
             return Err(Error::too_large(path, Some(place), Limit::NoteBytes(limits::NOTE_BYTES)));
         }
         if record > limits::NOTES {
             return Err(Error::too_large(path, None, Limit::Notes(limits::NOTES)));
         }
-        self.bytes += text.len() as u64;
+        self.bytes += text.len() as u64 + beside;
         if self.bytes > reader.max_bytes {
             return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
         }

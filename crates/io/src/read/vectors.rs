@@ -32,7 +32,7 @@ pub(crate) fn files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     let is_hidden = |file: &Path| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '_']));
     files.retain(|file| Name::of(file).extension == "parquet" && !is_hidden(file));
     files.sort_unstable();
-    if files.is_empty() { Err(Error::NoParquetFiles { path: path.into() }) } else { Ok(files) }
+    Ok(files)
 }
 
 pub(crate) struct VectorFile<'a> {

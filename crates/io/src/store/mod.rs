@@ -32,13 +32,8 @@ impl Store {
     /// Opens the store in `dir`, and creates the folder if need be.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
         let dir = dir.as_ref();
-        shelf::create_private_folder(dir)?;
+        crate::atomic::create_private_folder(dir)?;
         Ok(Self { dir: dir.into() })
-    }
-
-    /// The folder, as it was given.
-    pub fn dir(&self) -> &Path {
-        &self.dir
     }
 
     /// An encoder that gives `encoder`'s vectors, and computes only those that the store lacks.

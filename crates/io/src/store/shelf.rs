@@ -1,7 +1,7 @@
 //! One encoder's folder of segments.
 
 use std::collections::HashSet;
-use std::fs::{self, DirBuilder};
+use std::fs::{self};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -18,16 +18,6 @@ const MERGED_BYTES: usize = 32 << 20;
 /// A draft of this age was left by a run that was killed.
 const STALE_DRAFT: Duration = Duration::from_secs(24 * 60 * 60);
 
-pub(super) fn create_private_folder(path: &Path) -> Result<(), Error> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path).map_err(|cause| match cause.kind() {
-        ErrorKind::AlreadyExists => Error::write(path, io::Error::new(cause.kind(), "it is a file, not a folder")),
-        _ => Error::write(path, cause),
-    })
-}
-
 pub(super) struct Shelf {
     folder: PathBuf,
     info: EncoderInfo,
@@ -36,11 +26,7 @@ pub(super) struct Shelf {
 
 impl Shelf {
     pub(super) fn new(store: &Path, info: EncoderInfo) -> Self {
-        let mut hasher = blake3::Hasher::new();
-        for part in [info.name()].into_iter().chain(info.settings().flat_map(<[&str; 2]>::from)) {
-            hasher.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
-        }
-        let digest = hasher.finalize();
+        let digest = crate::digest([info.name()].into_iter().chain(info.settings().flat_map(<[&str; 2]>::from)));
         Self { folder: store.join(&digest.to_hex()[..32]), info, digest }
     }
 
@@ -152,7 +138,7 @@ impl<'a> Saver<'a> {
     }
 
     fn write(&self, entries: &[Entry], rows: &Rows<'_>) -> Result<PathBuf, Error> {
-        create_private_folder(&self.shelf.folder)?;
+        crate::atomic::create_private_folder(&self.shelf.folder)?;
         segment::write(&self.shelf.folder, &self.shelf.info, entries, rows)
     }
 }

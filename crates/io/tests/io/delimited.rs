@@ -96,6 +96,7 @@ fn a_missing_column_lists_the_others() {
     assert_refused(read("a.csv", "id,note\n1,secret\n"), &["no column `text`", "`id`, `note`"]);
     assert_refused(read("a.csv", "Title\nRow No;Note Text\n1;secret\n"), &["`Row No`, `Note Text`"]);
     assert_refused(read("a.csv", "note\nsecret\n"), &["are `note`"]);
+    assert_refused(read("a.csv", "note\nsecret; secret\nsecret; secret\n"), &["are `note`"]);
     assert_refused(read("a.csv", "kind,note\ntext,secret\n"), &["`kind`, `note`"]);
     assert_refused(
         read_with(&Reader::new().with_id_column("key"), "a.csv", "id,text\n"),
@@ -105,7 +106,13 @@ fn a_missing_column_lists_the_others() {
 
 #[test]
 fn a_file_with_no_header_is_not_echoed() {
-    for file in ["1,secret\n2,secret\n", "A1,Secret pain\nA2,Secret\n", "Secret\nSecret\n", "secret pain, secret\n"] {
+    for file in [
+        "1,secret\n2,secret\n",
+        "A1,Secret pain\nA2,Secret\n",
+        "Secret\nSecret\n",
+        "secret pain, secret\n",
+        "Narrative\nsecret; secret\nsecret; secret\n",
+    ] {
         assert_refused(read("a.csv", file), &["no column `text`", "header"]);
     }
 }

@@ -6,6 +6,7 @@ mod embed;
 mod folder;
 mod json;
 mod limits;
+mod mutations;
 mod output;
 mod ready_made;
 mod real_data;
@@ -18,6 +19,8 @@ use std::path::{Path, PathBuf};
 use flate2::write::GzEncoder;
 use noteshift_core::{Corpus, Note};
 use noteshift_io::{Error, Reader};
+use parquet::arrow::ArrowWriter;
+use parquet::file::metadata::KeyValue;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
@@ -46,6 +49,14 @@ fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes.as_ref()).unwrap();
     encoder.finish().unwrap()
+}
+
+/// A Parquet file as a later release might write it.
+fn write_version_2(path: &Path) {
+    let schema = arrow_schema::Schema::new(vec![arrow_schema::Field::new("new", arrow_schema::DataType::Int32, true)]);
+    let mut writer = ArrowWriter::try_new(std::fs::File::create(path).unwrap(), schema.into(), None).unwrap();
+    writer.append_key_value_metadata(KeyValue::new("noteshift.version".into(), "2".to_owned()));
+    writer.close().unwrap();
 }
 
 /// The message must have every one of `parts`. Notes in bad input say "secret", which must not come out.

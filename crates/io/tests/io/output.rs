@@ -5,7 +5,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float32Type;
 use ndarray::array;
 use noteshift_core::{Embeddings, EncoderInfo};
-use noteshift_io::{check_writable, write_atomic, write_embeddings};
+use noteshift_io::{check_writable, write_atomic, write_embeddings, write_together};
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
 use crate::{assert_refused, fixture};
@@ -63,4 +63,23 @@ fn a_file_is_replaced_not_rewritten_and_keeps_its_permissions_and_links() {
     assert_eq!((fs::read_to_string(&path).unwrap().as_str(), mode(&path)), ("new", 0o640));
     assert!(link.is_symlink());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
+fn files_that_belong_together_are_all_replaced_or_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |content: &str, second: &str| {
+        write_together(&folder, |draft| {
+            ["train", second].iter().try_for_each(|name| write_atomic(draft.join(name), content.as_bytes()))
+        })
+    };
+    let contents = || ["train", "test"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+    write("old", "test").unwrap();
+    fs::create_dir(folder.path().join("taken")).unwrap();
+    for second in ["no/such/folder", "taken"] {
+        assert_refused(write("new", second), &[second]);
+        assert_eq!(contents(), ["old", "old"]);
+    }
+    write("new", "test").unwrap();
+    assert_eq!((contents(), fs::read_dir(&folder).unwrap().count()), (["new", "new"].map(String::from), 3));
 }

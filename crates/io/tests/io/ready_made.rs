@@ -89,3 +89,14 @@ fn cut_notes_and_one_text_with_two_vectors_are_warned_of() {
     let warnings = warnings.0.into_inner().unwrap();
     assert!(warnings.contains("1 of the ready-made") && warnings.contains("1 notes repeat"), "{warnings}");
 }
+
+#[test]
+fn the_version_1_fixture_opens_and_a_newer_file_is_refused() {
+    let read = |path: &Path| ReadyMade::new("embedding").by_id(Side::A, &corpus(&["8"]), path);
+    let vectors = read(&fixture("embeddings-v1.parquet")).unwrap().encode(&["secret 8"], &Silent).unwrap();
+    assert_eq!(vectors.view(), array![[2.0, 0.1]]);
+
+    let folder = tempfile::tempdir().unwrap();
+    crate::write_version_2(&folder.path().join("new.parquet"));
+    assert_refused(read(folder.path()), &["new.parquet", "version 2"]);
+}

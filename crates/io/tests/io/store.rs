@@ -1,12 +1,10 @@
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use ndarray::Array2;
 use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress, Result, Silent};
 use noteshift_io::{Error, Store};
-use parquet::arrow::ArrowWriter;
-use parquet::file::metadata::KeyValue;
 
 use crate::{assert_refused, fixture};
 
@@ -175,10 +173,7 @@ fn a_newer_version_is_refused_and_kept() {
     let dir = tempfile::tempdir().unwrap();
     run(dir.path(), &["a"]);
     let path = only_entry(only_entry(&dir));
-    let schema = arrow_schema::Schema::new(vec![arrow_schema::Field::new("new", arrow_schema::DataType::Int32, true)]);
-    let mut writer = ArrowWriter::try_new(File::create(&path).unwrap(), schema.into(), None).unwrap();
-    writer.append_key_value_metadata(KeyValue::new("noteshift.version".into(), "2".to_owned()));
-    writer.close().unwrap();
+    crate::write_version_2(&path);
     let error = Store::open(&dir).unwrap().wrap(Toy::default()).encode(&["a"], &Silent).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(Error::NewerVersion { found: 2, .. })));
     assert!(error.to_string().contains(path.to_str().unwrap()) && path.exists());

@@ -92,8 +92,9 @@ fn bad_settings_are_refused_by_name_without_being_quoted() {
         (at("http://localhost").timeout(Duration::ZERO), "timeout"),
         (at("http://localhost").timeout(Duration::MAX), "timeout"),
     ] {
-        let error = cause(builder.build().unwrap_err().into());
-        assert!(matches!(error, Error::Setting { name, .. } if name == setting), "{error}");
+        let error = noteshift_core::Error::from(builder.build().unwrap_err());
+        assert!(matches!(error, noteshift_core::Error::Setting { name, .. } if name == setting), "{error}");
+        assert!(!format!("{error} {error:?}").contains("secret"));
     }
 }
 

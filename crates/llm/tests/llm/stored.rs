@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
-use noteshift_core::{ChatModel, ChatRequest};
+use noteshift_core::{ChatModel, ChatRequest, Progress};
 use noteshift_llm::{Error, StoredReplies};
 
 use crate::mock::{Mock, cause, completion, http, request, says};
@@ -40,14 +41,27 @@ fn the_format() {
     #[cfg(unix)]
     assert_eq!(std::os::unix::fs::PermissionsExt::mode(&fs::metadata(&folder).unwrap().permissions()) & 0o777, 0o700);
 
+    let warnings = Arc::new(Warnings::default());
+    let stored = StoredReplies::open(&folder, mock.client().build().unwrap()).unwrap().with_progress(warnings.clone());
     let after_writing = |content: &str| {
         fs::write(&file, content).unwrap();
-        ask(&mock, &folder, &request())
+        stored.chat(&request())
     };
     assert_eq!(
         after_writing(include_str!("../fixtures/reply-v1.json")).unwrap(),
         "The notes of set A describe deaths."
     );
-    assert_eq!(after_writing("{\"ans").unwrap(), "1");
-    assert!(matches!(after_writing(r#"{"version": 2}"#), Err(Error::NewerVersion { found: 2, .. })));
+    assert_eq!(after_writing("{\"rec").unwrap(), "1");
+    assert!(matches!(&warnings.0.lock().unwrap()[..], [warning] if warning.contains("is damaged")));
+    let newer = after_writing(r#"{"version": 2}"#).unwrap_err();
+    assert!(matches!(newer.downcast_ref(), Some(noteshift_io::Error::NewerVersion { found: 2, .. })));
+}
+
+#[derive(Default)]
+struct Warnings(Mutex<Vec<String>>);
+
+impl Progress for Warnings {
+    fn warn(&self, message: &str) {
+        self.0.lock().unwrap().push(message.to_owned());
+    }
 }

@@ -2,6 +2,7 @@
 
 mod intervals;
 mod permutations;
+mod ranking;
 mod reference;
 
 use ndarray::Array2;

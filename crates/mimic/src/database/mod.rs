@@ -119,9 +119,9 @@ impl Database {
         &self.folder
     }
 
-    /// Whether its folder has a `SYNTHETIC.txt`, as those of noteshift's synthetic hospital do.
+    /// Whether its folder or the one above has a `SYNTHETIC.txt`, as those of noteshift's synthetic hospital do.
     pub fn is_synthetic(&self) -> bool {
-        self.folder.join("SYNTHETIC.txt").is_file()
+        [".", ".."].iter().any(|place| self.folder.join(place).join("SYNTHETIC.txt").is_file())
     }
 
     /// Which database it is.

@@ -40,6 +40,11 @@ impl TableStats {
             .with_rows([row("all".into(), self.sources), row("with several options".into(), self.ambiguous)])
     }
 
+    /// The counts as indented JSON, with `"schema": 1` first.
+    pub fn json(&self) -> String {
+        noteshift_report::versioned_json(1, self)
+    }
+
     pub(super) fn share(&self, count: usize) -> f64 {
         count as f64 / self.sources as f64
     }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use noteshift_core::{Code, CodeKind, Error, Grouping, IcdVersion, Progress, Result};
 use noteshift_gem::{Frequencies, Gem, GemMapper, Impact, Policy, TableId};
 use noteshift_mimic::Database;
-use noteshift_synth::Hospital;
 use serde::Serialize;
 
 use super::{TableStats, all_codes};
@@ -16,7 +15,6 @@ pub(super) const GROUPINGS: [Grouping; 3] = [Grouping::Full, Grouping::FourDigit
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CodingStudy {
-    schema: u32,
     /// The database's folder.
     pub source: String,
     /// Whether that is a synthetic hospital.
@@ -75,9 +73,8 @@ impl CodingStudy {
             return Err(Error::setting("tables", problem));
         }
         let mut study = Self {
-            schema: 1,
             source: database.folder().display().to_string(),
-            synthetic: Hospital::wrote(database.folder()),
+            synthetic: database.is_synthetic(),
             grouping,
             types: gems.iter().flat_map(|gem| GROUPINGS.map(|grouping| TableStats::new(gem, grouping))).collect(),
             costs: Vec::new(),
@@ -91,6 +88,11 @@ impl CodingStudy {
             .and_then(|()| study.add_policies(&needed, database, frequencies));
         progress.finish();
         counted.map(|()| study)
+    }
+
+    /// The study as indented JSON, with `"schema": 1` first.
+    pub fn json(&self) -> String {
+        noteshift_report::versioned_json(1, self)
     }
 
     fn add_costs(&mut self, gem: &Gem, database: &Database) -> Result<()> {

@@ -11,7 +11,7 @@ use noteshift_torch::{Bert, Device, Precision, TrainedClassifier};
 
 /// Loads a `probe`, `finetune` or `proto` model. Without the `torch` feature it loads only probes on [`Lexical`].
 ///
-/// A probe's encoder is set up again as its card records it. One on a caller's own encoder is loaded with
+/// A probe's encoder is set up again as its card records it. One on a server or a caller's own encoder is loaded with
 /// [`TrainedProbe::load`] instead.
 ///
 /// ```no_run
@@ -68,13 +68,16 @@ impl Loader {
                 } else {
                     "probe, the only kind without the `torch` feature"
                 };
-                Err(OutcomeError::OtherKind { found: kind.to_owned(), expected: expected.to_owned() }.into())
+                Err(OutcomeError::other_kind(kind, expected).into())
             }
         }
     }
 
     fn encoder(&self, card: &ModelCard) -> Result<Box<dyn Encoder>> {
         let recorded = TrainedProbe::encoder_info(card)?;
+        if recorded.settings().any(|(name, _)| name == "server") {
+            return Err(Error::setting("encoder", "was an embedding server, whose address a model does not keep"));
+        }
         let lexical = Lexical::new();
         let name = self.encoder.clone().unwrap_or_else(|| recorded.name().into());
         if name.as_os_str() == lexical.info().name() {

@@ -90,7 +90,7 @@ impl Drift {
     /// Trains each model, and [scores](Self::score) it.
     pub fn run(&self, models: &[&dyn OutcomeModel], training: &Training, tests: &TestSets) -> Result<DriftReport> {
         if training.train().task() != tests.task() {
-            return Err(OutcomeError::OtherTask { task: tests.task().name().to_owned() }.into());
+            return Err(OutcomeError::other_task(tests.task()).into());
         }
         let (mut suspects, mut scored) = (Suspects::none(tests.sets.len()), Vec::new());
         for model in models {
@@ -106,7 +106,7 @@ impl Drift {
     /// Scores models that are already trained.
     pub fn score(&self, models: &[&dyn Predictor], tests: &TestSets) -> Result<DriftReport> {
         if models.iter().any(|model| model.card().task() != tests.task()) {
-            return Err(OutcomeError::OtherTask { task: tests.task().name().to_owned() }.into());
+            return Err(OutcomeError::other_task(tests.task()).into());
         }
         let (mut suspects, threshold) = (Suspects::none(tests.sets.len()), self.threshold.unwrap_or_default());
         let score = |model: &&dyn Predictor| self.score_one(*model, threshold, tests, &mut suspects);

@@ -20,7 +20,7 @@ impl TestSets {
     pub fn new(reference: Labelled, others: impl IntoIterator<Item = Labelled>) -> Result<Self> {
         let sets: Vec<Labelled> = [reference].into_iter().chain(others).collect();
         if sets.iter().any(|notes| notes.task() != sets[0].task()) {
-            return Err(OutcomeError::OtherTask { task: sets[0].task().name().to_owned() }.into());
+            return Err(OutcomeError::other_task(sets[0].task()).into());
         }
         Ok(Self { sets, codings: None, remarks: Vec::new() })
     }

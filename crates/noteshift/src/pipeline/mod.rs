@@ -74,7 +74,7 @@ impl Pipeline {
         let detection = self.detector.detect(pool, self.settings.seed, &self.progress)?;
         if !(0.0..=1.0).contains(&detection.p_value) {
             let (name, p_value) = (self.detector.name(), detection.p_value);
-            return Err(noteshift_core::Error::stage(format!("the detector `{name}` gave the p-value {p_value}")));
+            return Err(noteshift_core::Error::contract("detector", Some(name), format!("gave the p-value {p_value}")));
         }
         let verdict = match self.settings.alpha {
             alpha if detection.smallest_possible_p_value > alpha => Verdict::TooFewNotes,

@@ -1,19 +1,14 @@
 //! From a selector's picks to the notes that a result shows.
 
-use noteshift_core::{Comparison, Error, Pick, Pool, Representative, Representatives, Result, Side};
+use noteshift_core::{Comparison, Pick, Pool, Representative, Representatives, Result, Side};
 
 use super::Pipeline;
 
 impl Pipeline {
     pub(super) fn representatives(&self, pool: &Pool<'_>) -> Result<Representatives> {
         let selection = self.selector.select(pool, self.settings.k, self.settings.seed, &self.progress)?;
-        let of = |side: Side| {
-            let shown: Option<Vec<_>> = selection.picks(side).iter().map(|pick| representative(pool, pick)).collect();
-            let name = self.selector.name();
-            shown.ok_or_else(|| {
-                Error::stage(format!("the selector `{name}` picked a row or span that is not in the pool"))
-            })
-        };
+        let of =
+            |side: Side| selection.picks(side).iter().map(|pick| representative(pool, pick)).collect::<Result<_>>();
         let mut representatives = Representatives::default();
         (representatives.a, representatives.b) = (of(Side::A)?, of(Side::B)?);
         Ok(representatives)
@@ -30,11 +25,9 @@ impl Pipeline {
     }
 }
 
-fn representative(pool: &Pool<'_>, pick: &Pick) -> Option<Representative> {
-    let note = pool.notes().get(pick.row())?;
-    let passages: Vec<&str> = pick.spans().iter().map(|span| span.slice(note.text())).collect::<Option<_>>()?;
-    let text = if passages.is_empty() { note.text().to_owned() } else { passages.join(" … ") };
-    let mut representative = Representative::new(note.id(), pick.score(), pool.side(pick.row()), text);
+fn representative(pool: &Pool<'_>, pick: &Pick) -> Result<Representative> {
+    let (text, row) = (pick.text(pool)?, pick.row());
+    let mut representative = Representative::new(pool.notes()[row].id(), pick.score(), pool.side(row), text);
     representative.spans = pick.spans().to_vec();
-    Some(representative)
+    Ok(representative)
 }

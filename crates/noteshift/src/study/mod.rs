@@ -18,8 +18,10 @@
 
 mod databases;
 mod dataset;
+mod dataset_page;
 mod examples;
 mod linkage;
+mod linkage_page;
 mod real_shifts;
 
 pub use databases::Databases;

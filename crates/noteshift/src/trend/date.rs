@@ -153,3 +153,51 @@ fn when(year: i64, month: i64, day: i64, precision: Step) -> Option<When> {
     let year = i16::try_from(year).ok().filter(|year| (1800..3000).contains(year))?;
     Some(When { day: Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?, precision })
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+
+    #[test]
+    fn any_day_reads_back_from_each_spelling() {
+        let mut rng = noteshift_math::rng(0, "days");
+        let spellings = [
+            "%F",
+            "%FT13:05:59+02:00",
+            "%F 7:30 PM",
+            "%Y%m%d",
+            "%Y/%-m/%-d",
+            "%d/%m/%Y",
+            "%-d.%-m.%y",
+            "%d%b%Y:00:00:00",
+            "%A, %B %-d, %Y",
+            "%-d-%b-%y",
+        ];
+        for _ in 0..2000 {
+            let day = Date::constant(1969, 1, 1) + jiff::Span::new().days(rng.random_range(0..36_500));
+            for written in spellings.map(|spelling| day.strftime(spelling).to_string()) {
+                let read = Written::parse(&written).and_then(|date| date.read(DateOrder::DayFirst));
+                assert_eq!(read, Some(When { day, precision: Step::Day }), "{written}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_jumble_is_refused_or_has_a_period_that_reads_back() {
+        let pieces =
+            ["2019", "0", "7", "12", "53", "99999999999999999999", "-", "/", " ", ":", "Q", "W", "T", "mar", "٣", "İ"];
+        let (mut rng, mut read) = (noteshift_math::rng(0, "jumbles"), 0);
+        for _ in 0..30_000 {
+            let written: String = (0..rng.random_range(1..6)).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
+            let parse = |written: &str| Written::parse(written)?.read(DateOrder::MonthFirst);
+            if let Some(when) = parse(&written) {
+                assert_eq!(parse(&when.period(when.precision)), Some(when), "{written}");
+                read += 1;
+            }
+        }
+        assert!(read > 300, "{read}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use noteshift_core::{Corpus, Embeddings, Note, Period, Pool, Result, Side, Tally, Window};
-use noteshift_math::{Design, rng};
+use noteshift_math::rng;
 use rand::seq::SliceRandom;
 
 use super::calendar::Calendar;
@@ -49,7 +49,7 @@ impl<'a> Sample<'a> {
         });
 
         let notes: Vec<&Note> = drawn.iter().map(|&(row, _)| &corpus.notes()[row]).collect();
-        let units = Design::units(&notes);
+        let units = Note::units(notes.iter().copied());
         // Two periods leave nothing to choose.
         let mut is_scout: Vec<bool> =
             (0..=units.iter().copied().max().unwrap_or(0)).map(|unit| unit % 3 == 2 && periods.len() > 2).collect();

@@ -22,7 +22,7 @@ fn identical_notes_are_no_shift_and_give_no_nan() {
     for shift in [explain(&same, &same), explain(&ward, &ward)] {
         assert_eq!((shift.verdict, shift.p_value), (Verdict::NoShiftFound, 1.0));
         assert!(confirmed_labels(&shift).is_empty());
-        assert!(shift.representatives.a.iter().all(|note| note.score.is_finite()));
+        assert!(!format!("{shift:?}").contains("NaN"));
         assert!(shift.score(&ward).iter().all(|score| score.score.is_finite()));
     }
 }
@@ -39,9 +39,13 @@ fn copies_of_one_note_are_counted_and_are_no_shift() {
 #[test]
 fn too_few_notes_or_groups_get_no_verdict_and_a_shortfall_is_stated() {
     let few = corpus(["fever", "rash", "fever"]);
-    let shift = explain(&few, &few);
-    assert_eq!(shift.verdict, Verdict::TooFewNotes);
-    assert!(shift.warnings[0].contains("asked for 5 representatives"));
+    for k in [4, 7] {
+        let shift = Pipeline::builder().k(k).build().unwrap().explain(&few, &few).unwrap();
+        assert_eq!(shift.verdict, Verdict::TooFewNotes);
+        assert!(shift.warnings[0].contains(&format!("asked for {k} representatives")));
+        let (a, b) = (&shift.representatives.a, &shift.representatives.b);
+        assert!(matches!((&a[..], &b[..]), ([a], [b]) if a.text != b.text));
+    }
 
     let (a, b) = demo(0);
     let in_two_groups = |corpus: &Corpus, side: &str| -> Corpus {

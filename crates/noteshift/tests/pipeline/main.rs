@@ -1,6 +1,9 @@
 //! The main job, from end to end.
 
 mod explainer;
+mod false_alarms;
+#[cfg(feature = "llm")]
+mod in_tokio;
 mod inputs;
 mod layering;
 mod real_data;

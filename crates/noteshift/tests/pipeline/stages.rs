@@ -1,8 +1,8 @@
 use noteshift::ndarray::Array2;
 use noteshift::synth::{Ward, demo};
 use noteshift::{
-    Candidate, Detection, Detector, Embeddings, Encoder, EncoderInfo, Error, Finder, FindingKind, Pipeline, Pool,
-    Progress, Property, Quote, Reading, Result, Side, Span, Texts, Verdict,
+    Candidate, Column, Detection, Detector, Embeddings, Encoder, EncoderInfo, Error, Finder, FindingKind, Pipeline,
+    Pool, Progress, Property, Quote, Reading, Result, Side, Span, Texts, Unit, Verdict,
 };
 
 use crate::corpus;
@@ -48,7 +48,7 @@ fn a_callers_detector_decides_the_verdict_and_so_what_is_confirmed() {
     let shift = explain(0.5).unwrap();
     assert_eq!((shift.verdict, &*shift.explanation), (Verdict::NoShiftFound, "No shift was found."));
     assert!(!shift.findings.is_empty() && shift.findings.iter().all(|finding| !finding.confirmed));
-    assert!(explain(f64::NAN).is_err());
+    assert!(matches!(explain(f64::NAN), Err(Error::Contract { stage: "detector", .. })));
 }
 
 struct EvenLength;
@@ -87,6 +87,57 @@ fn a_callers_finder_joins_the_verdict_and_the_findings() {
     let (even, odd): (Vec<&str>, Vec<&str>) = notes.texts().iter().partition(|text| text.len().is_multiple_of(2));
     let shift = Pipeline::builder().finder(EvenLength).build().unwrap().explain(&corpus(even), &corpus(odd)).unwrap();
     assert!(shift.findings[0].confirmed && &*shift.findings[0].label == "an even length");
+}
+
+/// Counts letters, though it leaves its unit a share.
+struct Letters(Column);
+
+impl Property for Letters {
+    fn kind(&self) -> FindingKind {
+        FindingKind::Other
+    }
+
+    fn label(&self) -> Quote {
+        "letters".into()
+    }
+
+    fn definition(&self) -> Quote {
+        self.label()
+    }
+
+    fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
+        let count = texts.rows()[row].len();
+        Reading::new(Some(count as f64), count as f32, vec![Span::new(0, count)])
+    }
+}
+
+impl Finder for Letters {
+    fn name(&self) -> &str {
+        "letters"
+    }
+
+    fn propose(&self, texts: &Texts<'_>, _: &Embeddings) -> Result<Vec<Candidate>> {
+        let property = Self(Column::default());
+        let is_given = !self.0.rows().is_empty();
+        Ok(vec![if is_given {
+            Candidate::from_strengths(property, self.0.clone())
+        } else {
+            Candidate::new(property, texts)
+        }])
+    }
+}
+
+#[test]
+fn a_careless_finder_gives_a_mean_or_an_error_and_no_panic() {
+    let [a, b] = [10, 50].map(|shortest| corpus((shortest..shortest + 20).map(|length| "x".repeat(length))));
+    let explain = |strengths| {
+        Pipeline::builder().without_built_in_finders().finder(Letters(strengths)).build().unwrap().explain(&a, &b)
+    };
+    let finding = &explain(Column::default()).unwrap().findings[0];
+    assert_eq!((finding.unit, finding.value_a, finding.value_b), (Unit::Mean, 19.5, 59.5));
+    for strengths in [Column::ones(vec![3, 1]), Column::ones(vec![40]), Column::from_dense([f32::NAN])] {
+        assert!(matches!(explain(strengths), Err(Error::Contract { stage: "finder", .. })));
+    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn every_unambiguous_pair_is_found_and_no_decoy() {
             truth.decoys.iter().all(|decoy| !planted.contains(&MatchedPair::new(decoy.hadm_id_iii, decoy.hadm_id_iv)))
         );
         assert!(truth.pairs.iter().all(|pair| matches.maybe_in_iii().contains(&pair.hadm_id_iv)));
-        assert_eq!(linkage.json()["iii"]["in_carevue"], truth.carevue.admissions);
+        assert_eq!(crate::parsed(&linkage.json())["iii"]["in_carevue"], truth.carevue.admissions);
         assert!(linkage.overlap().only_first > 0, "EPY alone has false positives");
     }
 }

@@ -23,3 +23,7 @@ fn databases(hospital: &Path) -> Databases {
     Databases::new(hospital.join(Hospital::III), hospital.join(Hospital::IV))
         .with_carevue(hospital.join(Hospital::CAREVUE))
 }
+
+fn parsed(json: &str) -> serde_json::Value {
+    serde_json::from_str(json).unwrap()
+}

@@ -13,7 +13,7 @@ fn the_demos_share_no_admission() {
     let demos = Databases::new(data.join("mimic-iii-demo-1.4"), data.join("mimic-iv-demo-2.2"));
     let dataset = demos.without_notes().split(&Silent).unwrap();
     assert_eq!(dataset.linkage().matches(), &Matches::default());
-    assert_eq!(dataset.linkage().json()["synthetic"], false);
+    assert_eq!(crate::parsed(&dataset.linkage().json())["synthetic"], false);
     let sizes = [Split::IvHosp, Split::IvIcuNotIii, Split::IvIiiTest].map(|split| dataset.splits().ids(split).len());
     assert_eq!(sizes, [147, 128, 0]);
 }

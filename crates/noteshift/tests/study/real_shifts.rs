@@ -34,7 +34,7 @@ fn the_planted_changes_are_found() {
     assert!(depression.distances.iter().all(|distance| distance.mmd_biased > distance.mmd_unbiased));
     assert_eq!((depression.shift.verdict, depression.shift.representatives.a.len()), (Verdict::Shifted, 10));
     assert_eq!(shifts.page().charts().count(), 3);
-    assert_eq!(shifts.json()["depression"]["shift"]["verdict"], "shifted");
+    assert_eq!(crate::parsed(&shifts.json())["depression"]["shift"]["verdict"], "shifted");
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn every_summary_gives_an_admission_note_with_nothing_from_the_discharge() {
         ["Walking the halls", "Pupils fixed", "BLOOD", "hospital day", "ISSUES", "Expired", "Dear ", "Activity Status"];
     let (folder, truth) = hospital(1000, 3000, 0);
     let dataset = databases(folder.path()).split(&Silent).unwrap();
-    assert_eq!(dataset.json()["notes"]["iv"]["admission_notes"], truth.iv.summaries);
+    assert_eq!(crate::parsed(&dataset.json())["notes"]["iv"]["admission_notes"], truth.iv.summaries);
     for &split in Split::ALL {
         for (_, note) in dataset.notes(split).unwrap() {
             let note = note.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -35,6 +35,5 @@ fn field(cell: &Cell, ending: &str) -> String {
 }
 
 fn text(text: &str) -> String {
-    let text = plain::line(text);
-    if text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { format!("'{text}") } else { text }
+    noteshift_core::spreadsheet_text(&plain::line(text)).into_owned()
 }

@@ -45,8 +45,11 @@ fn csv_has_whole_numbers_and_a_column_for_each() {
 
 #[test]
 fn csv_text_cannot_be_a_formula() {
-    let rows = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "a\n=1"].map(|text| [Cell::from(text)]);
-    assert_eq!(Table::new("", ["=name"]).with_rows(rows).csv(), "'=name\n'=1+1\n'+1\n'-1\n'@SUM(A1)\n'=1\na =1\n");
+    let rows = ["=1+1", "+A1", "-1+1", "-1", "＝1", "@SUM(A1)", "\t=1", "a\n=1"].map(|text| [Cell::from(text)]);
+    assert_eq!(
+        Table::new("", ["=name"]).with_rows(rows).csv(),
+        "'=name\n'=1+1\n'+A1\n'-1+1\n-1\n'＝1\n'@SUM(A1)\n'=1\na =1\n"
+    );
 }
 
 #[test]

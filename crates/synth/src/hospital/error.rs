@@ -3,8 +3,6 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::truth::SCHEMA;
-
 /// Why a synthetic hospital could not be written, or its truth read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -35,13 +33,15 @@ pub enum Error {
         cause: io::Error,
     },
     /// The truth file comes from a later release.
-    #[error("{} has schema {schema}, and this release reads up to {SCHEMA}", path.display())]
+    #[error("{} has format version {found}, and this noteshift reads up to version {supported}", path.display())]
     #[non_exhaustive]
-    Newer {
+    NewerVersion {
         /// The file.
         path: PathBuf,
         /// Its version.
-        schema: u32,
+        found: u64,
+        /// The newest that can be read.
+        supported: u64,
     },
 }
 

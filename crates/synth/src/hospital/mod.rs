@@ -20,6 +20,8 @@ use record::Database;
 use tables::{Folder, MimicIii, MimicIv};
 pub use truth::{Contents, Decoy, DecoyKind, Pair, Truth};
 
+const DRAFT_PREFIX: &str = ".noteshift-draft-";
+
 /// Writes MIMIC-III and MIMIC-IV for one imaginary hospital, with notes, GEM tables and the [`Truth`].
 ///
 /// The tables depend only on the seed and the two sizes. They are written as they are made, so memory stays small.
@@ -122,20 +124,17 @@ impl Hospital {
         Self { carevue, ..self }
     }
 
-    /// Whether a database's folder, or one of its modules, was written by a hospital. Results from it should say so.
-    pub fn wrote(folder: impl AsRef<Path>) -> bool {
-        [".", ".."].iter().any(|place| folder.as_ref().join(place).join(tables::NOTICE_FILE).is_file())
-    }
-
     /// Writes the hospital to a folder that is new or empty. Nothing appears under its own name until all is written.
     pub fn write(&self, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Truth, Error> {
         let folder = folder.as_ref();
-        if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        // A draft is what a run that was killed left behind.
+        let is_draft = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
+        if folder.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !is_draft(&entry))) {
             return Err(Error::NotEmpty { folder: folder.to_owned() });
         }
         let write = || {
             fs::create_dir_all(folder)?;
-            let draft = tempfile::Builder::new().prefix(".noteshift-draft-").tempdir_in(folder)?;
+            let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder)?;
             let truth = self.fill(draft.path(), progress)?;
             // The truth comes last, so a folder that has it is whole.
             for name in [Self::III, Self::CAREVUE, Self::IV, Self::GEMS, Self::TRUTH] {

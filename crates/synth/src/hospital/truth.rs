@@ -118,7 +118,9 @@ impl Truth {
         let unreadable = |cause| Error::Read { path: path.clone(), cause };
         let bytes = fs::read(&path).map_err(unreadable)?;
         match serde_json::from_slice(&bytes).map_err(|cause| unreadable(cause.into()))? {
-            Stamp { schema } if schema > SCHEMA => Err(Error::Newer { path, schema }),
+            Stamp { schema } if schema > SCHEMA => {
+                Err(Error::NewerVersion { path, found: schema.into(), supported: SCHEMA.into() })
+            }
             Stamp { .. } => serde_json::from_slice(&bytes).map_err(|cause| unreadable(cause.into())),
         }
     }

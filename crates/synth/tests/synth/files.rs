@@ -68,7 +68,7 @@ fn an_old_truth_file_opens_and_a_newer_is_refused() {
     assert_eq!((truth.pairs[0].hadm_id_iii, truth.decoys[0].kind), (319_661, DecoyKind::TwinInIv));
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(Hospital::TRUTH), r#"{"schema": 2}"#).unwrap();
-    assert!(matches!(Truth::read(folder.path()), Err(Error::Newer { schema: 2, .. })));
+    assert!(matches!(Truth::read(folder.path()), Err(Error::NewerVersion { found: 2, .. })));
 }
 
 /// Every code in the hospital's dictionaries.

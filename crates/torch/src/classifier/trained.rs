@@ -32,7 +32,7 @@ impl TrainedClassifier {
         let folder = folder.as_ref();
         let head = if card.kind() == Head::Proto.name() { Head::Proto } else { Head::Finetune };
         card.check(head.name(), FILES_VERSION)?;
-        let damaged = |problem: &str| OutcomeError::Damaged { path: folder.to_owned(), problem: problem.to_owned() };
+        let damaged = |problem: &str| OutcomeError::damaged(folder, problem);
         // Anything but a folder would be looked for on the hub.
         if !folder.is_dir() {
             return Err(damaged("is missing").into());
@@ -93,10 +93,7 @@ impl Predictor for TrainedClassifier {
 
     /// The folder is also a Hugging Face model, which [`Bert`] can load as an encoder.
     fn write_files(&self, folder: &Path) -> Result<()> {
-        let write = |name: &str, bytes: &[u8]| {
-            let path = folder.join(name);
-            std::fs::write(&path, bytes).map_err(|error| Error::file(&path, error))
-        };
+        let write = |name: &str, bytes: &[u8]| noteshift_io::write_atomic(folder.join(name), bytes);
         write("config.json", self.network.config.to_json().as_bytes())?;
         write("tokenizer.json", self.network.tokenizer.to_json()?.as_bytes())?;
         write("model.safetensors", &self.network.weights.to_bytes(("format", "pt".to_owned()))?)?;

@@ -68,7 +68,7 @@ impl StateFile {
             && version > VERSION
         {
             let format = format!("training checkpoint {}", self.path.display());
-            return Err(OutcomeError::NewerVersion { format, found: version, newest: VERSION }.into());
+            return Err(OutcomeError::newer_version(format, version, VERSION).into());
         }
         let problem = match (serde_json::from_str::<Header>(&json), Tensors::from_bytes(&bytes)) {
             (Ok(header), _) if header.run != self.run => "is from other notes, labels or settings",

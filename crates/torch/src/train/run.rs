@@ -131,14 +131,14 @@ impl Run<'_> {
         if loss.is_finite() && state.optimizer.step(gradients, rows.len(), self.recipe, step, self.steps())? {
             return Ok(());
         }
-        Err(OutcomeError::NonFiniteLoss { step: step as u64 }.into())
+        Err(OutcomeError::non_finite_loss(step as u64).into())
     }
 
     fn validate(&self, state: &mut State) -> noteshift_core::Result<()> {
         let State { position, optimizer, best } = state;
         let score = self.objective.validate(&self.network.with(&optimizer.weights)?, self.inputs)?;
         if !score.is_finite() {
-            return Err(OutcomeError::NonFiniteLoss { step: position.step as u64 }.into());
+            return Err(OutcomeError::non_finite_loss(position.step as u64).into());
         }
         let best_score = if position.best_step == 0 { f64::NEG_INFINITY } else { f64::from_bits(position.best_score) };
         position.stale = if score > best_score { 0 } else { position.stale + 1 };

@@ -8,6 +8,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::{env, fs, thread};
 
+use noteshift_core::Encoder;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -52,7 +53,12 @@ impl Hub {
     fn start() -> Option<Self> {
         if let Ok(model) = env::var(CHILD_MODEL) {
             match in_f32(model).build() {
-                Ok(bert) => eprint!("{} vectors match", assert_matches(&bert, "sentence, cls").len()),
+                Ok(bert) => {
+                    let heard = Heard::default();
+                    bert.encode(&["fever"], &heard).unwrap();
+                    let warnings = heard.0.into_inner().unwrap().warnings.concat();
+                    eprint!("{warnings}{} vectors match", assert_matches(&bert, "sentence, cls").len());
+                }
                 Err(error) => eprint!("{error}"),
             }
             return None;
@@ -117,6 +123,20 @@ fn a_model_downloads_in_silence_and_then_needs_no_request() {
     assert_eq!(hub.build(NAME, None), (success(), 1 + FILES.len()));
     assert!(hub.home.path().join("hub/models--clinic--tiny/snapshots").join(COMMIT).join("config.json").is_file());
     assert_eq!(hub.build(NAME, None), (success(), 0));
+}
+
+#[test]
+fn a_damaged_file_in_the_cache_is_downloaded_again_with_a_warning() {
+    let Some(hub) = Hub::start() else { return };
+    hub.build(NAME, None);
+    for file in ["model.safetensors", "config.json", "tokenizer.json"] {
+        let path = hub.home.path().join("hub/models--clinic--tiny/snapshots").join(COMMIT).join(file);
+        fs::write(&path, &fs::read(&path).unwrap()[..100]).unwrap();
+        assert!(hub.build(NAME, Some((file, Fault::HangUp))).0.starts_with("cannot use"));
+        let (said, requests) = hub.build(NAME, None);
+        assert!(said.contains(&format!("{file} was damaged")) && said.ends_with(&success()), "{said}");
+        assert_eq!(requests, 1);
+    }
 }
 
 #[test]

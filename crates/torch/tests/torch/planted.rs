@@ -15,7 +15,7 @@ pub(crate) fn notes(kind: TaskKind, count: usize, seed: u64) -> Labelled {
     let names = match kind {
         TaskKind::Binary => &["fever"][..],
         TaskKind::MultiLabel => &["fever", "cough"],
-        TaskKind::MultiClass => &["fever", "cough", "well"],
+        _ => &["fever", "cough", "well"],
     };
     let note = |row: usize| {
         let labels: Vec<usize> = match kind {

@@ -68,7 +68,7 @@ fn damage_is_named() {
     fs::remove_dir_all(emptied.path("files")).unwrap();
     assert!(matches!(load(&emptied).unwrap_err().downcast_ref(), Some(OutcomeError::Damaged { .. })));
     let newer = load(saved().set("card.json", "kind_version", 2)).unwrap_err();
-    assert!(matches!(newer.downcast_ref(), Some(OutcomeError::NewerVersion { found: 2, newest: 1, .. })));
+    assert!(matches!(newer.downcast_ref(), Some(OutcomeError::NewerVersion { found: 2, supported: 1, .. })));
     let other = load(saved().set("card.json", "kind", "probe")).unwrap_err();
     assert!(matches!(other.downcast_ref(), Some(OutcomeError::OtherKind { .. })));
 }

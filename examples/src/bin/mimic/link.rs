@@ -82,7 +82,7 @@ impl Flags {
             pairs.len(),
             self.out.display()
         ));
-        print(if self.databases.json { format!("{:#}", linkage.json()) } else { linkage.page().terminal() })
+        print(if self.databases.json { linkage.json() } else { linkage.page().terminal() })
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use noteshift::gem::Gem;
+use noteshift::io::{write_atomic, write_together};
 use noteshift::mimic::{Error, Split};
 use noteshift::study::{Databases, Dataset};
 use noteshift_examples::{Bars, Outcome, print, tell};
@@ -50,19 +51,27 @@ impl Flags {
         if let Some(folder) = &self.out {
             self.write(&dataset, folder, tables, &bars)?;
         }
-        print(if self.databases.json { format!("{:#}", dataset.json()) } else { dataset.page().terminal() })
+        print(if self.databases.json { dataset.json() } else { dataset.page().terminal() })
     }
 
     fn write(&self, dataset: &Dataset, folder: &Path, tables: Option<Vec<Gem>>, bars: &Bars) -> Outcome {
         let mapper = tables.map(|tables| self.labels.mapper(tables, dataset.training_codes())).transpose()?;
         let export = self.labels.export(dataset.linkage().iii(), mapper.as_ref(), bars)?.with_capped_ages(true);
-        for &split in Split::ALL {
+        // Splits of two runs side by side would share patients.
+        let mut written = Vec::new();
+        write_together(folder, |draft| -> Outcome {
+            for &split in Split::ALL {
+                let path = file_of(draft, split);
+                written.push(if self.no_notes {
+                    export.write_admissions(&path, dataset.admissions(split))?
+                } else {
+                    export.write_notes(&path, dataset.notes(split)?)?
+                });
+            }
+            Ok(write_atomic(draft.join("splits.json"), (dataset.json() + "\n").as_bytes())?)
+        })?;
+        for (&split, done) in Split::ALL.iter().zip(written) {
             let path = file_of(folder, split);
-            let done = if self.no_notes {
-                export.write_admissions(&path, dataset.admissions(split))?
-            } else {
-                export.write_notes(&path, dataset.notes(split)?)?
-            };
             tell(format_args!("Wrote {} rows to {}.{}", done.rows, path.display(), self.labels.remarks(&done)));
         }
         Ok(())

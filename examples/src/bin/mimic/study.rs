@@ -52,7 +52,7 @@ impl Flags {
         }
         let pipeline = pipeline.encoder(self.encoder.encoder()?).progress(bars).build()?;
         let shifts = RealShifts::study(&summaries, self.cohort_size, &pipeline)?;
-        print(if self.json { format!("{:#}", shifts.json()) } else { shifts.page().terminal() })?;
+        print(if self.json { shifts.json() } else { shifts.page().terminal() })?;
         if let Some(html) = &self.html {
             noteshift::io::write_atomic(html, shifts.page().html().as_bytes())?;
         }

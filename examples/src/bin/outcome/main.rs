@@ -22,7 +22,7 @@ enum Command {
     /// Train a model on a file of labelled notes, and save it
     Train(Box<train::Flags>),
     /// Give each note of a file a probability for each label
-    Predict(predict::Flags),
+    Predict(Box<predict::Flags>),
     /// Score a saved model on labelled files, and tell why it does worse on some
     Score(Box<score::Flags>),
     /// Train on some notes, score on others, and tell why the model does worse there

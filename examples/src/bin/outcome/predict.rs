@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use noteshift::Note;
 use noteshift::eval::outcome::SavedModel;
 use noteshift::ndarray::ArrayView1;
-use noteshift::report::{Cell, Table};
+use noteshift::report::{Cell, Table, printable_json};
 use noteshift::torch::{Device, Prototype, TrainedClassifier};
 use noteshift_examples::{Bars, InputFlags, Outcome, check_output, print, tell};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 use crate::saved::LoadFlags;
 
@@ -51,7 +51,12 @@ pub(crate) fn run(flags: &Flags) -> Outcome {
     let (labels, scores) = (saved.card().task().labels(), predictions.view());
     let rows = || corpus.notes().iter().zip(scores.outer_iter());
     if let Some(out) = &flags.out {
-        noteshift::io::write_atomic(out, every_label(labels, rows()).csv().as_bytes())?;
+        noteshift::io::write_csv(out, |file| {
+            file.row(["id"].into_iter().chain(labels.iter().map(String::as_str)))?;
+            rows().try_for_each(|(note, row)| {
+                file.row([note.id().to_owned()].into_iter().chain(row.iter().map(f32::to_string)))
+            })
+        })?;
     }
     if flags.json {
         let entry = |(note, row): (&Note, ArrayView1<'_, f32>)| {
@@ -59,7 +64,7 @@ pub(crate) fn run(flags: &Flags) -> Outcome {
                 labels.iter().cloned().zip(row.iter().map(|&score| shortest(score).into())).collect();
             json!({"id": note.id(), "scores": scores})
         };
-        print(Value::from_iter(rows().map(entry)))
+        print(printable_json(&rows().map(entry).collect()))
     } else if flags.out.is_some() {
         Ok(())
     } else {
@@ -113,7 +118,7 @@ pub(crate) fn prototypes(flags: &PrototypeFlags) -> Outcome {
     }
     let model = TrainedClassifier::load(saved.card(), saved.files(), Device::Cpu)?;
     if flags.json {
-        return print(serde_json::to_string_pretty(model.prototypes())?);
+        return print(printable_json(&json!({"schema": 1, "prototypes": model.prototypes()})));
     }
     let row = |prototype: &Prototype| {
         let words: Vec<&str> = prototype.words.iter().map(|word| word.word.as_str()).collect();

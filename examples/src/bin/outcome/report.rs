@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use noteshift::Pipeline;
 use noteshift::drift::{Drift, DriftReport};
 use noteshift::eval::outcome::{Bootstrap, Threshold};
-use noteshift::io::write_atomic;
+use noteshift::io::{write_atomic, write_together};
 use noteshift_examples::{Bars, Outcome, check_output, print, tell};
 
 #[derive(clap::Args)]
@@ -51,9 +51,10 @@ impl ReportFlags {
         print(if self.json { report.json() } else { page.terminal() })?;
         let Some(folder) = &self.out else { return Ok(()) };
         let files = [("drift.json", report.json() + "\n"), ("drift.html", page.html()), ("drift.md", page.markdown())];
-        for (name, content) in files.into_iter().chain(page.charts().map(|(name, chart)| (name, chart.svg()))) {
-            write_atomic(folder.join(name), content.as_bytes())?;
-        }
+        let mut files = files.into_iter().chain(page.charts().map(|(name, chart)| (name, chart.svg())));
+        write_together(folder, |draft| {
+            files.try_for_each(|(name, text)| write_atomic(draft.join(name), text.as_bytes()))
+        })?;
         tell(format_args!("Wrote drift.json, drift.html and drift.md in {}", folder.display()));
         Ok(())
     }

@@ -61,7 +61,7 @@ impl Evaluation {
     /// Compares with an evaluation of the same task under the same [`Bootstrap`](crate::outcome::Bootstrap).
     pub fn change_from(&self, reference: &Self) -> Result<MetricChange> {
         if self.task != reference.task {
-            return Err(OutcomeError::OtherTask { task: self.task.name().to_owned() }.into());
+            return Err(OutcomeError::other_task(&self.task).into());
         }
         if self.bootstrap != reference.bootstrap {
             return Err(Error::setting("bootstrap", "must be the same for evaluations that are compared"));

@@ -108,7 +108,7 @@ fn check_same(trained: &EncoderInfo, given: &EncoderInfo) -> Result<()> {
         Some(name) => (name.clone(), value(&old, name), value(&new, name)),
         None => return Ok(()),
     };
-    Err(OutcomeError::OtherEncoder { setting, trained, given }.into())
+    Err(OutcomeError::other_encoder(setting, trained, given).into())
 }
 
 impl Predictor for TrainedProbe {

@@ -88,7 +88,7 @@ impl Attribution {
     ) -> Result<Self> {
         let (sides, task) = ([reference, new], reference.truth.task());
         if task != new.truth.task() {
-            return Err(OutcomeError::OtherTask { task: task.name().to_owned() }.into());
+            return Err(OutcomeError::other_task(task).into());
         }
         let labels = problems::usable_labels(sides);
         if labels.is_empty() {

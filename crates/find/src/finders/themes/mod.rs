@@ -5,10 +5,13 @@ mod substitutes;
 mod theme;
 
 use std::cmp::Reverse;
+use std::hash::Hasher;
+use std::sync::{Mutex, PoisonError};
 
 use noteshift_core::{Candidate, Embeddings, Finder, Result, Texts};
 use noteshift_text::Key;
 use rayon::prelude::*;
+use rustc_hash::FxHasher;
 
 use self::theme::Theme;
 use super::templates::repeated;
@@ -48,9 +51,19 @@ impl Finder for Themes {
     }
 
     fn propose(&self, texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>> {
-        struct Proposed(std::result::Result<Vec<Candidate>, String>);
-        let proposed = texts.shared(|| Proposed(propose(texts, embeddings).map_err(|error| error.to_string())));
-        proposed.0.clone().map_err(noteshift_core::Error::stage)
+        /// The latest themes, with a digest of the embeddings that they came from.
+        #[derive(Default)]
+        struct Latest(Mutex<Option<(u64, Vec<Candidate>)>>);
+        let shared = texts.shared(Latest::default);
+        let latest = || shared.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut hasher = FxHasher::default();
+        embeddings.view().iter().for_each(|number| hasher.write_u32(number.to_bits()));
+        if let Some((_, themes)) = latest().as_ref().filter(|(digest, _)| *digest == hasher.finish()) {
+            return Ok(themes.clone());
+        }
+        let themes = propose(texts, embeddings)?;
+        *latest() = Some((hasher.finish(), themes.clone()));
+        Ok(themes)
     }
 }
 

@@ -28,19 +28,21 @@ impl RealShifts {
     }
 
     /// The same as JSON. Its `shift` is what `explain` gives, passages of notes included.
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> String {
         let depression = self.depression.as_ref().map(|study| {
             let shift: Option<Value> = serde_json::from_str(&noteshift_report::json(&study.shift)).ok();
             json!({"cohorts": study.cohorts, "distances": study.distances, "shift": shift})
         });
-        json!({
-            "schema": 1,
-            "synthetic": self.is_synthetic,
-            "years": self.years,
-            "headings": self.headings,
-            "without_course": self.without_course,
-            "depression": depression,
-        })
+        noteshift_report::versioned_json(
+            1,
+            &json!({
+                "synthetic": self.is_synthetic,
+                "years": self.years,
+                "headings": self.headings,
+                "without_course": self.without_course,
+                "depression": depression,
+            }),
+        )
     }
 
     fn year_table(&self) -> Table {

@@ -12,7 +12,7 @@ pub(super) use iii::MimicIii;
 pub(super) use iv::MimicIv;
 use jiff::civil::DateTime;
 use noteshift_core::{CodeKind, IcdVersion};
-pub(super) use sheet::{Folder, NOTICE_FILE};
+pub(super) use sheet::Folder;
 
 use super::Contents;
 use super::catalog::CATALOG;

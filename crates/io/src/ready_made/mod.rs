@@ -1,5 +1,7 @@
 //! Embeddings that were made elsewhere.
 
+mod error;
+
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -8,7 +10,7 @@ use std::path::{Path, PathBuf};
 use ndarray::Array2;
 use noteshift_core::{Corpus, Embeddings, Encoder, EncoderInfo, Progress, Result, Side};
 
-use crate::Error;
+pub use self::error::ReadyMadeError;
 use crate::read::vectors::{self, VectorFile};
 
 /// Two vectors of one text that are further apart than this share of their length differ by more than rounding.
@@ -53,10 +55,14 @@ impl ReadyMade {
         let path = path.as_ref();
         let mut waiting = rows_by_id(side, corpus)?;
         let mut found = vec![false; corpus.len()];
-        for path in vectors::files(path)? {
+        let files = vectors::files(path)?;
+        if files.is_empty() {
+            return Err(ReadyMadeError::NoParquetFiles { path: path.into() }.into());
+        }
+        for path in files {
             self.open(&path)?.read(&self.column.clone(), true, |id, vector| {
                 let Some((row, copies_left)) = waiting.get_mut(id) else { return Ok(()) };
-                let repeated = || Error::RepeatedEmbedding { path: path.clone(), side, row: *row + 1 };
+                let repeated = || ReadyMadeError::RepeatedEmbedding { path: path.clone(), side, row: *row + 1 };
                 *copies_left = copies_left.checked_sub(1).ok_or_else(repeated)?;
                 found[*row] |= self.add(side, corpus, *row, &path, vector)?;
                 Ok(())
@@ -80,7 +86,7 @@ impl ReadyMade {
         Ok(self)
     }
 
-    fn open<'a>(&mut self, path: &'a Path) -> Result<VectorFile<'a>, Error> {
+    fn open<'a>(&mut self, path: &'a Path) -> Result<VectorFile<'a>> {
         let file = VectorFile::open(path)?;
         self.truncated = self.truncated.saturating_add(file.number("truncated").unwrap_or(0));
         match (file.encoder(), &self.made_by) {
@@ -89,7 +95,9 @@ impl ReadyMade {
             (Some(encoder), Some((_, expected))) if encoder == *expected => {}
             (Some(encoder), Some((first, expected))) => {
                 let difference = difference(expected, &encoder);
-                return Err(Error::MixedEncoders { first: first.clone(), path: path.into(), difference });
+                return Err(
+                    ReadyMadeError::MixedEncoders { first: first.clone(), path: path.into(), difference }.into()
+                );
             }
         }
         Ok(file)
@@ -107,7 +115,9 @@ impl ReadyMade {
             self.width = vector.len();
         } else if vector.len() != self.width {
             let (expected, found) = (self.width, vector.len());
-            return Err(Error::EmbeddingWidth { path: path.into(), side, row: row + 1, expected, found }.into());
+            return Err(
+                ReadyMadeError::EmbeddingWidth { path: path.into(), side, row: row + 1, expected, found }.into()
+            );
         }
         match self.starts.entry(blake3::hash(note.text().as_bytes())) {
             Entry::Occupied(start) => self.conflicts += usize::from(differ(vector, &self.numbers[*start.get()..])),
@@ -143,7 +153,7 @@ impl Encoder for ReadyMade {
             match self.starts.get(&blake3::hash(text.as_bytes())) {
                 Some(&start) => numbers.extend(&self.numbers[start..start + width]),
                 None if text.trim().is_empty() => numbers.resize(numbers.len() + width, 0.0),
-                None => return Err(Error::UnknownText { row: row + 1 }.into()),
+                None => return Err(ReadyMadeError::UnknownText { row: row + 1 }.into()),
             }
         }
         Embeddings::new(Array2::from_shape_vec((texts.len(), width), numbers).map_err(noteshift_core::Error::stage)?)
@@ -157,23 +167,23 @@ impl fmt::Debug for ReadyMade {
 }
 
 /// For each id, its first row and how many rows have it.
-fn rows_by_id(side: Side, corpus: &Corpus) -> Result<HashMap<&str, (usize, usize)>, Error> {
+fn rows_by_id(side: Side, corpus: &Corpus) -> Result<HashMap<&str, (usize, usize)>, ReadyMadeError> {
     let mut rows = HashMap::new();
     for (row, note) in corpus.notes().iter().enumerate() {
         let (first, copies) = rows.entry(note.id()).or_insert((row, 0));
         *copies += 1;
         if corpus.notes()[*first].text() != note.text() {
-            return Err(Error::RepeatedId { side, first_row: *first + 1, row: row + 1 });
+            return Err(ReadyMadeError::RepeatedId { side, first_row: *first + 1, row: row + 1 });
         }
     }
     Ok(rows)
 }
 
-fn check_found(side: Side, corpus: &Corpus, path: &Path, found: impl Fn(usize) -> bool) -> Result<(), Error> {
+fn check_found(side: Side, corpus: &Corpus, path: &Path, found: impl Fn(usize) -> bool) -> Result<(), ReadyMadeError> {
     let mut missing = (0..corpus.len()).filter(|&row| !corpus.notes()[row].is_blank() && !found(row));
     match missing.next() {
         Some(row) => {
-            Err(Error::MissingEmbeddings { path: path.into(), side, count: 1 + missing.count(), row: row + 1 })
+            Err(ReadyMadeError::MissingEmbeddings { path: path.into(), side, count: 1 + missing.count(), row: row + 1 })
         }
         None => Ok(()),
     }
