@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::columns::{self, alike};
 use super::header::{self, Header};
-use super::records::{Dialect, Record, Records};
+use super::records::{Record, Records};
 use super::{Reader, Source, limits};
 use crate::{Error, Place};
 
@@ -47,7 +47,7 @@ impl<const N: usize> CsvReader<N> {
         mut visit: impl FnMut(Place, [&str; N]) -> Result<(), E>,
     ) -> Result<bool, E> {
         let source = Source { path: &self.path, reader: &self.reader };
-        let mut records = Records::open(source, Dialect { separator: self.header.separator, quoting: true })?;
+        let mut records = Records::open(source, self.header.dialect)?;
         records.skip_lines(self.header.record.last_line)?;
         let (mut record, mut number) = (Record::default(), 1);
         while let Some(place) = records.read_row(&mut record, &self.header.record, number)? {

@@ -8,14 +8,14 @@ use crate::{Error, Place};
 
 pub(super) fn read(source: Source<'_>, usual_separator: u8, sink: Sink<'_>) -> Result<(), Error> {
     let header = header::find(source, usual_separator)?;
-    let quoting = header.separator != b'\t' || header.record.quoted || tabs_are_quoted(source, &header)?;
-    let mut records = Records::open(source, Dialect { separator: header.separator, quoting })?;
+    let quoting = header.dialect.separator != b'\t' || header.record.quoted || tabs_are_quoted(source, &header)?;
+    let mut records = Records::open(source, Dialect { quoting, ..header.dialect })?;
     read_table(source, &header, &mut records, sink).map(drop)
 }
 
 /// Some programs quote tab-separated fields and others write quote marks as text, so the whole file decides.
 fn tabs_are_quoted(source: Source<'_>, header: &Header) -> Result<bool, Error> {
-    let open = |quoting| Records::open(source, Dialect { separator: header.separator, quoting });
+    let open = |quoting| Records::open(source, Dialect { quoting, ..header.dialect });
     let mut records = open(true)?;
     let quoted = read_table(source, header, &mut records, &mut |_| Ok(()));
     let quotes = records.quotes;

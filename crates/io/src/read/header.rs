@@ -10,9 +10,10 @@ const SEPARATORS: [u8; 4] = *b",\t;|";
 const TITLE_ROWS: usize = 20;
 /// No title is this long, so the search ends at such a row and does not hold many of them.
 const TITLE_BYTES: usize = 1 << 20;
+const PADDED_ROWS: usize = 200;
 
 pub(super) struct Header {
-    pub(super) separator: u8,
+    pub(super) dialect: Dialect,
     pub(super) record: Record,
 }
 
@@ -22,13 +23,15 @@ pub(super) fn find(source: Source<'_>, usual: u8) -> Result<Header, Error> {
     let mut fault = None;
     for separator in [usual].into_iter().chain(SEPARATORS.into_iter().filter(|&other| other != usual)) {
         let mut rows: Vec<Record> = Vec::new();
-        let mut records = Records::open(source, Dialect { separator, quoting: true })?;
+        let dialect = Dialect { separator, quoting: true, padded: false };
+        let mut records = Records::open(source, dialect)?;
         let mut record = Record::default();
         while rows.len() <= TITLE_ROWS && rows.last().is_none_or(could_be_title) {
             match records.read(&mut record, None) {
                 Ok(true) if record.is_blank() => {}
                 Ok(true) if is_header(source, &record, &rows) && (record.len() > 1 || separator == usual) => {
-                    return Ok(Header { separator, record });
+                    let header = Header { dialect, record };
+                    return Ok(as_padded(source, &header).unwrap_or(header));
                 }
                 Ok(true) => rows.push(record.clone()),
                 Ok(false) => break,
@@ -46,6 +49,20 @@ pub(super) fn find(source: Source<'_>, usual: u8) -> Result<Header, Error> {
         return Err(fault.unwrap_or_else(|| Error::Empty { path: source.path.into() }));
     }
     Err(missing_column(source, &readings))
+}
+
+/// The header read again, if it and the first rows have a space after every separator. Spaces in the header alone say
+/// nothing about the notes.
+fn as_padded(source: Source<'_>, header: &Header) -> Option<Header> {
+    if header.record.len() == 1 || !header.record.fields().skip(1).all(|name| name.starts_with(' ')) {
+        return None;
+    }
+    let dialect = Dialect { padded: true, ..header.dialect };
+    let mut records = Records::open(source, dialect).ok()?;
+    let [mut record, mut row] = [Record::default(), Record::default()];
+    records.skip_lines(header.record.first_line - 1).and_then(|()| records.read(&mut record, None)).ok()?;
+    (0..PADDED_ROWS).take_while(|_| records.read(&mut row, None).unwrap_or(false)).for_each(drop);
+    (!records.lacked_padding).then_some(Header { dialect, record })
 }
 
 fn is_header(source: Source<'_>, row: &Record, above: &[Record]) -> bool {

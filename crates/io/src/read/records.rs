@@ -15,6 +15,8 @@ pub(super) struct Dialect {
     pub(super) separator: u8,
     /// Whether a quote mark at the start of a field opens a quote, rather than being text.
     pub(super) quoting: bool,
+    /// Whether a space after a separator belongs to it, as in `id, text`.
+    pub(super) padded: bool,
 }
 
 #[derive(Clone, Default)]
@@ -62,11 +64,19 @@ pub(super) struct Records<'a> {
     lines: Lines<'a>,
     dialect: Dialect,
     pub(super) quotes: QuoteUse,
+    /// Whether a value has come straight after a separator, with no space or quote mark.
+    pub(super) lacked_padding: bool,
 }
 
 impl<'a> Records<'a> {
     pub(super) fn open(source: Source<'a>, dialect: Dialect) -> Result<Self, Error> {
-        Ok(Self { path: source.path, lines: Lines::open(source)?, dialect, quotes: QuoteUse::default() })
+        Ok(Self {
+            path: source.path,
+            lines: Lines::open(source)?,
+            dialect,
+            quotes: QuoteUse::default(),
+            lacked_padding: false,
+        })
     }
 
     pub(super) fn skip_lines(&mut self, count: u64) -> Result<(), Error> {
@@ -146,6 +156,10 @@ impl<'a> Records<'a> {
             match rest.strip_prefix(separator) {
                 Some(next) => rest = next,
                 None => break,
+            }
+            if self.dialect.padded {
+                self.lacked_padding |= rest.starts_with(|next| ![' ', '"', '\n', '\r', separator].contains(&next));
+                rest = rest.strip_prefix(' ').unwrap_or(rest);
             }
         }
         record.last_line = self.lines.number();

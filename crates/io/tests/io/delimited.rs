@@ -92,6 +92,17 @@ fn an_exact_name_wins_and_a_tie_is_refused() {
 }
 
 #[test]
+fn a_space_after_every_separator_is_not_part_of_the_values() {
+    let padded =
+        read("a.csv", "Title\nn, id, text\n1, 7, Well.\n2, 8, \"Ill, hot.\"\nn, id, text\n3, 9,\" a\"\n4, 10,  b")
+            .unwrap();
+    assert_eq!(rows(&padded), [("7", "Well."), ("8", "Ill, hot."), ("9", " a"), ("10", " b")]);
+    for file in ["id, text\n1, a\n2,b\n", "id,text\n1, a\n2,\"b\"\n"] {
+        assert_eq!(read("a.csv", file).unwrap().texts(), [" a", "b"]);
+    }
+}
+
+#[test]
 fn a_missing_column_lists_the_others() {
     assert_refused(read("a.csv", "id,note\n1,secret\n"), &["no column `text`", "`id`, `note`"]);
     assert_refused(read("a.csv", "Title\nRow No;Note Text\n1;secret\n"), &["`Row No`, `Note Text`"]);
