@@ -51,14 +51,26 @@ pub fn write_together<E: From<Error>>(
     for draft in fs::read_dir(drafts.path()).map_err(failed)? {
         let draft = draft.map_err(failed)?;
         let place = folder.join(draft.file_name());
-        let prepare = || match target(&place)? {
-            Target::File { permissions: Some(old), .. } => fs::set_permissions(draft.path(), old),
-            _ => Ok(()),
+        let is_plain = || match target(&place)? {
+            Target::File { permissions: Some(old), .. } => {
+                fs::set_permissions(draft.path(), old).map(|()| !place.is_symlink())
+            }
+            Target::File { .. } => Ok(true),
+            Target::Stream => Ok(false),
         };
-        prepare().map_err(|cause| Error::write(&place, cause))?;
-        moves.push((draft.path(), place));
+        let is_plain = is_plain().map_err(|cause| Error::write(&place, cause))?;
+        moves.push((is_plain, draft.path(), place));
     }
-    Ok(moves.into_iter().try_for_each(|(draft, place)| fs::rename(draft, place)).map_err(failed)?)
+    // A link may lead to another disk, so it gets a copy. Those come first, since they can fail for want of room.
+    moves.sort();
+    for (is_plain, draft, place) in moves {
+        if is_plain {
+            fs::rename(draft, place).map_err(failed)?;
+        } else {
+            write_with(&place, Access::Ordinary, |file| io::copy(&mut File::open(draft)?, file).map(drop))?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn create_private_folder(path: &Path) -> Result<(), Error> {

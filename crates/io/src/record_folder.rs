@@ -22,6 +22,7 @@ pub struct RecordFolder {
 impl RecordFolder {
     /// Opens the folder, or creates it for its owner alone. `version` is that of the records that will be written.
     pub fn open(folder: &Path, version: u64) -> Result<Self, Error> {
+        fs::create_dir_all(folder.parent().unwrap_or(folder)).map_err(|cause| Error::write(folder, cause))?;
         create_private_folder(folder)?;
         check_writable(folder.join("record.json"))?;
         Ok(Self { folder: folder.into(), version })

@@ -6,7 +6,8 @@ use std::time::Duration;
 ///
 /// Servers echo prompts and keys in their replies, so no variant holds any text from one. An `endpoint` is the URL
 /// without its credentials and query. From a stage trait's error, [`noteshift_core::Error::downcast_ref`] recovers this
-/// type. A `ChatModel` of your own can return any variant, so their fields are final.
+/// type, except that `Setting` becomes that error's own. A `ChatModel` of yours can return any variant, so their fields
+/// are final.
 /// [`PromptTooLong`](Self::PromptTooLong) and [`CutOff`](Self::CutOff) make the explainer try again.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

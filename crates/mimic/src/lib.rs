@@ -6,7 +6,7 @@
 //! | Describe them as SIReNs does | [`AdmissionFeature`], [`Database::labs`] |
 //! | Stream one discharge summary for each | [`Summaries`] |
 //! | Cut out the hospital course or the admission note | [`Summary::text`], or [`SummarySections`] for any text |
-//! | Label them for an [`MimicTask`] | [`Labeller`] |
+//! | Label them for a [`MimicTask`] | [`Labeller`] |
 //! | Divide them as Grundmann et al. do | [`Splits`] |
 //! | Write any of this as CSV | [`Export`] |
 //!

@@ -1,8 +1,9 @@
 //! The encoder.
 
-use std::fmt;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, thread};
 
 use ndarray::{Array2, ArrayView1, ArrayViewMut2, s};
 use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress};
@@ -92,16 +93,16 @@ impl Bert {
 
     fn load(&self, progress: &dyn Progress) -> noteshift_core::Result<Arc<Loaded>> {
         let Plan { config, checkpoint, backend, .. } = &self.plan;
-        let slot = || self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(loaded) = &*slot() {
+        let mut slot = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(loaded) = &*slot {
             return Ok(Arc::clone(loaded));
         }
-        // The lock is not held: a caller's rayon thread takes up other work while it waits, and may come back here.
         let workers = workers(*backend)?;
+        let load = || workers.join(|| self.tokenizer(progress), || Model::load(checkpoint, config, *backend));
+        // A caller's rayon thread would take up other work while it waited, and might come back here for the lock.
         let (tokenizer, model) =
-            workers.join(|| self.tokenizer(progress), || Model::load(checkpoint, config, *backend));
-        let loaded = Arc::new(Loaded { tokenizer: tokenizer?, model: model?, workers });
-        Ok(Arc::clone(slot().get_or_insert(loaded)))
+            thread::scope(|scope| scope.spawn(load).join()).unwrap_or_else(|why| resume_unwind(why));
+        Ok(Arc::clone(slot.insert(Arc::new(Loaded { tokenizer: tokenizer?, model: model?, workers }))))
     }
 
     /// Fills a row for each text, and tells which texts were cut short.

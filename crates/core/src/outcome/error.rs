@@ -85,7 +85,7 @@ pub enum OutcomeError {
         format: String,
         /// Its version.
         found: u64,
-        /// The supported that can be read.
+        /// The newest that can be read.
         supported: u64,
     },
     /// A saved model went to the loader of another kind.

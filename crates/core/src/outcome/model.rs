@@ -55,6 +55,8 @@ pub trait OutcomeModel: Send + Sync {
 /// `model.json` holds the format's version and the [card](Self::card). On opening one it gives back the card and the
 /// folder that [`write_files`](Self::write_files) filled, so a kind's loader takes those two and starts with
 /// [`ModelCard::check`].
+///
+/// [`OutcomeModel`] has an example.
 pub trait Predictor: Send + Sync {
     /// Its kind, task and settings.
     fn card(&self) -> &ModelCard;

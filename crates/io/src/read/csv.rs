@@ -60,6 +60,6 @@ impl<const N: usize> CsvReader<N> {
 
 impl<const N: usize> fmt::Debug for CsvReader<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Csv").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("CsvReader").field("path", &self.path).finish_non_exhaustive()
     }
 }

@@ -21,9 +21,11 @@ pub(super) struct Header {
 pub(super) fn find(source: Source<'_>, usual: u8) -> Result<Header, Error> {
     let mut readings = Vec::new();
     let mut fault = None;
-    for separator in [usual].into_iter().chain(SEPARATORS.into_iter().filter(|&other| other != usual)) {
+    let separators = || [usual].into_iter().chain(SEPARATORS.into_iter().filter(|&other| other != usual));
+    // Quoted names are found after padding only once it is taken off.
+    for (separator, padded) in [false, true].into_iter().flat_map(|padded| separators().map(move |one| (one, padded))) {
         let mut rows: Vec<Record> = Vec::new();
-        let dialect = Dialect { separator, quoting: true, padded: false };
+        let dialect = Dialect { separator, quoting: true, padded };
         let mut records = Records::open(source, dialect)?;
         let mut record = Record::default();
         while rows.len() <= TITLE_ROWS && rows.last().is_none_or(could_be_title) {
@@ -43,7 +45,7 @@ pub(super) fn find(source: Source<'_>, usual: u8) -> Result<Header, Error> {
                 Err(error) => return Err(error),
             }
         }
-        readings.push(rows);
+        readings.extend((!padded).then_some(rows));
     }
     if readings.iter().all(Vec::is_empty) {
         return Err(fault.unwrap_or_else(|| Error::Empty { path: source.path.into() }));

@@ -1,7 +1,7 @@
 //! One encoder's folder of segments.
 
 use std::collections::HashSet;
-use std::fs::{self};
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -97,6 +97,7 @@ fn a_space_after_every_separator_is_not_part_of_the_values() {
         read("a.csv", "Title\nn, id, text\n1, 7, Well.\n2, 8, \"Ill, hot.\"\nn, id, text\n3, 9,\" a\"\n4, 10,  b")
             .unwrap();
     assert_eq!(rows(&padded), [("7", "Well."), ("8", "Ill, hot."), ("9", " a"), ("10", " b")]);
+    assert_eq!(rows(&read("a.csv", "\"id\", \"text\"\n\"7\", \"a, b\"\n").unwrap()), [("7", "a, b")]);
     for file in ["id, text\n1, a\n2,b\n", "id,text\n1, a\n2,\"b\"\n"] {
         assert_eq!(read("a.csv", file).unwrap().texts(), [" a", "b"]);
     }

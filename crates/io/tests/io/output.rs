@@ -61,6 +61,8 @@ fn a_file_is_replaced_not_rewritten_and_keeps_its_permissions_and_links() {
     write_atomic(&link, b"new").unwrap();
     assert_eq!(std::io::read_to_string(old).unwrap(), "old");
     assert_eq!((fs::read_to_string(&path).unwrap().as_str(), mode(&path)), ("new", 0o640));
+    write_together(&folder, |draft| write_atomic(draft.join("link"), b"newer")).unwrap();
+    assert_eq!((fs::read_to_string(&path).unwrap().as_str(), mode(&path)), ("newer", 0o640));
     assert!(link.is_symlink());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
 }

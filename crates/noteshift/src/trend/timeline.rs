@@ -84,7 +84,7 @@ impl FromStr for Step {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let found = Self::OF_CALENDAR.into_iter().chain([Self::Label]).find(|step| step.to_string() == name);
-        found.ok_or_else(|| Error::setting("by", "must be year, quarter, month, week, day or label"))
+        found.ok_or_else(|| Error::setting("step", "must be year, quarter, month, week, day or label"))
     }
 }
 

@@ -43,7 +43,7 @@ pub struct BenchmarkSettings {
     pub explainer: Option<String>,
 }
 
-/// One method's scores on one shift. In JSON, each estimate `x` is the two fields `x` and `x_se`.
+/// One method's scores on one shift. In JSON, each mean `x` is the two fields `x` and `x_se`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MethodScores {
@@ -104,7 +104,7 @@ pub struct InducedShift {
 }
 
 impl MethodScores {
-    /// Each estimate, with its name in JSON and CSV.
+    /// Each mean, with its name in JSON and CSV.
     pub fn means(&self) -> impl Iterator<Item = (&'static str, Option<Mean>)> + use<> {
         let [side_a, side_b, feature_a, feature_b] =
             self.purity.map_or([None; 4], |Purity { by_side: [a, b], by_feature: [c, d] }| [a, b, c, d].map(Some));

@@ -112,6 +112,6 @@ impl OutcomeModel for ProbeModel {
 
 impl fmt::Debug for ProbeModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Probe").field("encoder", &self.encoder.info()).field("penalties", &self.penalties).finish()
+        f.debug_struct("ProbeModel").field("encoder", &self.encoder.info()).field("penalties", &self.penalties).finish()
     }
 }
