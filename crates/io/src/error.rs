@@ -194,6 +194,8 @@ pub enum Limit {
     Notes(u64),
     /// Bytes in one file or folder, decompressed.
     TotalBytes(u64),
+    /// How many times larger a gzipped file is once decompressed.
+    Expansion(u64),
 }
 
 impl fmt::Display for Limit {
@@ -204,6 +206,9 @@ impl fmt::Display for Limit {
             Self::Fields(most) => write!(f, "{most} fields in one record"),
             Self::Notes(most) => write!(f, "{most} notes; split it, or take a sample"),
             Self::TotalBytes(most) => write!(f, "{} once decompressed; split it, or take a sample", size(most)),
+            Self::Expansion(most) => {
+                write!(f, "{most} times its size once decompressed; if that is right, decompress it first")
+            }
         }
     }
 }

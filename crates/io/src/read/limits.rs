@@ -8,3 +8,7 @@ pub(super) const NOTES: u64 = 20_000_000;
 pub(super) const TOTAL_BYTES: u64 = 8 << 30;
 /// For a file that is read a row at a time and not held. MIMIC-IV's table of lab results is well under it.
 pub(super) const STREAMED_BYTES: u64 = 64 << 30;
+/// How many times its size a gzipped file may hold. Notes shrink about fivefold, and gzip can reach a thousand.
+pub(super) const EXPANSION: u64 = 200;
+/// So little text does no harm, however well it was packed.
+pub(super) const ANY_EXPANSION_BYTES: u64 = 256 << 20;

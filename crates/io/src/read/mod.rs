@@ -5,6 +5,7 @@ mod columns;
 mod csv;
 mod delimited;
 mod folder;
+mod gzip;
 mod header;
 mod json;
 mod json_cell;
@@ -103,6 +104,9 @@ impl Reader {
     /// Reads every note, in order. The corpus is named with `path` as given.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Corpus, Error> {
         let (path, mut notes) = (path.as_ref(), Vec::new());
+        if path.is_file() && Name::of(path).gzip {
+            gzip::check_size(Source { path, reader: self })?;
+        }
         self.visit(path, &mut |note| {
             notes.push(note);
             Ok(())
