@@ -3,6 +3,8 @@
 //! libtorch hands attention's many small products to MKL, which repacks each one and keeps AVX-512 for Intel's CPUs. Here
 //! each lane of a vector holds one query. Both products then multiply a vector by a single number, and the softmax never
 //! looks across lanes.
+//!
+//! Only `noteshift-torch` uses it. It is here because this crate is small, and so cheap to optimise in full.
 
 use std::f32::consts::{LN_2, LOG2_E};
 

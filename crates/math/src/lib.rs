@@ -8,7 +8,6 @@
 //! assert_eq!(noteshift_math::p_value(&[9.0, 1.0, 2.0, 3.0]), 0.25);
 //! ```
 
-#[cfg(feature = "attention")]
 mod attention;
 mod auroc;
 mod bends;
@@ -24,7 +23,6 @@ mod permutations;
 mod random;
 mod sample;
 
-#[cfg(feature = "attention")]
 #[doc(hidden)]
 pub use attention::attention;
 pub use auroc::{auroc, macro_auroc};

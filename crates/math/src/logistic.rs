@@ -1,7 +1,10 @@
 //! L2-regularised logistic regression.
 
+use std::ops::Range;
+
 use ndarray::{Array1, ArrayView1, ArrayView2, s};
 use noteshift_core::{Error, Result};
+use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use crate::Bends;
@@ -54,6 +57,7 @@ fn sigmoid(x: f64) -> f64 {
     1.0 / (1.0 + (-x).exp())
 }
 
+#[inline(always)]
 fn logit(row: &[f32], parameters: &Array1<f32>) -> f32 {
     // Separate running sums, which the compiler can keep in vector registers.
     const LANES: usize = 32;
@@ -61,7 +65,9 @@ fn logit(row: &[f32], parameters: &Array1<f32>) -> f32 {
     let ((row, row_rest), (weights, weights_rest)) = (row.as_chunks::<LANES>(), weights.as_chunks::<LANES>());
     let mut sums = [0.0; LANES];
     for (row, weights) in row.iter().zip(weights) {
-        (0..LANES).for_each(|lane| sums[lane] += row[lane] * weights[lane]);
+        for lane in 0..LANES {
+            sums[lane] += row[lane] * weights[lane];
+        }
     }
     let rest = row_rest.iter().zip(weights_rest).map(|(x, weight)| x * weight);
     parameters[0] + sums.into_iter().chain(rest).sum::<f32>()
@@ -81,7 +87,7 @@ impl Problem<'_> {
         let mut seen = Bends::new(MOST_BENDS);
         for _ in 0..100 {
             let misses = (&logits * &self.signs).mapv(|margin| sigmoid(-f64::from(margin)) as f32);
-            let gradient = self.pull_back(|index, _| -misses[index] * self.signs[index], &parameters);
+            let gradient = self.pull_back(&-(&misses * &self.signs), false, &parameters);
             let step = self.newton_step(&gradient, &misses.mapv(|miss| miss * (1.0 - miss)), &mut seen);
             let logit_step = self.logits(&step);
 
@@ -109,7 +115,7 @@ impl Problem<'_> {
         let mut remaining = residual.dot(&direction);
         let enough = 0.01 * residual.dot(&residual);
         for _ in 0..200 {
-            let bent = self.pull_back(|index, row| logit(row, &direction) * curvature[index], &direction);
+            let bent = self.pull_back(curvature, true, &direction);
             let bend = direction.dot(&bent);
             if bend <= 0.0 {
                 break;
@@ -137,21 +143,16 @@ impl Problem<'_> {
         self.rows.row(index).to_slice().unwrap_or_default()
     }
 
-    /// Carries a derivative by each row's logit back to the parameters, and adds the penalty's.
+    /// Carries a derivative by each row's logit back to the parameters, and adds the penalty's. A row's derivative is its
+    /// factor, which for a bend is multiplied by its logit.
     ///
     /// Reading the rows is most of the cost, so a row's derivative is worked out and used while the row is in the cache.
-    fn pull_back(&self, by_logit: impl Fn(usize, &[f32]) -> f32 + Sync, parameters: &Array1<f32>) -> Array1<f32> {
+    fn pull_back(&self, factors: &Array1<f32>, is_bend: bool, parameters: &Array1<f32>) -> Array1<f32> {
         // A fixed size, so that sums round alike at any thread count.
         const ROWS_AT_ONCE: usize = 512;
         let sum_from = |first: usize| {
-            let mut sum = vec![0.0; parameters.len()];
-            for index in first..self.rows.nrows().min(first + ROWS_AT_ONCE) {
-                let row = self.row(index);
-                let derivative = by_logit(index, row);
-                sum[0] += derivative;
-                sum[1..].iter_mut().zip(row).for_each(|(sum, x)| *sum += derivative * x);
-            }
-            Array1::from(sum)
+            let rows = first..self.rows.nrows().min(first + ROWS_AT_ONCE);
+            Arch::new().dispatch(PullBack { problem: self, rows, factors, along: is_bend.then_some(parameters) })
         };
         let sums: Vec<_> = (0..self.rows.nrows()).into_par_iter().step_by(ROWS_AT_ONCE).map(sum_from).collect();
         let mut of_penalty = parameters * self.penalty;
@@ -164,5 +165,35 @@ impl Problem<'_> {
         let fit: f64 = logits.iter().zip(&self.signs).map(|(logit, sign)| log_loss(f64::from(logit * sign))).sum();
         let size: f64 = parameters.iter().skip(1).map(|&weight| f64::from(weight).powi(2)).sum();
         fit + 0.5 * f64::from(self.penalty) * size
+    }
+}
+
+/// Some rows' part of [`Problem::pull_back`], compiled for the widest vectors that the CPU has. The order of its sums is
+/// fixed, so the result is the same with any.
+struct PullBack<'a, 'rows> {
+    problem: &'a Problem<'rows>,
+    rows: Range<usize>,
+    factors: &'a Array1<f32>,
+    along: Option<&'a Array1<f32>>,
+}
+
+impl WithSimd for PullBack<'_, '_> {
+    type Output = Array1<f32>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> Array1<f32> {
+        let mut sum = vec![0.0; self.problem.rows.ncols() + 1];
+        for index in self.rows {
+            let row = self.problem.row(index);
+            let mut derivative = self.factors[index];
+            if let Some(direction) = self.along {
+                derivative *= logit(row, direction);
+            }
+            sum[0] += derivative;
+            for (sum, x) in sum[1..].iter_mut().zip(row) {
+                *sum += derivative * x;
+            }
+        }
+        sum.into()
     }
 }
