@@ -1,6 +1,6 @@
 //! The Gaussian kernel.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
@@ -42,6 +42,40 @@ impl Rbf {
         let rows: Vec<_> = matrix.outer_iter_mut().collect();
         rows.into_par_iter().for_each(|mut row| row.mapv_inplace(|squared| (scale * squared).exp()));
         matrix
+    }
+
+    /// The kernel's mean over the pairs within the first `count_a` rows, within the rest, and across the two. Each row
+    /// pairs with itself too. No matrix of all pairs is formed.
+    ///
+    /// # Panics
+    /// If there are fewer than `count_a` rows.
+    pub fn mean_within_and_across(&self, rows: ArrayView2<'_, f32>, count_a: usize) -> ([f64; 2], f64) {
+        const TILE_ROWS: usize = 256;
+        let (centred, scale) = (crate::pca::centred(rows), -0.5 / self.sigma.powi(2));
+        let (a, b) = centred.view().split_at(Axis(0), count_a);
+        let mut tiles = Vec::new();
+        for (side, rows) in [&a, &b].into_iter().enumerate() {
+            for tile in rows.axis_chunks_iter(Axis(0), TILE_ROWS) {
+                tiles.push((side, tile, tile.map_axis(Axis(1), |row| row.dot(&row))));
+            }
+        }
+
+        let mut sums = [[0.0; 2]; 2];
+        for (first, (side, tile, lengths)) in tiles.iter().enumerate() {
+            for (step, (other_side, other, other_lengths)) in tiles[first..].iter().enumerate() {
+                let products = tile.dot(&other.t());
+                let row_sum = |(products, own): (ArrayView1<'_, f32>, &f32)| {
+                    let squared =
+                        products.iter().zip(other_lengths).map(|(product, length)| own + length - 2.0 * product);
+                    f64::from(squared.map(|squared| (scale * squared.max(0.0)).exp()).sum::<f32>())
+                };
+                // A tile off the diagonal stands for its mirror image too.
+                let copies = if step > 0 && side == other_side { 2.0 } else { 1.0 };
+                sums[*side][*other_side] += copies * products.outer_iter().zip(lengths).map(row_sum).sum::<f64>();
+            }
+        }
+        let [a, b] = [a, b].map(|side| side.nrows() as f64);
+        ([sums[0][0] / (a * a), sums[1][1] / (b * b)], sums[0][1] / (a * b))
     }
 
     /// `count` random Fourier features of each row (Rahimi and Recht, 2007), whose dot products approximate the kernel.

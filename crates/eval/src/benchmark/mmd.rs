@@ -1,13 +1,10 @@
 //! How far apart the sides' embeddings came out.
 
-use std::ops::Range;
-
-use ndarray::s;
 use noteshift_core::{Pool, Side};
 use noteshift_math::Rbf;
 use serde::{Deserialize, Serialize};
 
-/// The kernel's memory and time grow with the square of this.
+/// The kernel's time grows with the square of this.
 const MOST_NOTES_A_SIDE: usize = 2000;
 /// Their 31,000 pairs fix the median distance well, for a sixteenth of the work of 1,000 notes.
 const NOTES_FOR_MEDIAN: usize = 250;
@@ -22,16 +19,14 @@ pub(super) struct Mmd {
 impl Mmd {
     pub(super) fn of(pool: &Pool<'_>) -> Self {
         let [a, b] = [Side::A, Side::B].map(|side| pool.rows(side).take(MOST_NOTES_A_SIDE).collect::<Vec<_>>());
-        let (a, b, rows) = (0..a.len(), a.len()..a.len() + b.len(), pool.embeddings().select(&[a, b].concat()));
-        let step = rows.len().div_ceil(NOTES_FOR_MEDIAN);
-        let thinned = rows.select(&(0..rows.len()).step_by(step).collect::<Vec<_>>());
-        let kernel = Rbf::at_median_distance(thinned.view()).matrix(rows.view());
-
-        let mean = |x: &Range<usize>, y: &Range<usize>| {
-            let sum: f64 = kernel.slice(s![x.clone(), y.clone()]).outer_iter().map(|row| f64::from(row.sum())).sum();
-            sum / (x.len() * y.len()) as f64
-        };
-        let (within, across) = ([&a, &b].map(|side| (mean(side, side), side.len() as f64)), 2.0 * mean(&a, &b));
+        let (counts, rows) = ([a.len(), b.len()], [a, b].concat());
+        let embeddings = pool.embeddings();
+        let thinned =
+            embeddings.select(&Vec::from_iter(rows.iter().copied().step_by(rows.len().div_ceil(NOTES_FOR_MEDIAN))));
+        let sample = (rows.len() < embeddings.len()).then(|| embeddings.select(&rows));
+        let (within, across) = Rbf::at_median_distance(thinned.view())
+            .mean_within_and_across(sample.as_ref().unwrap_or(embeddings).view(), counts[0]);
+        let (within, across) = ([0, 1].map(|side| (within[side], counts[side] as f64)), 2.0 * across);
         // The unbiased estimator leaves out each note's kernel with itself, which is 1.
         let without_own =
             |(mean, notes): (f64, f64)| if notes > 1.0 { (notes * mean - 1.0) / (notes - 1.0) } else { mean };

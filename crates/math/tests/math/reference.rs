@@ -1,4 +1,4 @@
-use ndarray::{Array1, Array2};
+use ndarray::{Array1, Array2, s};
 use noteshift_math::{Logistic, Rbf, principal_components};
 use rand::RngExt;
 
@@ -51,6 +51,18 @@ fn principal_components_match_scikit_learn_up_to_sign() {
     let theirs = reference("components").into_shape_with_order((30, 2)).unwrap();
     for (ours, theirs) in ours.columns().into_iter().zip(theirs.columns()) {
         assert_close(&ours * ours.dot(&theirs).signum(), theirs.to_owned(), 1e-3);
+    }
+}
+
+#[test]
+fn the_kernels_means_are_those_of_its_matrix() {
+    let mut rng = noteshift_math::rng(0, "rows");
+    let rows = Array2::from_shape_fn((900, 5), |(row, _)| rng.random::<f32>() + row as f32 / 900.0);
+    let kernel = Rbf::at_median_distance(rows.view());
+    let matrix = kernel.matrix(rows.view()).mapv(f64::from);
+    let ([a, b], across) = kernel.mean_within_and_across(rows.view(), 600);
+    for (found, block) in [(a, s![..600, ..600]), (b, s![600.., 600..]), (across, s![..600, 600..])] {
+        assert!((found - matrix.slice(block).mean().unwrap()).abs() < 1e-5);
     }
 }
 
