@@ -87,7 +87,7 @@ impl Problem<'_> {
         let mut seen = Bends::new(MOST_BENDS);
         for _ in 0..100 {
             let misses = (&logits * &self.signs).mapv(|margin| sigmoid(-f64::from(margin)) as f32);
-            let gradient = self.pull_back(&-(&misses * &self.signs), false, &parameters);
+            let gradient = self.pull_back(&-(&misses * &self.signs), None, &parameters);
             let step = self.newton_step(&gradient, &misses.mapv(|miss| miss * (1.0 - miss)), &mut seen);
             let logit_step = self.logits(&step);
 
@@ -115,7 +115,7 @@ impl Problem<'_> {
         let mut remaining = residual.dot(&direction);
         let enough = 0.01 * residual.dot(&residual);
         for _ in 0..200 {
-            let bent = self.pull_back(curvature, true, &direction);
+            let bent = self.pull_back(curvature, Some(&direction), &direction);
             let bend = direction.dot(&bent);
             if bend <= 0.0 {
                 break;
@@ -144,15 +144,15 @@ impl Problem<'_> {
     }
 
     /// Carries a derivative by each row's logit back to the parameters, and adds the penalty's. A row's derivative is its
-    /// factor, which for a bend is multiplied by its logit.
+    /// factor, times its logit `along` a direction if one is given.
     ///
     /// Reading the rows is most of the cost, so a row's derivative is worked out and used while the row is in the cache.
-    fn pull_back(&self, factors: &Array1<f32>, is_bend: bool, parameters: &Array1<f32>) -> Array1<f32> {
+    fn pull_back(&self, factors: &Array1<f32>, along: Option<&Array1<f32>>, parameters: &Array1<f32>) -> Array1<f32> {
         // A fixed size, so that sums round alike at any thread count.
         const ROWS_AT_ONCE: usize = 512;
         let sum_from = |first: usize| {
             let rows = first..self.rows.nrows().min(first + ROWS_AT_ONCE);
-            Arch::new().dispatch(PullBack { problem: self, rows, factors, along: is_bend.then_some(parameters) })
+            Arch::new().dispatch(PullBack { problem: self, rows, factors, along })
         };
         let sums: Vec<_> = (0..self.rows.nrows()).into_par_iter().step_by(ROWS_AT_ONCE).map(sum_from).collect();
         let mut of_penalty = parameters * self.penalty;

@@ -81,16 +81,16 @@ impl BertBuilder {
         let mut repaired = Vec::new();
         loop {
             let mut source = Source::open(&self.name_or_folder)?;
-            match self.read(&mut source, backend) {
+            match self.read(&mut source, backend, &repaired) {
                 Err(Error::File { path, .. }) if !repaired.contains(&path) && source.repair(&path) => {
                     repaired.push(path)
                 }
-                read => return read.map(|(info, plan)| Bert::new(info, Plan { repaired, ..plan })),
+                read => return read,
             }
         }
     }
 
-    fn read(&self, source: &mut Source, backend: Backend) -> Result<(EncoderInfo, Plan), Error> {
+    fn read(&self, source: &mut Source, backend: Backend, repaired: &[PathBuf]) -> Result<Bert, Error> {
         let precision = self.precision.resolve(self.device);
         // The small files come first, so that an unusable model is refused before its weights are downloaded.
         let stages = Stages::read(source)?;
@@ -117,7 +117,7 @@ impl BertBuilder {
             .with_setting("max_tokens", limits.max_tokens.map_or("none".to_owned(), |tokens| tokens.to_string()))
             .with_setting("pooling", stages.pooling)
             .with_setting("normalize", stages.normalize);
-        let (precision, repaired) = (self.precision, Vec::new());
-        Ok((info, Plan { config, stages, vocabulary, checkpoint, limits, precision, backend, repaired }))
+        let (precision, repaired) = (self.precision, repaired.to_vec());
+        Ok(Bert::new(info, Plan { config, stages, vocabulary, checkpoint, limits, precision, backend, repaired }))
     }
 }
