@@ -1,8 +1,12 @@
 //! How often verdicts and findings are right, on real notes with induced shifts and with none.
 
+mod corpora;
 mod false_alarms;
 mod induced;
 mod linear_mmd;
+mod planted;
+mod reader;
+mod replaced;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -16,7 +20,7 @@ use noteshift_examples::{Bars, EncoderFlags, Outcome, exit};
 struct Flags {
     /// What to measure
     study: Study,
-    /// Draws for each cell of `induced` [default: 10] or `linear-mmd` [50], or splits for each row of `false-alarms` [default: 500]
+    /// Draws for each cell of `induced`, `replaced` or `planted` [default: 10] or `linear-mmd` [50], or splits for each row of `false-alarms` [500]
     #[arg(long)]
     draws: Option<usize>,
     /// Run only the cells or rows whose names contain this
@@ -34,8 +38,12 @@ struct Flags {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Study {
-    /// Accuracy and power on shifts induced in VAERS
+    /// Accuracy and power on shifts induced in VAERS and MTSamples
     Induced,
+    /// The size and the number of findings when a share of B is replaced by one kind of note
+    Replaced,
+    /// Whether a change planted in ACI-Bench is named first
+    Planted,
     /// How often random splits are called shifted
     FalseAlarms,
     /// The power of MMD with the exact kernel and with random features
@@ -52,7 +60,9 @@ fn run(flags: &Flags) -> Outcome {
     let encoder: Arc<dyn Encoder> = Arc::from(flags.encoder.encoder()?);
     let pipeline = Pipeline::builder().encoder(Arc::clone(&encoder)).progress(Bars::default()).build()?;
     match flags.study {
-        Study::Induced => induced::run(&pipeline, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
+        Study::Induced => induced::run(&pipeline, &*encoder, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
+        Study::Replaced => replaced::run(&pipeline, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
+        Study::Planted => planted::run(&pipeline, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
         Study::FalseAlarms => false_alarms::run(&pipeline, &data, flags.draws.unwrap_or(500), &flags.only, flags.seed),
         Study::LinearMmd => linear_mmd::run(&*encoder, &data, flags.draws.unwrap_or(50), flags.seed),
     }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Claim, Corpus, Detection, EncoderInfo, Finding, Interval, Note, Quote, Side, Span, Statistic};
+use crate::{Claim, Corpus, Detection, EncoderInfo, Finding, Interval, Note, Quote, Side, Size, Span, Statistic};
 
 /// Whether the notes shifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -38,13 +38,15 @@ pub struct Comparison {
     pub verdict: Verdict,
     /// The p-value behind the verdict.
     pub p_value: f64,
+    /// How large the shift is, or how large a shift could have been missed.
+    pub size: Size,
     /// The statistics behind the p-value.
     pub statistics: Vec<Statistic>,
     /// What became of A's notes.
     pub a: Tally,
     /// What became of B's notes.
     pub b: Tally,
-    /// Confirmed findings, strongest first, then leads.
+    /// Confirmed findings, the feed first and then the most important; then leads.
     pub findings: Vec<Finding>,
     /// The notes that best show the difference.
     pub representatives: Representatives,
@@ -72,6 +74,7 @@ impl Comparison {
         Self {
             verdict,
             p_value: detection.p_value,
+            size: Size::UNKNOWN,
             statistics: detection.statistics,
             a: Tally::default(),
             b: Tally::default(),
@@ -96,9 +99,9 @@ pub struct Tally {
     pub name: Option<String>,
     /// Notes with text, copies included.
     pub notes: usize,
-    /// Blank notes, which were left out.
+    /// Blank notes, which count only for the feed.
     pub skipped: usize,
-    /// Notes that repeat an earlier one exactly. Each text counts once.
+    /// Notes that repeat an earlier one exactly. Each text counts once for what notes say, and in full for the feed.
     pub duplicates: usize,
     /// Notes that the encoder did not read to the end.
     pub truncated: usize,

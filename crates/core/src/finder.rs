@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Column, Embeddings, Error, FindingKind, Quote, Result, Span, Texts, Unit};
+use crate::{About, Column, Embeddings, Error, FindingKind, Quote, Result, SavedRule, Span, Texts, Unit};
 
 /// Proposes properties of notes that may be worth testing.
 ///
@@ -76,6 +76,11 @@ pub trait Property: Send + Sync {
     /// The sort of property.
     fn kind(&self) -> FindingKind;
 
+    /// What a change in it is about. The default follows from its kind.
+    fn about(&self) -> About {
+        self.kind().about()
+    }
+
     /// Its name, in the notes' own words where it has any.
     fn label(&self) -> Quote;
 
@@ -87,7 +92,13 @@ pub trait Property: Send + Sync {
         Unit::Share
     }
 
-    /// The simpler properties that this one pools, if any. A finding is labelled by the parts that differ most.
+    /// Its rule as data, if it can be saved.
+    fn rule(&self) -> Option<SavedRule> {
+        None
+    }
+
+    /// The simpler properties that this one pools, if any. It is then listed as "any of" the few parts that differ most,
+    /// with their figures.
     fn parts(&self) -> &[Candidate] {
         &[]
     }

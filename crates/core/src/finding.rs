@@ -4,53 +4,29 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Quote, Side, Span};
+use crate::{About, FindingKind, Novelty, Quote, Side, Span};
 
-/// The sort of property that a finding is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum FindingKind {
-    /// A word or short phrase.
-    Term,
-    /// Related terms, counted together.
-    Theme,
-    /// A section heading.
-    Section,
-    /// A passage that many notes repeat.
-    Template,
-    /// A number in a context, such as "# year old".
-    Number,
-    /// The length of the note.
-    Length,
-    /// A habit of layout, case or punctuation.
-    Format,
-    /// A way of marking removed identifiers.
-    Redaction,
-    /// A property from a caller's own finder that is none of the above.
-    Other,
-}
+/// A property's rule as JSON. It may quote notes, so `Debug` does not show it.
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct SavedRule(serde_json::Value);
 
-impl FindingKind {
-    /// Whether the property is about a note's form and not about what it says.
-    pub fn is_structural(self) -> bool {
-        matches!(self, Self::Section | Self::Template | Self::Length | Self::Format | Self::Redaction)
+impl SavedRule {
+    /// The JSON.
+    pub fn json(&self) -> &serde_json::Value {
+        &self.0
     }
 }
 
-impl fmt::Display for FindingKind {
+impl From<serde_json::Value> for SavedRule {
+    fn from(json: serde_json::Value) -> Self {
+        Self(json)
+    }
+}
+
+impl fmt::Debug for SavedRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Term => "term",
-            Self::Theme => "theme",
-            Self::Section => "section",
-            Self::Template => "template",
-            Self::Number => "number",
-            Self::Length => "length",
-            Self::Format => "format",
-            Self::Redaction => "redaction",
-            Self::Other => "other",
-        })
+        f.write_str("SavedRule")
     }
 }
 
@@ -72,7 +48,8 @@ impl Unit {
             Self::Share => (100.0 * value, "%", 1.0),
             Self::Mean => (value, "", 100.0),
         };
-        let decimals = usize::from(value != 0.0 && value.abs() < whole_from);
+        let is_small_mean = self == Self::Mean && value.abs() < 1.0;
+        let decimals = if value != 0.0 && value.abs() < whole_from { 1 + usize::from(is_small_mean) } else { 0 };
         format!("{value:.decimals$}{suffix}")
     }
 }
@@ -98,12 +75,16 @@ impl Interval {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
+    /// Whether it is about the feed, the content or the writing.
+    pub about: About,
     /// The sort of property.
     pub kind: FindingKind,
     /// Its name, in the notes' own words where it has any.
     pub label: Quote,
     /// The side with more of it.
     pub more_in: Side,
+    /// Whether it is new in B, or gone from it. Only a confirmed share can be either.
+    pub novelty: Option<Novelty>,
     /// Whether the sides shifted and the p-value is within the significance level. Otherwise it is a lead.
     pub confirmed: bool,
     /// A p-value that allows for every candidate that the search tried.
@@ -118,7 +99,13 @@ pub struct Finding {
     pub interval: Interval,
     /// The rule that decides a note's value, in a sentence, so that a reader can check it.
     pub definition: Quote,
-    /// Labels of near-synonyms that were merged into this finding.
+    /// The same rule as data, if it can be saved.
+    pub rule: Option<SavedRule>,
+    /// Each word of a theme's label, with its own figures.
+    pub parts: Vec<Figures>,
+    /// What changed with it, for the same cause, each with its own figures. None of it counts towards the finding's.
+    pub related: Vec<Figures>,
+    /// The labels of `related`.
     pub merged: Vec<Quote>,
     /// Places where the property shows.
     pub evidence: Vec<Evidence>,
@@ -129,9 +116,11 @@ impl Finding {
     pub fn new(kind: FindingKind, label: impl Into<Quote>, unit: Unit, value_a: f64, value_b: f64) -> Self {
         let difference = value_a - value_b;
         Self {
+            about: kind.about(),
             kind,
             label: label.into(),
             more_in: if difference >= 0.0 { Side::A } else { Side::B },
+            novelty: None,
             confirmed: false,
             p_value: 1.0,
             unit,
@@ -139,9 +128,35 @@ impl Finding {
             value_b,
             interval: Interval::new(difference, difference),
             definition: Quote::default(),
+            rule: None,
+            parts: Vec::new(),
+            related: Vec::new(),
             merged: Vec::new(),
             evidence: Vec::new(),
         }
+    }
+}
+
+/// A property that stands under a finding, with its own value on each side.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Figures {
+    /// The sort of property.
+    pub kind: FindingKind,
+    /// Its name.
+    pub label: Quote,
+    /// What the values measure.
+    pub unit: Unit,
+    /// The value on side A.
+    pub value_a: f64,
+    /// The value on side B.
+    pub value_b: f64,
+}
+
+impl Figures {
+    /// A property's values on sides A and B.
+    pub fn new(kind: FindingKind, label: impl Into<Quote>, unit: Unit, [value_a, value_b]: [f64; 2]) -> Self {
+        Self { kind, label: label.into(), unit, value_a, value_b }
     }
 }
 

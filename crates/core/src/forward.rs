@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::{
-    Account, Admission, Brief, Candidate, ChatModel, ChatRequest, Claim, Code, CodeMapper, Corpus, Detection, Detector,
-    Draw, Embeddings, Encoder, EncoderInfo, Explainer, Finder, FindingKind, Inducer, Judge, MappedCodes, Matcher,
-    Matches, Method, ModelCard, OutcomeModel, Pool, Predictions, Predictor, Progress, Property, Quote, Reading, Result,
-    Selection, Selector, Texts, Training, Unit,
+    About, Account, Admission, Brief, Candidate, ChatModel, ChatRequest, Claim, Code, CodeMapper, Corpus, Detection,
+    Detector, Draw, Embeddings, Encoder, EncoderInfo, Explainer, Finder, FindingKind, Inducer, Judge, MappedCodes,
+    Matcher, Matches, Method, ModelCard, OutcomeModel, Pool, Predictions, Predictor, Progress, Property, Quote,
+    Reading, Result, SavedRule, Selection, Selector, Texts, Training, Unit,
 };
 
 macro_rules! forward {
@@ -39,9 +39,11 @@ forward!(Finder {
 });
 forward!(Property {
     fn kind() -> FindingKind;
+    fn about() -> About;
     fn label() -> Quote;
     fn definition() -> Quote;
     fn unit() -> Unit;
+    fn rule() -> Option<SavedRule>;
     fn parts() -> &[Candidate];
     fn read(texts: &Texts<'_>, row: usize) -> Reading;
 });

@@ -1,6 +1,6 @@
 //! The two sides of a comparison, taken together.
 
-use crate::{Embeddings, Error, Note, Result, Side, Texts};
+use crate::{Embeddings, Error, Feed, Note, Result, Side, Texts};
 
 /// The notes of A followed by the notes of B, each with its embedding. Neither side is empty.
 #[derive(Debug)]
@@ -9,6 +9,7 @@ pub struct Pool<'a> {
     count_a: usize,
     texts: Texts<'a>,
     embeddings: Embeddings,
+    feed: Option<Feed<'a>>,
 }
 
 impl<'a> Pool<'a> {
@@ -29,7 +30,18 @@ impl<'a> Pool<'a> {
         }
         Error::check_shape("embeddings", notes.len(), embeddings.len())?;
         let texts = Texts::new(notes.iter().map(|note| note.text()).collect());
-        Ok(Self { notes, count_a, texts, embeddings })
+        Ok(Self { notes, count_a, texts, embeddings, feed: None })
+    }
+
+    /// Adds the rows that these notes were taken from, so that a change in how they arrive is tested too.
+    #[must_use]
+    pub fn with_feed(self, feed: Feed<'a>) -> Self {
+        Self { feed: Some(feed), ..self }
+    }
+
+    /// The rows that the notes were taken from, if they were given.
+    pub fn feed(&self) -> Option<&Feed<'a>> {
+        self.feed.as_ref()
     }
 
     /// Every note. An index into this slice is a *row* of the pool.
@@ -60,7 +72,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// The pool of the rows for which `keep` is true. It is an error to leave a side empty.
+    /// The pool of the rows for which `keep` is true, with no feed. It is an error to leave a side empty.
     pub fn filter(&self, keep: impl Fn(usize) -> bool) -> Result<Self> {
         let rows: Vec<usize> = (0..self.notes.len()).filter(|&row| keep(row)).collect();
         let (a, b) = rows.split_at(rows.partition_point(|&row| row < self.count_a));

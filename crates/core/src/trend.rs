@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{EncoderInfo, Finding, Interval, Side, Tally, Verdict};
+use crate::{EncoderInfo, Finding, Interval, Side, Size, Tally, Verdict};
 
 /// When the notes changed and what rose or fell, as plain data.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -14,6 +14,8 @@ pub struct Trend {
     pub verdict: Verdict,
     /// The p-value behind the verdict. It allows for the choice of periods to compare.
     pub p_value: f64,
+    /// The size of the largest change. With none found, it is that of the closest call.
+    pub size: Size,
     /// What became of the notes. Duplicates, which are within a period, and truncated notes are of those drawn.
     pub tally: Tally,
     /// Notes with text but no date, which were left out.
@@ -38,6 +40,7 @@ impl Trend {
         Self {
             verdict: Verdict::TooFewNotes,
             p_value: 1.0,
+            size: Size::UNKNOWN,
             tally: Tally::default(),
             undated: 0,
             periods: Vec::new(),
@@ -107,7 +110,9 @@ pub struct ChangePoint {
     /// Whether the two periods at the boundary differ by themselves. If not, the change is gradual or slight, and the
     /// boundary is only an estimate.
     pub pinpointed: bool,
-    /// The change's size: how often its findings put an earlier note before a later one (AUROC), among notes that the
+    /// The share of notes that differ between the two runs of periods.
+    pub size: Size,
+    /// How often its findings put an earlier note before a later one (AUROC), among notes that the
     /// search did not see. `None` if no notes were kept from it.
     pub separation: Option<f64>,
     /// Confirmed findings, then leads. Side A is the earlier run of `window`. P-values allow for the other changes.
@@ -117,7 +122,7 @@ pub struct ChangePoint {
 impl ChangePoint {
     /// A change that is not pinpointed, and has no findings yet.
     pub fn new(window: Window, p_value: f64) -> Self {
-        Self { window, p_value, pinpointed: false, separation: None, findings: Vec::new() }
+        Self { window, p_value, pinpointed: false, size: Size::UNKNOWN, separation: None, findings: Vec::new() }
     }
 }
 

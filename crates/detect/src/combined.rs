@@ -5,9 +5,9 @@ use std::sync::Arc;
 use noteshift_core::{Candidate, Detection, Detector, Finder, Pool, Progress, Result, Statistic};
 use noteshift_math::{Design, combine_by_smallest_p, p_value, searched_sample};
 
-use crate::{Mmd, Permutations};
+use crate::{Flaws, Mmd, Permutations};
 
-/// Tests MMD on the embeddings together with the strongest candidate of some finders, by their smallest p-value.
+/// Tests MMD on the embeddings together with the strongest candidate of some finders and the strongest flaw of the feed, by their smallest p-value.
 ///
 /// The statistics see different things: terms notice a change in one word sooner, and embeddings a slight change in
 /// many. All are computed under the same relabellings, so looking at several costs only as much as they differ.
@@ -38,7 +38,8 @@ impl Combined {
         self
     }
 
-    fn test(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
+    /// `feed` is the feed's statistic under each labelling.
+    fn test(&self, pool: &Pool<'_>, feed: Option<Vec<f64>>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
         progress.start("Testing for a shift", 1 + self.families.len() as u64);
         let design = Design::of(pool);
         let contrasts = design.contrasts(self.permutations.count(), seed);
@@ -57,6 +58,12 @@ impl Combined {
             by_labelling.push(largest);
             progress.advance(1);
         }
+        // The feed has other rows, and so relabellings of its own. That treats it as independent of the rest, which errs
+        // towards no shift.
+        if let Some(feed) = feed {
+            statistics.push(Statistic::new("feed", feed[0], p_value(&feed)));
+            by_labelling.push(feed);
+        }
         progress.finish();
 
         let mut detection = Detection::new(combine_by_smallest_p(&by_labelling));
@@ -72,8 +79,9 @@ impl Detector for Combined {
     }
 
     fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
-        let Some(sample) = searched_sample(pool, seed)? else { return self.test(pool, seed, progress) };
-        let mut detection = self.test(&sample, seed, progress)?;
+        let feed = Flaws::new().with_permutations(self.permutations).measure(pool, seed).map(|(largest, _)| largest);
+        let Some(sample) = searched_sample(pool, seed)? else { return self.test(pool, feed, seed, progress) };
+        let mut detection = self.test(&sample, feed, seed, progress)?;
         drop(sample);
         progress.start("Testing all the embeddings", 0);
         let whole = Mmd::new().with_permutations(self.permutations).detect(pool, seed, progress)?;

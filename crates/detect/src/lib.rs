@@ -1,6 +1,6 @@
 //! Two-sample tests for sets of notes.
 //!
-//! [`Combined`] gives noteshift's verdict, and [`Mmd`] is the kernel test alone. Both are permutation tests that keep a
+//! [`Combined`] gives noteshift's verdict, [`Mmd`] is the kernel test alone, and [`Flaws`] that of the feed. All are permutation tests that keep a
 //! group's notes together, so their p-values hold with many notes to a patient.
 //!
 //! ```
@@ -16,9 +16,11 @@
 //! ```
 
 mod combined;
+mod flaws;
 mod kernel_sums;
 mod mmd;
 
 pub use combined::Combined;
+pub use flaws::Flaws;
 pub use mmd::{Estimator, Mmd};
 pub use noteshift_math::Permutations;

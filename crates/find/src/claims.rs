@@ -57,7 +57,7 @@ fn words(document: &Document<'_>) -> Vec<Word> {
     let tokens = document.tokens().iter().enumerate();
     let meaningful = tokens.filter(|(_, token)| !matches!(token.class(), Class::Function | Class::Negator));
     let key = |index: usize| match document.tokens()[index].class() {
-        Class::Number | Class::Figures => Key::of(document.slice(index..index + 1)),
+        Class::Number | Class::Figures | Class::Date | Class::Code => Key::of(document.slice(index..index + 1)),
         _ => document.tokens()[index].key(),
     };
     meaningful.map(|(index, _)| (key(index), document.negation(index).is_some())).collect()

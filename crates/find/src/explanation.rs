@@ -1,8 +1,8 @@
 //! The explanation that needs no language model.
 
-use noteshift_core::{Finding, FindingKind, Side, Unit, Verdict};
+use noteshift_core::{About, Finding, FindingKind, Novelty, Side, Unit, Verdict};
 
-/// How many findings of content, and how many of style, are put into words.
+/// How many findings about the feed, the content and the writing are put into words.
 const MOST_OF_EACH: usize = 4;
 
 /// A few sentences on the strongest confirmed findings, in the notes' own words. Without a shift it says only that.
@@ -15,21 +15,23 @@ pub fn describe(verdict: Verdict, findings: &[Finding]) -> String {
         _ => return "No shift was found.".to_owned(),
     }
     let confirmed = || findings.iter().filter(|finding| finding.confirmed);
-    let content = sentences(confirmed().filter(|finding| !finding.kind.is_structural()));
-    let style = sentences(confirmed().filter(|finding| finding.kind.is_structural()));
-    match (content, style) {
-        (Some(content), Some(style)) if confirmed().take(1).any(|first| first.kind.is_structural()) => {
-            format!("The writing style or layout differs. {style}\nThe wording differs too. {content}")
-        }
-        (Some(content), Some(style)) => format!("{content}\nThe writing style or layout differs too. {style}"),
-        (Some(content), None) => content,
-        (None, Some(style)) => format!("The writing style or layout differs. {style}"),
-        (None, None) => {
-            let unclear = "The notes differ, but no single finding is strong enough to confirm.";
-            let leads = sentences(findings.iter().take(2));
-            leads.map_or_else(|| unclear.to_owned(), |leads| format!("{unclear} The best leads, unconfirmed: {leads}"))
-        }
+    let mut subjects: Vec<About> = Vec::new();
+    confirmed().for_each(|finding| subjects.extend((!subjects.contains(&finding.about)).then_some(finding.about)));
+    let paragraph = |about: About| {
+        let opening = match about {
+            About::Feed => "The notes arrive differently.",
+            About::Writing => "The writing style or layout differs.",
+            _ => "What the notes say differs.",
+        };
+        Some(format!("{opening} {}", sentences(confirmed().filter(|finding| finding.about == about))?))
+    };
+    if subjects.is_empty() {
+        let unclear = "The notes differ, but no single finding is strong enough to confirm.";
+        let leads = sentences(findings.iter().take(2));
+        return leads
+            .map_or_else(|| unclear.to_owned(), |leads| format!("{unclear} The best leads, unconfirmed: {leads}"));
     }
+    subjects.into_iter().filter_map(paragraph).collect::<Vec<_>>().join("\n")
 }
 
 /// A sentence for each side, starting with the side of the strongest finding.
@@ -62,9 +64,10 @@ fn clause(finding: &Finding) -> (&'static str, String) {
     let label = &finding.label;
     let (verb, object) = match (finding.kind, finding.unit) {
         (FindingKind::Term, _) => ("more often say", format!("“{label}”")),
-        (FindingKind::Theme, _) => ("more often use words such as", format!("“{label}”")),
+        (FindingKind::Theme, _) => ("more often say", format!("any of “{label}”")),
         (FindingKind::Section, _) => ("more often have", format!("the heading “{label}”")),
         (FindingKind::Template, _) => ("more often repeat", format!("“{label}”")),
+        (FindingKind::Flaw, _) => ("more often arrive with", format!("this flaw: {label}")),
         (FindingKind::Length, _) => ("have", "more words".to_owned()),
         (FindingKind::Number, Unit::Mean) if !label.contains('“') => ("have", format!("larger numbers in “{label}”")),
         (FindingKind::Number, Unit::Mean) => ("have", format!("a higher {label}")),
@@ -73,5 +76,10 @@ fn clause(finding: &Finding) -> (&'static str, String) {
     };
     let [more, less] = [f64::max, f64::min].map(|pick| finding.unit.format(pick(finding.value_a, finding.value_b)));
     let mean = if finding.unit == Unit::Mean { "on average " } else { "" };
-    (verb, format!("{object} ({mean}{more} against {less})"))
+    let novelty = match finding.novelty {
+        Some(Novelty::New) => "new: ",
+        Some(Novelty::Gone) => "gone from B: ",
+        _ => "",
+    };
+    (verb, format!("{object} ({novelty}{mean}{more} against {less})"))
 }

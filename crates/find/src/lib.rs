@@ -20,15 +20,20 @@
 
 mod claims;
 mod explanation;
+mod feed;
 mod finders;
 mod findings;
 mod index;
-mod quantity;
+mod rule;
+mod score;
 mod search;
+mod size;
 mod standardise;
 
 pub use claims::check_claims;
 pub use explanation::describe;
+pub use feed::inspect_feed;
 pub use finders::{Formats, Length, Numbers, Sections, Templates, Terms, Themes, Times, default_finders};
 pub use findings::Findings;
+pub use rule::load_rule;
 pub use search::Search;

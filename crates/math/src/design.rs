@@ -1,7 +1,9 @@
 //! Which notes depend on each other, and so how their sides may be relabelled.
 
+use std::collections::HashMap;
+
 use ndarray::Array2;
-use noteshift_core::{Note, Pool, Side};
+use noteshift_core::{Feed, Note, Pool, Side};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -23,8 +25,21 @@ pub struct Design {
 impl Design {
     /// The design of a pool.
     pub fn of(pool: &Pool<'_>) -> Self {
-        let unit_of = Note::units(pool.notes().iter().copied());
-        let count_a = pool.rows(Side::A).len();
+        Self::of_units(Note::units(pool.notes().iter().copied()), pool.rows(Side::A).len())
+    }
+
+    /// The design of some rows of a feed, which must ascend. Here each copy of a text is a unit of its own.
+    pub fn of_feed(feed: &Feed<'_>, rows: &[usize]) -> Self {
+        let mut numbers = HashMap::new();
+        let number = |&row: &usize| {
+            let next = numbers.len();
+            *numbers.entry(feed.notes()[row].group().ok_or(row)).or_insert(next)
+        };
+        let count_a = rows.partition_point(|row| feed.rows(Side::A).contains(row));
+        Self::of_units(rows.iter().map(number).collect(), count_a)
+    }
+
+    fn of_units(unit_of: Vec<usize>, count_a: usize) -> Self {
         let mut counts = vec![[0; 2]; unit_of.iter().max().map_or(0, |last| last + 1)];
         for (row, &unit) in unit_of.iter().enumerate() {
             counts[unit][usize::from(row >= count_a)] += 1;

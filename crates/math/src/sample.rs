@@ -6,7 +6,7 @@ use rand::RngExt;
 use crate::{Design, rng};
 
 /// A search needs some 60 bytes of memory for each byte of text. This many notes show a difference of half a percent.
-const MOST_NOTES: usize = 20_000;
+pub(crate) const MOST_NOTES: usize = 20_000;
 const MOST_BYTES: usize = 16 << 20;
 /// However long the notes are, a test needs some.
 const FEWEST_NOTES: usize = 50;

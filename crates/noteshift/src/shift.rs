@@ -20,12 +20,12 @@ impl Shift {
         Self { comparison, findings }
     }
 
-    /// How much each note is like A, in the corpus's order, from the listed findings and leads alone. The average note
-    /// of A and B scores 0, and so does a blank one.
+    /// How much each note is like A, in the corpus's order, from what the result shows alone. The average note of A and
+    /// B scores 0. So does a blank one, unless blank notes are a finding.
     pub fn score(&self, corpus: &Corpus) -> Vec<Score> {
         let scores = self.findings.score(&corpus.texts());
         let scored = corpus.notes().iter().zip(scores);
-        scored.map(|(note, score)| Score::new(note.id(), if note.is_blank() { 0.0 } else { score })).collect()
+        scored.map(|(note, score)| Score::new(note.id(), score)).collect()
     }
 
     /// Keeps the [`score`](Self::score) of a corpus in the result, so that reports show it.
@@ -34,7 +34,7 @@ impl Shift {
         self.comparison.scores = Some(self.score(corpus));
         let blank = corpus.notes().iter().filter(|note| note.is_blank()).count();
         if blank > 0 {
-            self.comparison.warnings.push(format!("{blank} of the notes to score are blank, and score 0"));
+            self.comparison.warnings.push(format!("{blank} of the notes to score are blank"));
         }
         self
     }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use noteshift_core::Span;
 
-use crate::{Class, Gap, Key, Token, negation, token};
+use crate::token::Revision;
+use crate::{Class, Gap, Key, Token, codes, field, negation, token};
 
 /// A text read once into tokens, from which its sentences, terms and sections follow. All offsets point into the text
 /// as it came.
@@ -28,16 +29,27 @@ pub struct Term {
 }
 
 impl Term {
-    /// Its tokens, from the negation on if it has one.
+    /// Its tokens, with those of its negation and all between.
     pub fn extent(&self) -> Range<usize> {
-        self.negation.as_ref().map_or(self.tokens.start, |negation| negation.start)..self.tokens.end
+        let negation = self.negation.as_ref().unwrap_or(&self.tokens);
+        negation.start.min(self.tokens.start)..negation.end.max(self.tokens.end)
     }
 }
 
 impl<'a> Document<'a> {
     /// Reads a text.
     pub fn new(text: &'a str) -> Self {
-        let mut tokens = token::tokenize(text);
+        let mut tokens = token::tokenize(text, Revision::Second);
+        codes::mark(text, &mut tokens);
+        field::separate(text, &mut tokens);
+        negation::mark(&mut tokens);
+        field::negate(text, &mut tokens);
+        Self { text: text.into(), tokens }
+    }
+
+    /// Reads a text as [`Revision::First`] does.
+    pub(crate) fn of_first_revision(text: &'a str) -> Self {
+        let mut tokens = token::tokenize(text, Revision::First);
         negation::mark(&mut tokens);
         Self { text: text.into(), tokens }
     }
@@ -85,9 +97,9 @@ impl<'a> Document<'a> {
 
     /// The tokens of the negation that reaches a token, if any.
     pub fn negation(&self, token: usize) -> Option<Range<usize>> {
-        let distance = usize::from(self.tokens.get(token)?.negated_from);
-        let start = token - distance;
-        (distance > 0).then(|| start..start + negation::trigger_length(&self.tokens[start..]).unwrap_or(1))
+        let offset = self.tokens.get(token)?.negation_offset;
+        let start = token.checked_add_signed(offset.into())?;
+        (offset != 0).then(|| start..start + negation::trigger_length(&self.tokens[start..]).unwrap_or(1))
     }
 
     /// Each pronoun and word of meaning, and each phrase of two words of meaning, as in "chest pain" or "shortness of breath".

@@ -5,26 +5,36 @@ use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress, Result};
 use rayon::prelude::*;
 
 use crate::Document;
+use crate::token::Revision;
 
 const WIDTH: usize = 1024;
 
 /// Encodes a text by the words it uses: each stem, negated or not, is hashed to a signed place in a vector of length 1
 /// with the weight 1 + ln(count). It knows no synonyms, but is fast and needs no download.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Lexical;
+pub struct Lexical {
+    revision: Revision,
+}
 
 impl Lexical {
     /// The encoder, which has no settings.
     pub fn new() -> Self {
-        Self
+        Self::default()
+    }
+
+    /// The encoder that gave `info`, so that a stored model still gets the vectors that it was trained on.
+    pub fn recorded_as(info: &EncoderInfo) -> Option<Self> {
+        [Revision::First, Revision::Second]
+            .into_iter()
+            .map(|revision| Self { revision })
+            .find(|own| own.info() == *info)
     }
 }
 
 impl Encoder for Lexical {
     fn info(&self) -> EncoderInfo {
         // Raise the revision whenever a text's vector changes, or stored vectors would be mixed with new ones.
-        EncoderInfo::new("lexical").with_setting("revision", 1).with_setting("width", WIDTH)
+        EncoderInfo::new("lexical").with_setting("revision", self.revision as u8).with_setting("width", WIDTH)
     }
 
     fn encode(&self, texts: &[&str], progress: &dyn Progress) -> Result<Embeddings> {
@@ -32,7 +42,8 @@ impl Encoder for Lexical {
         let mut vectors = Array2::zeros((texts.len(), WIDTH));
         let rows: Vec<_> = vectors.outer_iter_mut().zip(texts).collect();
         rows.into_par_iter().for_each(|(vector, text)| {
-            hash_words(text, vector);
+            let read = if self.revision == Revision::First { Document::of_first_revision } else { Document::new };
+            hash_words(&read(text), vector);
             progress.advance(1);
         });
         progress.finish();
@@ -40,8 +51,7 @@ impl Encoder for Lexical {
     }
 }
 
-fn hash_words(text: &str, mut vector: ArrayViewMut1<'_, f32>) {
-    let document = Document::new(text);
+fn hash_words(document: &Document<'_>, mut vector: ArrayViewMut1<'_, f32>) {
     let mut words: Vec<_> = document.terms().filter(|term| term.tokens.len() == 1).map(|term| term.key).collect();
     words.sort_unstable();
     for uses in words.chunk_by(|x, y| x == y) {

@@ -7,12 +7,20 @@ use rustc_hash::FxHashMap;
 
 use crate::{Class, Key};
 
-/// The key and class of a word in any letter case. Inflections share a key.
-pub(crate) fn look_up(word: &str) -> (Key, Class) {
+/// What a token is, apart from its place.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) key: Key,
+    pub(crate) form: Key,
+    pub(crate) class: Class,
+}
+
+/// A word in any letter case. Inflections share a key, and each has a form of its own.
+pub(crate) fn look_up(word: &str) -> Entry {
     const MOST_REMEMBERED: usize = 1 << 18;
     thread_local! {
         // Stemming is most of the cost of reading a note, and notes repeat their words.
-        static SEEN: RefCell<FxHashMap<Key, (Key, Class)>> = RefCell::default();
+        static SEEN: RefCell<FxHashMap<Key, Entry>> = RefCell::default();
     }
     SEEN.with_borrow_mut(|seen| {
         if seen.len() > MOST_REMEMBERED {
@@ -22,7 +30,7 @@ pub(crate) fn look_up(word: &str) -> (Key, Class) {
     })
 }
 
-fn classify(word: &str) -> (Key, Class) {
+fn classify(word: &str) -> Entry {
     let class = match word {
         "no" | "not" | "without" | "w/o" | "never" | "neither" | "cannot" | "denies" | "denied" | "deny"
         | "denying" => Class::Negator,
@@ -43,7 +51,7 @@ fn classify(word: &str) -> (Key, Class) {
         Class::Word => Key::of(&Stemmer::create(Algorithm::English).stem(word)),
         _ => Key::of(pronoun(word).unwrap_or(word)),
     };
-    (key, class)
+    Entry { key, form: Key::of(word.strip_suffix("'s").unwrap_or(word)), class }
 }
 
 /// The subject form of a personal pronoun. "Us" and "I" are left out: in notes they are often ultrasound and a numeral.

@@ -1,7 +1,7 @@
 //! Words, sentences, sections and redaction marks of clinical notes, and an encoder that needs no model.
 //!
 //! [`Document`] reads a text once. Everything it gives back has offsets into that text as it came. Stems and negation
-//! follow English; other languages are still cut into words.
+//! follow English; other languages are still cut into words, Thai and Chinese among them.
 //!
 //! ```
 //! use noteshift_text::Document;
@@ -11,7 +11,9 @@
 //! assert_eq!(negated, ["fever", "chills"]);
 //! ```
 
+mod codes;
 mod document;
+mod field;
 mod key;
 mod lexical;
 mod lexicon;
@@ -19,10 +21,14 @@ mod negation;
 mod redaction;
 mod section;
 mod token;
+mod unicode;
 
+pub use codes::MONTHS;
 pub use document::{Document, Term};
+pub use field::Field;
 pub use key::Key;
 pub use lexical::Lexical;
 pub use redaction::{Redaction, normalise_redactions, redaction_marks};
 pub use section::{Heading, Section};
 pub use token::{Class, Gap, Token};
+pub use unicode::{is_spaceless, normal_form};

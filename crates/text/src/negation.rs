@@ -48,7 +48,7 @@ pub(crate) fn mark(tokens: &mut [Token]) {
         let end = index + length + scope_length(&tokens[index + length..], opens_list);
         for (distance, token) in tokens[index..end].iter_mut().enumerate().skip(length) {
             if token.class() != Class::Pronoun {
-                token.negated_from = distance as u8;
+                token.negation_offset = -(distance as i8);
             }
         }
         index = end;

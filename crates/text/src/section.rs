@@ -61,14 +61,14 @@ impl Document<'_> {
             let classes = || self.tokens()[tokens.clone()].iter().map(|token| token.class());
             tokens.len() <= MOST_WORDS
                 && classes().any(|class| class == Class::Word)
-                && classes().all(|class| !matches!(class, Class::Number | Class::Figures))
+                && classes().all(|class| !matches!(class, Class::Number | Class::Figures | Class::Date | Class::Code))
         };
-        let rest_of_line = after.trim_start_matches([' ', '\t', '*', ')', '\r']);
+        let rest_of_line = after.trim_start_matches([' ', '\t', '*', ')']);
         let start_of_line = before.trim_end_matches([' ', '\t', '*', '#', '=', '-', '•']);
-        let opens_line = start_of_line.is_empty() || start_of_line.ends_with('\n');
+        let opens_line = start_of_line.is_empty() || start_of_line.ends_with(['\n', '\r']);
 
         if !rest_of_line.starts_with(':') {
-            let alone = opens_line && (rest_of_line.is_empty() || rest_of_line.starts_with('\n'));
+            let alone = opens_line && (rest_of_line.is_empty() || rest_of_line.starts_with(['\n', '\r']));
             let marked = in_capitals(sentence.clone()) || before.ends_with("## ");
             return (alone && marked && span.end() - span.start() > 2).then_some(sentence).filter(is_title);
         }

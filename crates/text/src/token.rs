@@ -5,7 +5,21 @@ use std::sync::LazyLock;
 use noteshift_core::Span;
 use regex::Regex;
 
-use crate::{Key, lexicon, redaction_marks};
+use crate::lexicon::{self, Entry};
+use crate::unicode::{is_invisible, segment};
+use crate::{Key, is_spaceless, normal_form, redaction_marks};
+
+pub(crate) const NUMBER: Key = Key::of("#");
+const MARK: Key = Key::of("___");
+
+/// The rules by which text is read. Stored models hold weights for the lexical vectors of their own revision.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Revision {
+    /// Knows no Unicode forms, spaceless words, decimal commas, dates, identifiers or fields.
+    First = 1,
+    #[default]
+    Second,
+}
 
 /// What sort of token something is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +39,10 @@ pub enum Class {
     Figures,
     /// A redaction mark.
     Mark,
+    /// The name of a month or weekday, or a number beside a month's.
+    Date,
+    /// An identifier, such as a lot or record number.
+    Code,
 }
 
 /// The strongest punctuation between a token and the one before it.
@@ -43,11 +61,12 @@ pub enum Gap {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
     span: Span,
-    key: Key,
-    class: Class,
-    gap: Gap,
-    /// How many tokens back its negation starts, or 0.
-    pub(crate) negated_from: u8,
+    pub(crate) key: Key,
+    pub(crate) form: Key,
+    pub(crate) class: Class,
+    pub(crate) gap: Gap,
+    /// How many tokens on its negation starts, or 0.
+    pub(crate) negation_offset: i8,
 }
 
 impl Token {
@@ -61,6 +80,16 @@ impl Token {
         self.key
     }
 
+    /// Like its key, but each inflection has its own: "fever" is "Fever", and is not "fevers".
+    pub fn form(&self) -> Key {
+        self.form
+    }
+
+    /// The [`form`](Self::form) of one word. `#` stands for any number, and `___` for any redaction mark.
+    pub fn form_of(word: &str) -> Key {
+        lexicon::look_up(&normal_form(word)).form
+    }
+
     /// Its class.
     pub fn class(&self) -> Class {
         self.class
@@ -71,40 +100,72 @@ impl Token {
         self.gap
     }
 
-    /// The value of a [`Class::Number`] in the text that it came from.
+    /// The value of a [`Class::Number`] in the text that it came from. `12,500` groups thousands, and `4,6` has a decimal
+    /// comma.
     pub fn number(&self, text: &str) -> Option<f64> {
-        let digits = self.span.slice(text).filter(|_| self.class == Class::Number)?;
-        digits.replace(',', "").parse().ok().filter(|value: &f64| value.is_finite())
+        let written = self.span.slice(text).filter(|_| self.class == Class::Number)?;
+        let plain = match written.rsplit_once(',') {
+            Some((whole, part)) if is_decimal_comma(whole, part) => format!("{}.{part}", whole.replace('.', "")),
+            _ => written.replace(',', ""),
+        };
+        plain.parse().ok().filter(|value: &f64| value.is_finite())
+    }
+
+    pub(crate) fn text<'a>(&self, text: &'a str) -> &'a str {
+        &text[self.span.start()..self.span.end()]
     }
 }
 
-pub(crate) fn tokenize(text: &str) -> Vec<Token> {
-    const NUMBER: Key = Key::of("#");
-    const MARK: Key = Key::of("___");
+/// Whether a comma between these digits is a decimal mark, as in `4,6`, `0,125` and `1.250,5`.
+fn is_decimal_comma(whole: &str, part: &str) -> bool {
+    let is_whole = !whole.is_empty() && !whole.contains(',') && whole.split('.').skip(1).all(|group| group.len() == 3);
+    is_whole && !part.contains('.') && (matches!(part.len(), 1 | 2) || whole == "0")
+}
 
+pub(crate) fn tokenize(text: &str, revision: Revision) -> Vec<Token> {
+    let is_current = revision != Revision::First;
+    let word = |word: &str| if is_current { lexicon::look_up(&normal_form(word)) } else { lexicon::look_up(word) };
     let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 6);
+    let mut push = |start: usize, length: usize, Entry { key, form, class }: Entry| {
+        let gap = tokens.last().map_or(Gap::Stop, |last| gap(text, last, start, revision));
+        tokens.push(Token { span: Span::new(start, start + length), key, form, class, gap, negation_offset: 0 });
+        length
+    };
     let mut marks = redaction_marks(text).map(|(_, span)| span).peekable();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let limit = marks.peek().map_or(text.len(), |mark| mark.start());
         let rest = &text[at..limit];
-        let (length, (key, class)) = if let Some(mark) = marks.next_if(|mark| mark.start() == at) {
-            (mark.end() - at, (MARK, Class::Mark))
+        at += if let Some(mark) = marks.next_if(|mark| mark.start() == at) {
+            push(at, mark.end() - at, Entry { key: MARK, form: MARK, class: Class::Mark })
         } else if first.is_ascii_digit() || starts_bare_decimal(&text[..at], rest) {
-            let (length, class) = scan_number(rest.as_bytes());
-            (length, (NUMBER, class))
+            let (mut length, class) = scan_number(rest.as_bytes());
+            if is_current && class == Class::Number && !matches!(text.as_bytes()[..at], [.., b'0'..=b'9', b',']) {
+                length += decimals_after_comma(&rest[..length], &rest[length..]);
+            }
+            push(at, length, Entry { key: NUMBER, form: NUMBER, class })
+        } else if is_current && is_spaceless(first) {
+            let run = &rest[..rest.find(|next| !is_spaceless(next)).unwrap_or(rest.len())];
+            for (offset, piece) in segment(run) {
+                push(at + offset, piece.len(), word(piece));
+            }
+            run.len()
         } else if first.is_alphabetic() {
-            let word = scan_word(rest);
-            (word.len(), lexicon::look_up(word))
+            let written = scan_word(rest, revision);
+            push(at, written.len(), word(written))
         } else {
-            at += first.len_utf8();
-            continue;
+            first.len_utf8()
         };
-        let gap = tokens.last().map_or(Gap::Stop, |last| gap(text, last, at));
-        tokens.push(Token { span: Span::new(at, at + length), key, class, gap, negated_from: 0 });
-        at += length;
     }
     tokens
+}
+
+/// The length of the decimal comma and its digits that open `after`, or 0. `1,2,3` is a list.
+fn decimals_after_comma(whole: &str, after: &str) -> usize {
+    let Some(part) = after.strip_prefix(',') else { return 0 };
+    let (part, beyond) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
+    let goes_on = matches!(beyond.as_bytes(), [b',' | b'.' | b'/' | b':', b'0'..=b'9', ..]);
+    if !part.is_empty() && !goes_on && is_decimal_comma(whole, part) { 1 + part.len() } else { 0 }
 }
 
 /// Whether `rest` opens with a number such as `.5`.
@@ -130,7 +191,7 @@ fn scan_number(bytes: &[u8]) -> (usize, Class) {
 }
 
 /// The word that `rest` opens with: letters and digits ("HbA1c"), inner apostrophes, and short forms such as "y/o".
-fn scan_word(rest: &str) -> &str {
+fn scan_word(rest: &str, revision: Revision) -> &str {
     static COMBINING_MARK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{M}").expect("the pattern is valid"));
     if let [first, b'/', second, after @ ..] = rest.as_bytes()
         && first.is_ascii_alphabetic()
@@ -145,7 +206,11 @@ fn scan_word(rest: &str) -> &str {
     for (index, character) in rest.char_indices() {
         let after = index + character.len_utf8();
         let continues = match character {
-            // Chinese and Japanese put no spaces between words, so each character stands alone.
+            _ if revision != Revision::First && is_spaceless(character) => false,
+            _ if revision != Revision::First && is_invisible(character) => {
+                rest[after..].starts_with(char::is_alphabetic)
+            }
+            // The first revision takes each Chinese or Japanese character for a word.
             '\u{3040}'..='\u{9fff}' => return &rest[..if index == 0 { after } else { index }],
             '\'' | '’' => rest[after..].starts_with(char::is_alphabetic),
             _ => character.is_alphanumeric() || (!character.is_ascii() && COMBINING_MARK.is_match(&rest[index..after])),
@@ -157,13 +222,20 @@ fn scan_word(rest: &str) -> &str {
     rest
 }
 
-fn gap(text: &str, last: &Token, start: usize) -> Gap {
+fn gap(text: &str, last: &Token, start: usize, revision: Revision) -> Gap {
     let between = &text[last.span.end()..start];
     if between == " " {
         return Gap::Space;
     }
+    let plain;
+    let between = if revision != Revision::First && (!between.is_ascii() || between.contains('\r')) {
+        plain = normal_form(between).replace("\r\n", "\n").replace('\r', "\n").replace('、', ",");
+        &plain
+    } else {
+        between
+    };
     let opens_in_lower_case = text[start..].starts_with(char::is_lowercase);
-    let previous = &text[last.span.start()..last.span.end()];
+    let previous = last.text(text);
     let abbreviated = matches!(between, "." | ". ")
         && ((opens_in_lower_case && previous.len() <= 2) || matches!(previous, "Dr" | "Mr" | "Mrs" | "Ms"));
     // One line break is a wrapped line, and no new item, before a lower-case word or after a word such as "of".

@@ -53,7 +53,70 @@ fn a_negation_covers_its_list_and_stops_at_the_next_clause() {
     assert_eq!(negated("Denies cough, night sweats."), ["cough", "night", "sweats"]);
     assert_eq!(negated("No cough, night sweats, rash, chills."), ["cough", "night", "sweats", "rash", "chills"]);
     assert_eq!(negated("No evidence of\nDVT\nRash"), ["evidence", "DVT"]);
-    assert!(negated("Not only fever. Smoker: no. Rash").is_empty());
+    assert!(negated("Not only fever. Rash").is_empty());
+}
+
+#[test]
+fn a_forms_no_negates_its_own_field_and_not_the_next() {
+    for between in ["\n", "\r", "  ", "\t", " ", ", "] {
+        let form = ["Falls: Yes", "Smoker: No", "Alcohol use: Yes", "Fever: absent", "Rash: present"].join(between);
+        assert_eq!(negated(&form), ["Smoker", "Fever"], "{between:?}");
+        let document = Document::new(&form);
+        let answers: Vec<_> =
+            document.fields().map(|field| document.slice(field.name.start..field.answer.end)).collect();
+        assert_eq!(answers.join(between), form);
+    }
+    assert_eq!(negated("Lungs: no wheeze. Chest pain? No."), ["wheeze", "Chest", "pain"]);
+}
+
+fn of_class(text: &str, class: Class) -> Vec<&str> {
+    let tokens = Document::new(text).tokens().to_vec();
+    tokens.iter().filter(|token| token.class() == class).map(|token| token.span().slice(text).unwrap()).collect()
+}
+
+#[test]
+fn a_comma_in_a_number_groups_thousands_or_marks_decimals() {
+    let text = "12,500 and 4,6 and 0,125 and 1.250,5 and 1,234.5 and 1,2,3";
+    let numbers: Vec<_> = Document::new(text).tokens().iter().filter_map(|token| token.number(text)).collect();
+    assert_eq!(numbers, [12500.0, 4.6, 0.125, 1250.5, 1234.5, 1.0, 2.0, 3.0]);
+}
+
+#[test]
+fn dates_and_identifiers_are_neither_words_nor_numbers() {
+    let text = "On 19OCT98, 3-Oct-2002 and May 4, 2003 lot 12B, U1234AA, 0647M, 1905M, MRN: 88, 4417832 may be given 500mg \
+                of B12 in January; platelets 250000, dec appetite";
+    assert_eq!(
+        of_class(text, Class::Word),
+        ["lot", "MRN", "may", "given", "mg", "B12", "platelets", "dec", "appetite"]
+    );
+    assert_eq!(of_class(text, Class::Number), ["500", "250000"]);
+}
+
+#[test]
+fn a_word_is_the_same_in_any_unicode_form() {
+    let forms = |text: &str| Document::new(text).tokens().iter().map(|token| token.form()).collect::<Vec<_>>();
+    let [plain, other] = ["Fièvre, fibrose, œdème ECG", "fie\u{300}vre, ﬁbrose, œdè\u{ad}me ＥＣＧ"];
+    assert_eq!(forms(plain), forms(other));
+    assert_eq!(Lexical::new().encode(&[plain], &Silent).unwrap(), Lexical::new().encode(&[other], &Silent).unwrap());
+    assert_ne!(forms("fever"), forms("fevers"));
+}
+
+#[test]
+fn scripts_without_spaces_are_cut_into_words() {
+    assert!(of_class("ผู้ป่วยมีไข้สูงและปวดท้อง38.5", Class::Word).contains(&"และ"));
+    assert_eq!(of_class("ผู้ป่วยมีไข้38.5", Class::Number), ["38.5"]);
+    assert_eq!(of_class("患者咳嗽，CT正常", Class::Word), ["患者", "咳嗽", "CT", "正常"]);
+}
+
+#[test]
+fn the_first_revision_of_the_lexical_encoder_still_reads_as_it_did() {
+    let info = noteshift_core::EncoderInfo::new("lexical").with_setting("revision", 1).with_setting("width", 1024);
+    let texts = ["Smoker: No. Lot U1234AA", "Smoker. Lot U1234AA"];
+    let are_equal = |encoder: Lexical| {
+        let vectors = encoder.encode(&texts, &Silent).unwrap();
+        vectors.select(&[0]) == vectors.select(&[1])
+    };
+    assert!(are_equal(Lexical::recorded_as(&info).unwrap()) && !are_equal(Lexical::new()));
 }
 
 #[test]
@@ -92,7 +155,7 @@ fn lexical_vectors_follow_the_words_and_not_the_batch() {
 #[test]
 fn spans_slice_any_text_in_order() {
     let pieces: Vec<&str> =
-        "no |not |or |PLAN|Hx|:|.|,|;| | |\n|\r\n|\t|°|é|痛|\u{301}|’|'|1|.5|/|-|w/|y/o|___|[**|**]|#|\0|😷"
+        "no |not |or |PLAN|Hx|:|.|,|;| | |\n|\r\n|\t|°|é|痛|ไข้|\u{ad}|Oct|No|=|\r|\u{301}|’|'|1|.5|/|-|w/|y/o|___|[**|**]|#|\0|😷"
             .split('|')
             .collect();
     let mut rng = noteshift_math::rng(0, "random text");

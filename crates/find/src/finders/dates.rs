@@ -2,22 +2,7 @@
 
 use jiff::civil::Date;
 use noteshift_core::Span;
-use noteshift_text::{Class, Document};
-
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use noteshift_text::{Class, Document, MONTHS};
 
 /// The dates written as `2002-08-14`, `8/14/02`, `14-Aug-2002` or `August 14, 2002`, in the note's order.
 ///
@@ -32,7 +17,7 @@ pub(super) fn dates(document: &Document<'_>) -> Vec<(Date, Span)> {
     let day_first = (0..tokens.len()).filter_map(figures).any(|[first, second, year]| {
         first.len() <= 2 && date(year, first, second).is_none() && date(year, second, first).is_some()
     });
-    let is_number = |index: usize| tokens.get(index).is_some_and(|token| token.class() == Class::Number);
+    let is_number = |index: usize| index < tokens.len() && text(index).bytes().all(|byte| byte.is_ascii_digit());
 
     let at = |index: usize| {
         if let Some([first, second, third]) = figures(index) {
@@ -42,6 +27,9 @@ pub(super) fn dates(document: &Document<'_>) -> Vec<(Date, Span)> {
                 (_, false) => date(third, first, second),
             };
             return Some((date?, tokens[index].span()));
+        }
+        if tokens[index].class() != Class::Date {
+            return None;
         }
         let (day, month) = match (is_number(index), is_number(index + 1), is_number(index + 2)) {
             (true, false, true) => (index, index + 1),

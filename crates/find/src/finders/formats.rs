@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use noteshift_core::{Candidate, FindingKind, Span, Texts};
-use noteshift_text::{Class, Document, Key, redaction_marks};
+use noteshift_core::{Candidate, Span, Texts};
+use noteshift_text::{Class, Document, Key, normal_form, redaction_marks};
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 
-use super::length::opening;
-use crate::index::{Documents, Entry, Index, Mention, Source, fewest_notes};
-use crate::quantity::{Quantity, Summary};
+use crate::index::{Entry, Index, Source, fewest_notes};
+use crate::rule::{Measure, Rule, Test};
 
 finder!(
     /// Proposes each punctuation mark and symbol, some habits of layout, case and date style, how terse the writing is,
@@ -18,46 +18,76 @@ finder!(
     |texts| [habits(texts), symbols(texts), redactions(texts), terseness(texts)].concat()
 );
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Habit {
+    WSlash,
+    LineBreaks,
+    BlankLines,
+    Tabs,
+    WideSpaces,
+    Bullets,
+    NumberedLists,
+    RuledLines,
+    MarkdownBold,
+    TightCommas,
+    ShortSlashDates,
+    LongSlashDates,
+    IsoDates,
+    NamedMonthDates,
+    AllCapitals,
+    NoCapitals,
+    NoFullStop,
+    OuterSpace,
+}
+
+impl Habit {
+    fn key(self) -> Key {
+        Key::of(&(self as u8).to_string())
+    }
+}
+
 /// A habit's name and its pattern. The first group, if there is one, is the evidence.
-const PATTERNS: [(&str, &str); 16] = [
-    ("“w/” in place of “with”", r"(?-u:\b)([wW]/)(?:[^oO]|[oO][a-z])"),
-    ("line breaks", r"\S+[ \t\r]*\n\s*\S+"),
-    ("blank lines", r"\S+[ \t\r]*\n[ \t\r]*\n\s*\S+"),
-    ("Windows line ends (CRLF)", r"\S*\r\n"),
-    ("tabs", r"\S*\t\S*"),
-    ("two or more spaces in a row", r"\S+  +\S+"),
-    ("bulleted lists", r"(?m)^[ \t]*([-*•·–#] +\S+)"),
-    ("numbered lists", r"(?m)(?:^|[\s,:])(2[.)] +[A-Za-z]+)"),
-    ("ruled lines", r"-{5,}|={5,}|_{13,}|\*{13,}"),
-    ("HTML tags or entities", r"</?(?:[a-z][a-z0-9]*|BR|P)(?: [^<>]{0,100})?/?>|&(?:[a-z]{2,6}|#[0-9]{2,5});"),
-    ("Markdown bold", r"(?:^|[^\[*])(\*\*[A-Za-z][^*\n]{0,60}\*\*)"),
-    ("no space after a comma or semicolon", r"[A-Za-z]+[,;][A-Za-z]+"),
-    ("dates such as 8/14/02", r"(?-u:\b)[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}(?-u:\b)"),
-    ("dates such as 8/14/2002", r"(?-u:\b)[0-9]{1,2}/[0-9]{1,2}/[0-9]{4}(?-u:\b)"),
-    ("dates such as 2002-08-14", r"(?-u:\b)[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?-u:\b)"),
+const PATTERNS: [(Habit, &str, &str); 14] = [
+    (Habit::WSlash, "“w/” in place of “with”", r"(?-u:\b)([wW]/)(?:[^oO]|[oO][a-z])"),
+    (Habit::LineBreaks, "line breaks", r"\S+[ \t]*[\r\n]\s*\S+"),
+    (Habit::BlankLines, "blank lines", r"\S+[ \t]*(?:\r?\n[ \t\r]*\n|\r[ \t]*\r[^\n])\s*\S*"),
+    (Habit::Tabs, "tabs", r"\S*\t\S*"),
+    (Habit::WideSpaces, "two or more spaces in a row", r"\S+  +\S+"),
+    (Habit::Bullets, "bulleted lists", r"(?mR)^[ \t]*([-*•·–#] +\S+)"),
+    (Habit::NumberedLists, "numbered lists", r"(?:^|[\s,:])(2[.)] +[A-Za-z]+)"),
+    (Habit::RuledLines, "ruled lines", r"-{5,}|={5,}|_{13,}|\*{13,}"),
+    (Habit::MarkdownBold, "Markdown bold", r"(?:^|[^\[*])(\*\*[A-Za-z][^*\n]{0,60}\*\*)"),
+    (Habit::TightCommas, "no space after a comma or semicolon", r"[\p{L}\p{M}]+[,;]\p{L}+"),
+    (Habit::ShortSlashDates, "dates such as 8/14/02", r"(?-u:\b)[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}(?-u:\b)"),
+    (Habit::LongSlashDates, "dates such as 8/14/2002", r"(?-u:\b)[0-9]{1,2}/[0-9]{1,2}/[0-9]{4}(?-u:\b)"),
+    (Habit::IsoDates, "dates such as 2002-08-14", r"(?-u:\b)[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?-u:\b)"),
     (
+        Habit::NamedMonthDates,
         "dates such as 14-Aug-2002",
         r"(?-u:\b)[0-9]{1,2}[- ]?(?i-u:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- ]?[0-9]{2,4}(?-u:\b)",
     ),
 ];
-const ALL_CAPITALS: &str = "text in capitals";
-const NO_CAPITALS: &str = "no capitals";
-const NO_FULL_STOP: &str = "no full stop at the end";
-const OUTER_SPACE: &str = "white space at the start or end";
+const OF_WHOLE_NOTE: [(Habit, &str); 4] = [
+    (Habit::AllCapitals, "text in capitals"),
+    (Habit::NoCapitals, "no capitals"),
+    (Habit::NoFullStop, "no full stop at the end"),
+    (Habit::OuterSpace, "white space at the start or end"),
+];
 
 struct HabitSource;
 
 impl Source for HabitSource {
     fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
         static REGEXES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-            PATTERNS.iter().map(|(_, pattern)| Regex::new(pattern).expect("the pattern is valid")).collect()
+            PATTERNS.iter().map(|(.., pattern)| Regex::new(pattern).expect("the pattern is valid")).collect()
         });
         const MOST_USES: usize = 3;
         let text = document.text();
         let mut mentions = Vec::new();
-        for ((name, _), regex) in PATTERNS.iter().zip(&*REGEXES) {
+        for ((habit, ..), regex) in PATTERNS.iter().zip(&*REGEXES) {
             let uses = regex.captures_iter(text).take(MOST_USES).filter_map(|found| found.get(1).or(found.get(0)));
-            mentions.extend(uses.map(|found| (Key::of(name), Span::new(found.start(), found.end()))));
+            mentions.extend(uses.map(|found| (habit.key(), Span::new(found.start(), found.end()))));
         }
 
         let is_in_mark = |span: Span| {
@@ -75,28 +105,35 @@ impl Source for HabitSource {
         let end = Span::new(end.start(), text.len());
         let (capitals, small) = (text.matches(char::is_uppercase).count(), text.matches(char::is_lowercase).count());
         let whole_note = [
-            (ALL_CAPITALS, capitals > 4 * small, start),
-            (NO_CAPITALS, capitals == 0 && small > 0, start),
+            (Habit::AllCapitals, capitals > 4 * small, start),
+            (Habit::NoCapitals, capitals == 0 && small > 0, start),
             (
-                NO_FULL_STOP,
+                Habit::NoFullStop,
                 !text
                     .trim_end_matches(|c: char| c.is_whitespace() || "\")”".contains(c))
                     .ends_with(['.', '!', '?', '。']),
                 end,
             ),
-            (OUTER_SPACE, text.trim() != text, if text.trim_end() == text { Span::new(0, start.end()) } else { end }),
+            (
+                Habit::OuterSpace,
+                text.trim() != text,
+                if text.trim_end() == text { Span::new(0, start.end()) } else { end },
+            ),
         ];
-        mentions.extend(whole_note.iter().filter(|habit| habit.1).map(|&(name, _, span)| (Key::of(name), span)));
+        mentions.extend(whole_note.iter().filter(|habit| habit.1).map(|&(habit, _, span)| (habit.key(), span)));
         mentions
     }
 }
 
+pub(crate) fn habit_uses(texts: &Texts<'_>, row: usize, habit: Habit) -> Vec<Span> {
+    Index::<HabitSource>::of(texts).spans(row, habit.key()).collect()
+}
+
 fn habits(texts: &Texts<'_>) -> Vec<Candidate> {
-    let whole_note = [ALL_CAPITALS, NO_CAPITALS, NO_FULL_STOP, OUTER_SPACE];
     let habit = |entry: &Entry| {
-        let name = PATTERNS.iter().map(|(name, _)| *name).chain(whole_note).find(|name| Key::of(name) == entry.key)?;
-        let define = |name: &str| format!("The note has {name}.");
-        Some(Mention::<HabitSource>::candidate(entry, FindingKind::Format, name.to_owned(), define))
+        let mut named = PATTERNS.iter().map(|&(habit, name, _)| (habit, name)).chain(OF_WHOLE_NOTE);
+        let (habit, name) = named.find(|(habit, _)| habit.key() == entry.key)?;
+        Some(Rule::new(name, Test::Habit { habit }).candidate(entry.column.clone()))
     };
     Index::<HabitSource>::of(texts).entries(fewest_notes(texts)).iter().filter_map(habit).collect()
 }
@@ -112,13 +149,17 @@ impl Source for SymbolSource {
         let mut mentions = Vec::new();
         for (from, to) in [0].into_iter().chain(ends).zip(starts) {
             // A closing bracket would only repeat its opening one.
-            let is_symbol = |c: char| !c.is_ascii_whitespace() && !")]}".contains(c);
+            let is_symbol = |c: char| !c.is_whitespace() && !")]}".contains(c);
             for (offset, symbol) in text[from..to].match_indices(is_symbol) {
-                mentions.push((Key::of(symbol), Span::new(from + offset, from + offset + symbol.len())));
+                mentions.push((Key::of(&normal_form(symbol)), Span::new(from + offset, from + offset + symbol.len())));
             }
         }
         mentions
     }
+}
+
+pub(crate) fn symbol_uses(texts: &Texts<'_>, row: usize, symbol: &str) -> Vec<Span> {
+    Index::<SymbolSource>::of(texts).spans(row, Key::of(&normal_form(symbol))).collect()
 }
 
 fn symbols(texts: &Texts<'_>) -> Vec<Candidate> {
@@ -134,9 +175,9 @@ fn symbols(texts: &Texts<'_>) -> Vec<Candidate> {
         }
         _ => format!("the symbol “{symbol}”"),
     };
-    let define = |label: &str| format!("The note uses {label}, other than within a word, number or redaction mark.");
     let symbol = |entry: &Entry| {
-        Mention::<SymbolSource>::candidate(entry, FindingKind::Format, index.spelling(texts, entry, label), define)
+        let symbol = index.spelling(texts, entry, str::to_owned);
+        Rule::new(label(&symbol), Test::Symbol { symbol }).candidate(entry.column.clone())
     };
     index.entries(fewest_notes(texts)).iter().map(symbol).collect()
 }
@@ -149,32 +190,22 @@ impl Source for MarkSource {
     }
 }
 
+pub(crate) fn redaction_uses(texts: &Texts<'_>, row: usize, example: &str) -> Vec<Span> {
+    Index::<MarkSource>::of(texts).spans(row, Key::of(example)).collect()
+}
+
 fn redactions(texts: &Texts<'_>) -> Vec<Candidate> {
     let index = Index::<MarkSource>::of(texts);
-    let label = |mark: &str| {
-        let example = redaction_marks(mark).next().map_or("", |(style, _)| style.example());
-        format!("redaction marks such as {example}")
-    };
-    let define = |label: &str| format!("The note has {label}.");
+    let example = |mark: &str| redaction_marks(mark).next().map_or("", |(style, _)| style.example()).to_owned();
     let style = |entry: &Entry| {
-        Mention::<MarkSource>::candidate(entry, FindingKind::Redaction, index.spelling(texts, entry, label), define)
+        let example = index.spelling(texts, entry, example);
+        Rule::new(format!("redaction marks such as {example}"), Test::Redaction { example })
+            .candidate(entry.column.clone())
     };
     index.entries(fewest_notes(texts)).iter().map(style).collect()
 }
 
 fn terseness(texts: &Texts<'_>) -> Vec<Candidate> {
-    let measure = |texts: &Texts<'_>, row: usize| {
-        let documents = Documents::of(texts);
-        let tokens = documents.0[row].tokens();
-        let grammar = tokens.iter().filter(|token| token.class() == Class::Function).count();
-        (!tokens.is_empty()).then(|| (100.0 * grammar as f64 / tokens.len() as f64, opening(texts, row)))
-    };
-    let name = |_| {
-        let definition =
-            "Words of grammar, such as “the”, “was” and “of”, in every 100. Shorthand has few, and prose many.";
-        ("prose, not shorthand (“the”, “was”, “of” per 100 words)".to_owned(), definition.to_owned())
-    };
-    Quantity::candidate(texts, 0..texts.rows().len(), FindingKind::Format, Summary::Mean, measure, name)
-        .into_iter()
-        .collect()
+    let label = |_| "prose, not shorthand (“the”, “was”, “of” per 100 words)".to_owned();
+    Vec::from_iter(Measure::Prose.candidate(texts, 0..texts.rows().len(), label))
 }

@@ -32,16 +32,17 @@ macro_rules! finder {
     };
 }
 
+mod chains;
 mod dates;
-mod formats;
-mod length;
-mod numbers;
-mod passages;
-mod sections;
+pub(crate) mod formats;
+pub(crate) mod length;
+pub(crate) mod numbers;
+pub(crate) mod passages;
+pub(crate) mod sections;
 mod templates;
-mod terms;
+pub(crate) mod terms;
 mod themes;
-mod times;
+pub(crate) mod times;
 
 use std::sync::Arc;
 

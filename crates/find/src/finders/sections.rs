@@ -1,9 +1,10 @@
 //! Section headings.
 
-use noteshift_core::{Candidate, FindingKind, Span, Texts};
+use noteshift_core::{Candidate, Span, Texts};
 use noteshift_text::{Document, Key};
 
-use crate::index::{Entry, Index, Mention, Source, fewest_notes, one_line};
+use crate::index::{Entry, Index, Source, fewest_notes, one_line};
+use crate::rule::{Rule, Test, key_of};
 
 finder!(
     /// Proposes each heading that several notes have.
@@ -12,19 +13,24 @@ finder!(
     propose
 );
 
-struct HeadingSource;
+struct Headings;
 
-impl Source for HeadingSource {
+impl Source for Headings {
     fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        document.headings().map(|heading| (heading.key, document.span(heading.tokens))).collect()
+        let headings = document.headings().map(|heading| heading.tokens);
+        headings.map(|tokens| (key_of(&document.tokens()[tokens.clone()]), document.span(tokens))).collect()
     }
 }
 
+pub(crate) fn uses(texts: &Texts<'_>, row: usize, key: Key) -> Vec<Span> {
+    Index::<Headings>::of(texts).spans(row, key).collect()
+}
+
 fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
-    let index = Index::<HeadingSource>::of(texts);
-    let define = |label: &str| format!("The note has the heading “{label}”, in any letter case.");
+    let index = Index::<Headings>::of(texts);
     let section = |entry: &Entry| {
-        Mention::<HeadingSource>::candidate(entry, FindingKind::Section, index.spelling(texts, entry, one_line), define)
+        let test = Test::Heading { words: index.words(texts, entry).0 };
+        Rule::new(index.spelling(texts, entry, one_line), test).candidate(entry.column.clone())
     };
     index.entries(fewest_notes(texts)).iter().map(section).collect()
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, FindingKind, Span, Texts};
+use noteshift_core::{Candidate, Span, Texts};
 use noteshift_text::{Class, Document, Gap, Key};
 use rayon::prelude::*;
 
 use super::dates::dates;
 use crate::index::Documents;
-use crate::quantity::{Measurement, Quantity, Summary, median};
+use crate::rule::{Measure, Measurement, median};
 
 finder!(
     /// Proposes the age that a note states, the lengths of time that it mentions, and the gaps between its dates.
@@ -43,13 +43,13 @@ const NUMBER_WORDS: [Key; 12] = [
 ];
 
 /// What one note says about time.
-struct NoteTimes {
-    age: Measurement,
-    duration: Measurement,
-    date_gap: Measurement,
+pub(crate) struct NoteTimes {
+    pub(crate) age: Measurement,
+    pub(crate) duration: Measurement,
+    pub(crate) date_gap: Measurement,
 }
 
-fn times_of(texts: &Texts<'_>) -> Arc<Vec<NoteTimes>> {
+pub(crate) fn of(texts: &Texts<'_>) -> Arc<Vec<NoteTimes>> {
     texts.shared(|| Documents::of(texts).0.par_iter().map(NoteTimes::read).collect())
 }
 
@@ -97,8 +97,7 @@ fn time_at(document: &Document<'_>, index: usize) -> Option<Time> {
     let follows_age = matches!(&*before(1), "age" | "aged") || (before(1) == "of" && before(2) == "age");
 
     let written = after(1).unwrap_or_default();
-    let is_written = |name: &str, short: &[&str]| written.trim_end_matches('s') == name || short.contains(&&*written);
-    let Some(&(_, days, _)) = UNITS.iter().find(|(name, _, short)| is_written(name, short)) else {
+    let Some(days) = days_in(&written) else {
         return (follows_age && amount < 120.0).then(|| Time::Age(amount * YEAR, document.span(index - 1..index + 1)));
     };
     let age_words = match (after(2).as_deref(), after(3).as_deref()) {
@@ -112,40 +111,27 @@ fn time_at(document: &Document<'_>, index: usize) -> Option<Time> {
     })
 }
 
+/// The length of a unit of time, named in lower case.
+pub(super) fn days_in(unit: &str) -> Option<f64> {
+    UNITS
+        .iter()
+        .find(|(name, _, short)| unit.trim_end_matches('s') == *name || short.contains(&unit))
+        .map(|unit| unit.1)
+}
+
 /// A number of days in the largest unit that fits: "6 hours", "2 weeks".
-fn in_words(days: f64) -> String {
+pub(crate) fn in_words(days: f64) -> String {
     let (name, length, _) = UNITS.iter().rev().find(|unit| unit.1 <= days).unwrap_or(&UNITS[0]);
     let amount = (10.0 * days / length).round() / 10.0;
     format!("{amount} {name}{}", if amount == 1.0 { "" } else { "s" })
 }
 
 fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
-    type Field = fn(&NoteTimes) -> &Measurement;
-    type Name = fn(f64) -> (String, String);
-    let age: Name = |_| {
-        let definition = "The first age that a note states, in years, over the notes that state one.";
-        ("age in years (“# year old”)".to_owned(), definition.to_owned())
-    };
-    let duration: Name = |median| {
-        let median = in_words(median);
-        let definition = format!("Of the notes that mention lengths of time, those whose middle one is over {median}.");
-        (format!("lengths of time over {median}"), definition)
-    };
-    let date_gap: Name = |median| {
-        let median = in_words(median);
-        let definition = format!(
-            "Of the notes with two or more full dates, those whose middle gap from one date to the next is over {median}."
-        );
-        (format!("dates over {median} apart"), definition)
-    };
-    let quantities: [(Field, Summary, Name); 3] = [
-        (|times| &times.age, Summary::TrimmedMean, age),
-        (|times| &times.duration, Summary::AboveMedian, duration),
-        (|times| &times.date_gap, Summary::AboveMedian, date_gap),
+    let rows = || 0..texts.rows().len();
+    let candidates = [
+        Measure::Age.candidate(texts, rows(), |_| "age in years (“# year old”)".to_owned()),
+        Measure::Duration.candidate(texts, rows(), |median| format!("lengths of time over {}", in_words(median))),
+        Measure::DateGap.candidate(texts, rows(), |median| format!("dates over {} apart", in_words(median))),
     ];
-    let candidate = |(field, summary, name): (Field, Summary, Name)| {
-        let measure = move |texts: &Texts<'_>, row: usize| field(&times_of(texts)[row]).clone();
-        Quantity::candidate(texts, 0..texts.rows().len(), FindingKind::Number, summary, measure, name)
-    };
-    quantities.into_iter().filter_map(candidate).collect()
+    candidates.into_iter().flatten().collect()
 }

@@ -1,143 +1,95 @@
-//! The text that listed findings already account for.
+//! The text that the listed findings already account for.
+//!
+//! A template in all of B varies with nothing, so only its place in the text shows that its words are no further findings.
 
-use std::sync::Arc;
+use noteshift_core::{FindingKind, Pool, Side, Span, Unit};
 
-use noteshift_core::{FindingKind, Pool, Reading, Span};
-use rustc_hash::FxHashMap;
+use super::settings::ECHO;
+use super::test::Tested;
 
-use super::tested::Tested;
-
-/// A theme with more than this share of its terms in listed themes repeats them.
-const MOST_SHARED_TERMS: f32 = 0.4;
-/// A candidate with more than this share of its difference in claimed text repeats the claimant.
-const MOST_CLAIMED: f32 = 0.45;
-
-#[derive(Clone, Copy)]
-struct Claimed {
-    span: Span,
-    /// The furthest end of this span and of those before it.
-    reach: usize,
-    kind: FindingKind,
-    /// The finding's place in the list.
-    by: usize,
+#[derive(Clone)]
+pub(super) struct Cover<'a> {
+    pool: &'a Pool<'a>,
+    /// For words, then for numbers: the spans of each note, apart and in order. "Pain" does not account for "pain 7/10".
+    claimed: [Vec<Vec<Span>>; 2],
 }
 
-/// What the listed findings have claimed.
-pub(super) struct Cover {
-    /// The spans in each note, in order.
-    notes: Vec<Vec<Claimed>>,
-    /// The place of the theme that has each part.
-    parts: FxHashMap<PartOnSide, usize>,
+fn layer(kind: FindingKind) -> usize {
+    usize::from(kind == FindingKind::Number)
 }
 
-/// A part's address, and whether its theme is more in A.
-type PartOnSide = (usize, bool);
-
-fn parts_of(tested: &Tested) -> impl ExactSizeIterator<Item = PartOnSide> {
-    tested.candidate.property().parts().iter().map(|part| (Arc::as_ptr(part.property()).addr(), tested.z > 0.0))
-}
-
-fn is_wording(kind: FindingKind) -> bool {
-    matches!(kind, FindingKind::Term | FindingKind::Theme | FindingKind::Section | FindingKind::Template)
-}
-
-/// Words can account for words; only a heading or template can account for a number or format within it. Two themes
-/// are compared by their terms instead.
-fn can_account(listed: FindingKind, candidate: FindingKind) -> bool {
-    listed.is_structural() || (is_wording(candidate) && (listed, candidate) != (FindingKind::Theme, FindingKind::Theme))
-}
-
-impl Cover {
-    pub(super) fn new(notes: usize) -> Self {
-        Self { notes: vec![Vec::new(); notes], parts: FxHashMap::default() }
+impl<'a> Cover<'a> {
+    pub(super) fn new(pool: &'a Pool<'a>) -> Self {
+        Self { pool, claimed: [(); 2].map(|()| vec![Vec::new(); pool.notes().len()]) }
     }
 
-    /// Gives a candidate's text to the finding in the place `by`.
-    pub(super) fn claim(&mut self, tested: &Tested, readings: &[Reading], by: usize) {
-        for part in parts_of(tested) {
-            self.parts.entry(part).or_insert(by);
+    /// Gives the places where a candidate shows to a listed finding.
+    pub(super) fn claim(&mut self, tested: &Tested) {
+        // Their spans are only samples of the whole note.
+        if matches!(tested.kind, FindingKind::Length | FindingKind::Format) {
+            return;
         }
-        if is_wording(tested.kind) {
-            for (claimed, reading) in self.notes.iter_mut().zip(readings) {
-                claimed.extend(reading.spans.iter().map(|&span| Claimed { span, reach: 0, kind: tested.kind, by }));
-                claimed.sort_unstable_by_key(|claimed| (claimed.span, claimed.by));
-                let mut reach = 0;
-                for claimed in claimed {
-                    reach = claimed.span.end().max(reach);
-                    claimed.reach = reach;
-                }
-            }
+        for (row, _) in tested.strengths().iter() {
+            let spans = tested.candidate.property().read(self.pool.texts(), row).spans;
+            add(&mut self.claimed[layer(tested.kind)][row], &spans);
         }
     }
 
-    /// The place of a listed finding that a candidate repeats, if there is one.
-    ///
-    /// This looks at where the difference stands in the text, not at correlation. A template that all of B has is
-    /// perfectly correlated with the side, and would statistically "explain" every other difference too.
-    pub(super) fn accounts_for(&self, pool: &Pool<'_>, contrast: &[f32], tested: &Tested) -> Option<usize> {
-        const GLANCE: usize = 20;
-        const MOST_NOTES: usize = 4000;
-        let shared: Vec<usize> = parts_of(tested).filter_map(|part| self.parts.get(&part).copied()).collect();
-        if shared.len() as f32 > MOST_SHARED_TERMS * parts_of(tested).len() as f32 {
-            return shared.into_iter().min();
+    /// Sets aside what a flaw of the feed spoils in each note.
+    pub(super) fn claim_spoiled(&mut self, spoiled: impl Fn(&str) -> Vec<Span>) {
+        for (row, text) in self.pool.texts().rows().iter().enumerate() {
+            let spans = spoiled(text);
+            self.claimed.iter_mut().for_each(|claimed| add(&mut claimed[row], &spans));
         }
-        if tested.kind == FindingKind::Length {
-            return None;
-        }
-
-        // Most candidates that repeat a finding do so in every note, which a few notes show.
-        let strengths = tested.candidate.strengths();
-        let with_parts = strengths.iter().map(|(row, strength)| (row, strength * contrast[row] * tested.z.signum()));
-        let (favoured, opposed): (Vec<_>, Vec<_>) = with_parts.partition(|&(_, part)| part > 0.0);
-        let (share, most) = self.claimed_share(pool, tested, &favoured, GLANCE);
-        if share > 0.8 {
-            return most;
-        }
-        let (share, most) = self.claimed_share(pool, tested, &[favoured, opposed].concat(), MOST_NOTES);
-        most.filter(|_| share > MOST_CLAIMED)
     }
 
-    /// How much of a candidate's difference stands in claimed text, and whose text most. It reads up to `most_notes` of
-    /// `notes`, which gives each row's part in the difference.
-    fn claimed_share(
-        &self,
-        pool: &Pool<'_>,
-        tested: &Tested,
-        notes: &[(usize, f32)],
-        most_notes: usize,
-    ) -> (f32, Option<usize>) {
-        let (mut whole, mut by_finding) = (0.0, Vec::new());
-        for &(row, part) in notes.iter().step_by(notes.len().div_ceil(most_notes).max(1)) {
-            whole += part;
-            if !self.notes[row].iter().any(|claimed| can_account(claimed.kind, tested.kind)) {
-                continue;
-            }
-            let spans = tested.candidate.property().read(pool.texts(), row).spans;
-            for by in spans.iter().filter_map(|&span| self.claimant(row, span, tested.kind)) {
-                by_finding.resize(by_finding.len().max(by + 1), 0.0);
-                by_finding[by] += part / spans.len() as f32;
-            }
+    /// Whether most of a candidate's difference stands in claimed text.
+    pub(super) fn accounts_for(&self, tested: &Tested, contrast: &[f32]) -> bool {
+        let (claimed, property) = (&self.claimed[layer(tested.kind)], tested.candidate.property());
+        if tested.kind.is_structural() && property.unit() == Unit::Mean {
+            return self.accounts_for_whole_notes(tested.kind);
         }
-        let most = (0..by_finding.len()).max_by(|&x, &y| f32::total_cmp(&by_finding[x], &by_finding[y]));
-        (by_finding.iter().sum::<f32>() / whole, most)
+        let is_claimed = |&(row, _): &(usize, f32)| {
+            let spans = if claimed[row].is_empty() { Vec::new() } else { property.read(self.pool.texts(), row).spans };
+            !spans.is_empty() && spans.iter().all(|&span| 3 * overlap(&claimed[row], span) >= span.end() - span.start())
+        };
+        let in_claimed: f32 =
+            tested.strengths().iter().filter(is_claimed).map(|(row, strength)| strength * contrast[row]).sum();
+        1.0 - in_claimed / tested.strengths().dot(contrast) < ECHO
     }
 
-    /// The finding that has claimed a good part of a span.
-    fn claimant(&self, row: usize, span: Span, kind: FindingKind) -> Option<usize> {
-        let claimed = &self.notes[row];
-        let earlier = &claimed[..claimed.partition_point(|claimed| claimed.span.start() < span.end())];
-        let (mut covered, mut reached, mut by, mut in_template) = (0, span.start(), None, false);
-        for claimed in &earlier[earlier.partition_point(|claimed| claimed.reach <= span.start())..] {
-            let (start, end) = (claimed.span.start().max(reached), claimed.span.end().min(span.end()));
-            if start < end && can_account(claimed.kind, kind) {
-                covered += end - start;
-                reached = end;
-                in_template |= claimed.kind == FindingKind::Template;
-                by = by.or(Some(claimed.by));
-            }
+    /// Added or lost text changes a note's length, and any other mean over its words.
+    fn accounts_for_whole_notes(&self, kind: FindingKind) -> bool {
+        const NOTICEABLE: f32 = 0.05;
+        let means = |bytes: &dyn Fn(usize) -> usize| {
+            [Side::A, Side::B]
+                .map(|side| self.pool.rows(side).map(bytes).sum::<usize>() as f32 / self.pool.rows(side).len() as f32)
+        };
+        let [all_a, all_b] = means(&|row| self.pool.texts().rows()[row].len());
+        let [a, b] = means(&|row| self.claimed[0][row].iter().map(|span| span.end() - span.start()).sum());
+        if kind == FindingKind::Length {
+            1.0 - (a - b) / (all_a - all_b) < ECHO
+        } else {
+            (a - b).abs() > NOTICEABLE * all_a.min(all_b)
         }
-        // A sentence that has a listed word or two is still a finding of its own.
-        let needed = if kind == FindingKind::Template && !in_template { 0.6 } else { 0.3 };
-        by.filter(|_| covered as f32 >= needed * (span.end() - span.start()) as f32)
     }
+}
+
+fn add(claimed: &mut Vec<Span>, spans: &[Span]) {
+    claimed.extend(spans);
+    claimed.sort_unstable();
+    claimed.dedup_by(|next, kept| {
+        let joins = kept.overlaps(*next);
+        if joins {
+            *kept = kept.join(*next);
+        }
+        joins
+    });
+}
+
+/// How many bytes of a span are claimed.
+fn overlap(claimed: &[Span], span: Span) -> usize {
+    let from = claimed.partition_point(|claimed| claimed.end() <= span.start());
+    let touching = claimed[from..].iter().take_while(|claimed| claimed.start() < span.end());
+    touching.map(|claimed| claimed.end().min(span.end()) - claimed.start().max(span.start())).sum()
 }

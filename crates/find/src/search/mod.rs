@@ -1,21 +1,36 @@
-//! From candidates to a short list of findings.
+//! From candidates to a short list of findings: propose → test → group → rank → present.
 
-mod choose;
 mod cover;
 mod evidence;
-mod overlap;
+mod explained;
+mod flaws;
+mod group;
 mod present;
-mod repeats;
-mod tested;
+mod related;
+mod settings;
+mod shorthand;
+mod test;
+mod theme;
+mod write_up;
 
 use std::sync::Arc;
 
-use noteshift_core::{Error, Finder, Pool, Progress, Result, Verdict};
+use noteshift_core::{Candidate, Error, Finder, Novelty, Pool, Progress, Result, Size, Unit, Verdict};
 use noteshift_math::{Design, Permutations, searched_sample};
 
+use self::cover::Cover;
+pub(crate) use self::flaws::Flaws;
+use self::group::Grouper;
+use self::present::Presenter;
+use self::settings::MOST_FLAWS;
+pub(crate) use self::settings::knob;
+pub(crate) use self::test::{Tested, Tests};
+use crate::rule::Rule;
+use crate::score::Scorer;
+use crate::size::Sizer;
 use crate::{Findings, default_finders};
 
-/// Tests every finder's candidates, and lists the strongest that do not repeat each other.
+/// Tests every finder's candidates, and the flaws of the pool's feed, and lists each cause once.
 #[derive(Clone)]
 pub struct Search {
     finders: Vec<Arc<dyn Finder>>,
@@ -49,26 +64,45 @@ impl Search {
     ///
     /// Of a side with over 20,000 notes or 16 MiB of text, it reads a random sample of that size.
     pub fn run(&self, pool: &Pool<'_>, verdict: Verdict, seed: u64, progress: &dyn Progress) -> Result<Findings> {
+        progress.start("Looking for findings", self.finders.len() as u64 + 1);
+        let (feed, permutations) = (pool.feed(), self.permutations.count());
+        let flaws = feed
+            .map(|feed| flaws::find(feed, MOST_FLAWS.min(self.limit), self.alpha, permutations, seed))
+            .unwrap_or_default();
         let sample = searched_sample(pool, seed)?;
         let pool = sample.as_ref().unwrap_or(pool);
-        progress.start("Looking for findings", self.finders.len() as u64 + 1);
-        let design = Design::of(pool);
-        let contrasts = design.contrasts(self.permutations.count(), seed);
-        let tested = tested::test(pool, &self.finders, &contrasts, progress)?;
-        let observed = contrasts.weights().column(0).to_vec();
 
-        let chooser = choose::Chooser::new(pool, &design, &observed, &tested, self.alpha);
-        let mut chosen = chooser.choose(self.limit);
-        for choice in &mut chosen {
-            choice.finding.confirmed = verdict == Verdict::Shifted && choice.finding.p_value <= self.alpha;
+        let propose =
+            |finder| Candidate::proposed_by(finder, pool.texts(), pool.embeddings()).inspect(|_| progress.advance(1));
+        let proposed = self.finders.iter().map(|finder| propose(finder)).collect::<Result<_>>()?;
+        let design = Design::of(pool);
+        let contrasts = design.contrasts(permutations, seed);
+        let tests = Tests::run(pool, proposed, &contrasts);
+
+        let presenter = Presenter { notes: pool.notes(), design: &design, texts: vec![pool.texts()] };
+        let mut cover = Cover::new(pool);
+        for flaw in flaws.found.iter().filter_map(|(_, flaw)| Rule::flaw_of(flaw)) {
+            cover.claim_spoiled(|text| flaw.spoils(text));
         }
-        chosen.sort_by(|x, y| {
-            x.finding.p_value.total_cmp(&y.finding.p_value).then(y.tested.surprise().total_cmp(&x.tested.surprise()))
-        });
+        let mut grouper = Grouper::new(pool, &tests, &contrasts, cover.clone(), self.alpha);
+        grouper.fill(self.limit - flaws.found.len(), &presenter);
+        let (found, shown) = grouper.write_up(grouper.related(cover), &presenter, self.alpha);
+
+        let (mut list, properties): (Vec<_>, _) = flaws.found.iter().cloned().chain(found).unzip();
+        for finding in &mut list {
+            finding.confirmed = verdict == Verdict::Shifted && finding.p_value <= self.alpha;
+            finding.novelty = Novelty::of(finding.value_a, finding.value_b)
+                .filter(|_| finding.confirmed && finding.unit == Unit::Share);
+        }
+        let sizer = Sizer { pool, design: &design, tests: &tests, seed };
+        let size = match verdict {
+            Verdict::Shifted => sizer.measure(feed, &flaws, &list)?,
+            Verdict::NoShiftFound => sizer.missed(self.alpha),
+            _ => Size::UNKNOWN,
+        };
+        let scorer = Scorer::new(&shown, &flaws.found, pool.notes().len())?;
         progress.finish();
-        let weighed =
-            |choice: choose::Choice<'_>| (choice.finding, choice.tested.candidate.clone(), choice.tested.shrunk_z());
-        Findings::new(chosen.into_iter().map(weighed).collect(), pool.notes().len())
+        Ok(Findings { list, properties, scorer, size, notes: pool.notes().len() })
     }
 }
 

@@ -78,7 +78,7 @@ impl Loader {
         if recorded.settings().any(|(name, _)| name == "server") {
             return Err(Error::setting("encoder", "was an embedding server, whose address a model does not keep"));
         }
-        let lexical = Lexical::new();
+        let lexical = Lexical::recorded_as(&recorded).unwrap_or_default();
         let name = self.encoder.clone().unwrap_or_else(|| recorded.name().into());
         if name.as_os_str() == lexical.info().name() {
             return Ok(Box::new(lexical));

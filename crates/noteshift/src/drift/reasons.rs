@@ -1,6 +1,5 @@
 //! The findings that a drop may be due to.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use noteshift_core::{Corpus, Finding, Labelled, Property, Result};
@@ -25,20 +24,13 @@ impl Suspects {
 
     pub(super) fn between(pipeline: &Pipeline, sides: [&Labelled; 2], seed: u64) -> Result<Self> {
         let mut rng = noteshift_math::rng(seed, "notes to search");
-        let stubs: HashSet<&str> = sides.into_iter().flat_map(stubs).collect();
         let [a, b] = [0, 1].map(|side| -> Corpus {
             let notes = sides[side].corpus().notes();
             let mut rows = index::sample(&mut rng, notes.len(), notes.len().min(MOST_NOTES)).into_vec();
             rows.sort_unstable();
-            let note = |row: usize| match notes[row].clone() {
-                stub if stub.group().is_none() && stubs.contains(stub.text()) => {
-                    stub.with_group(format!("stub {side} {row}"))
-                }
-                note => note,
-            };
-            rows.into_iter().map(note).collect()
+            rows.into_iter().map(|row| notes[row].clone()).collect()
         });
-        let (pool, _) = pipeline.prepare_with_copies(&a, &b, &stubs)?;
+        let (pool, _) = pipeline.prepare(&a, &b)?;
         let (verdict, _) = pipeline.verdict(&pool, a.len().min(b.len()))?;
         let found = pipeline.search.run(&pool, verdict, pipeline.settings.seed, &pipeline.progress)?;
         let listed = found.list().iter().cloned().zip(found.properties().iter().cloned());
@@ -46,12 +38,4 @@ impl Suspects {
         findings.iter_mut().for_each(|finding| finding.evidence.clear());
         Ok(Self { findings, properties })
     }
-}
-
-/// The texts, such as "See scanned chart", that stand in for many notes. The metrics count each copy, so the search must.
-fn stubs(notes: &Labelled) -> Vec<&str> {
-    let mut texts = notes.corpus().texts();
-    texts.sort_unstable();
-    let fewest = (texts.len() / 100).max(10);
-    texts.chunk_by(|x, y| x == y).filter(|copies| copies.len() >= fewest).map(|copies| copies[0]).collect()
 }

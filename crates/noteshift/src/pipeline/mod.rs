@@ -9,6 +9,7 @@ use noteshift_core::{
     Comparison, ComparisonSettings, Corpus, Detection, Detector, Encoder, Explainer, MapPoint, Pool, Progress, Result,
     Selector, Side, Verdict,
 };
+use noteshift_detect::{Flaws, Permutations};
 use noteshift_find::Search;
 
 pub use self::builder::PipelineBuilder;
@@ -37,8 +38,8 @@ impl Pipeline {
 
     /// Tells whether `a` and `b` differ, which notes show it, and how.
     ///
-    /// Blank notes are left out, and exact copies within a side count once. An explainer that fails does not cost the
-    /// result: the explanation is then written from the findings, with a warning.
+    /// Blank notes and exact copies count for the feed, and not for what the notes say. An explainer that fails does not
+    /// cost the result: the explanation is then written from the findings, with a warning.
     pub fn explain(&self, a: &Corpus, b: &Corpus) -> Result<Shift> {
         let (pool, [tally_a, tally_b]) = self.prepare(a, b)?;
         let (verdict, detection) = self.verdict(&pool, tally_a.notes.min(tally_b.notes))?;
@@ -46,7 +47,7 @@ impl Pipeline {
 
         let mut comparison = Comparison::new(verdict, detection, self.settings.clone());
         (comparison.a, comparison.b) = (tally_a, tally_b);
-        comparison.findings = findings.list().to_vec();
+        (comparison.size, comparison.findings) = (findings.size(), findings.list().to_vec());
         if findings.notes_searched() < pool.notes().len() {
             let (searched, all) = (findings.notes_searched(), pool.notes().len());
             self.warn(
@@ -65,11 +66,15 @@ impl Pipeline {
         let [mut a, mut b] = [Side::A, Side::B].map(|side| pool.texts().rows()[pool.rows(side)].to_vec());
         a.sort_unstable();
         b.sort_unstable();
-        if a == b && fewest_notes >= FEWEST_NOTES {
-            return Ok((Verdict::NoShiftFound, Detection::new(1.0)));
-        }
-        if a.len().min(b.len()) < FEWEST_NOTES {
-            return Ok((Verdict::TooFewNotes, Detection::new(1.0)));
+        if a == b || a.len().min(b.len()) < FEWEST_NOTES {
+            // What the notes say cannot be tested, but how they arrive can.
+            let flaws = Flaws::new().with_permutations(Permutations::new(self.settings.permutations)?);
+            let detection = flaws.detect(pool, self.settings.seed, &self.progress)?;
+            return Ok(match fewest_notes >= FEWEST_NOTES {
+                true if detection.p_value <= self.settings.alpha => (Verdict::Shifted, detection),
+                true if a == b => (Verdict::NoShiftFound, Detection::new(1.0)),
+                _ => (Verdict::TooFewNotes, Detection::new(1.0)),
+            });
         }
         let detection = self.detector.detect(pool, self.settings.seed, &self.progress)?;
         if !(0.0..=1.0).contains(&detection.p_value) {

@@ -14,20 +14,10 @@ struct Kept<'a> {
 }
 
 impl Pipeline {
-    /// Pools the distinct notes of each side that have any text, and counts the rest.
+    /// Pools the distinct notes of each side that have any text, with all the rows as its feed.
     pub(crate) fn prepare<'a>(&self, a: &'a Corpus, b: &'a Corpus) -> Result<(Pool<'a>, [Tally; 2])> {
-        self.prepare_with_copies(a, b, &HashSet::new())
-    }
-
-    /// The same, but every copy of the texts in `copied` takes part.
-    pub(crate) fn prepare_with_copies<'a>(
-        &self,
-        a: &'a Corpus,
-        b: &'a Corpus,
-        copied: &HashSet<&str>,
-    ) -> Result<(Pool<'a>, [Tally; 2])> {
-        let (kept_a, mut tally_a) = sift(a, Side::A, copied)?;
-        let (kept_b, mut tally_b) = sift(b, Side::B, copied)?;
+        let (kept_a, mut tally_a) = sift(a, Side::A)?;
+        let (kept_b, mut tally_b) = sift(b, Side::B)?;
 
         // A text on both sides is encoded once, so that not even rounding tells the sides apart.
         let (mut numbers, mut distinct, mut rows) = (HashMap::new(), Vec::new(), Vec::new());
@@ -48,7 +38,8 @@ impl Pipeline {
         for (side, tally) in [(Side::A, &mut tally_a), (Side::B, &mut tally_b)] {
             tally.truncated = pool.embeddings().truncated()[pool.rows(side)].iter().filter(|&&cut| cut).count();
         }
-        Ok((pool, [tally_a, tally_b]))
+        let [a, b] = [a, b].map(|corpus| Vec::from_iter(corpus.notes()));
+        Ok((pool.with_feed(noteshift_find::inspect_feed(&a, &b)), [tally_a, tally_b]))
     }
 
     /// An embedding for each text. `origin` gives a text's side and its row in the caller's corpus, for an error to name.
@@ -65,13 +56,11 @@ impl Pipeline {
     }
 }
 
-fn sift<'a>(corpus: &'a Corpus, side: Side, copied: &HashSet<&str>) -> Result<(Vec<Kept<'a>>, Tally)> {
+fn sift(corpus: &Corpus, side: Side) -> Result<(Vec<Kept<'_>>, Tally)> {
     let with_text = corpus.notes().iter().enumerate().filter(|(_, note)| !note.is_blank());
     let mut seen = HashSet::new();
-    let kept: Vec<_> = with_text
-        .filter(|(_, note)| seen.insert(note.text()) || copied.contains(note.text()))
-        .map(|(row, note)| Kept { side, row, note })
-        .collect();
+    let kept: Vec<_> =
+        with_text.filter(|(_, note)| seen.insert(note.text())).map(|(row, note)| Kept { side, row, note }).collect();
     if kept.is_empty() {
         return Err(Error::empty_side(side, corpus.name()));
     }

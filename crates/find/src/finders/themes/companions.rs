@@ -29,7 +29,7 @@ fn loadings(embeddings: &Embeddings, sample: &[usize], terms: &[&Term]) -> Resul
     let mut place = vec![None; embeddings.len()];
     sample.iter().enumerate().for_each(|(index, &row)| place[row] = Some(index));
     let places = |term: &Candidate| term.strengths().iter().filter_map(|(row, _)| place[row]).collect::<Vec<_>>();
-    let places: Vec<Vec<usize>> = terms.iter().map(|(_, term)| places(term)).collect();
+    let places: Vec<Vec<usize>> = terms.iter().map(|term| places(&term.candidate)).collect();
 
     // A long note uses more of every term, and must not make them all look related.
     let mut sizes = vec![5.0f32; sample.len()];

@@ -2,7 +2,7 @@
 
 mod companions;
 mod substitutes;
-mod theme;
+mod topic;
 
 use std::cmp::Reverse;
 use std::hash::Hasher;
@@ -13,27 +13,23 @@ use noteshift_text::Key;
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
-use self::theme::Theme;
-use super::templates::repeated;
-use super::terms::{TermSource, Vocabulary};
-use crate::index::{Index, fewest_notes};
+use self::topic::Topic;
+use super::terms::{Term, Vocabulary};
+use crate::index::fewest_notes;
 
 const MOST_TERMS: usize = 4000;
 const FEWEST_TERMS: usize = 24;
 const MOST_SEEDS: usize = 800;
 /// Relatedness is learned from at most this many notes.
 const MOST_NOTES: usize = 2000;
-/// Themes have a strength in most notes, so a large pool gets fewer seeds.
+/// Topics have a strength in most notes, so a large pool gets fewer seeds.
 const MOST_STRENGTHS: usize = 40_000_000;
-
-/// A term's key, and the term.
-type Term = (Key, Candidate);
 
 /// Proposes, around each common term, the terms most related to it.
 ///
-/// A weak shift moves many words a little, and none enough to stand out. A theme pools them. Terms are related when
-/// they turn up in the same kinds of note, or when they stand between the same words, as synonyms do. The embeddings only
-/// help to choose a theme's terms: whether a note has the theme is read from its words alone.
+/// A weak shift moves many words a little, and none enough to stand out. A topic pools them. Terms are related when
+/// they turn up in the same kinds of note, stand between the same words as synonyms do, or share a stem. The embeddings
+/// only help to choose a topic's terms. The search lists a topic as a theme: any of the few terms that differ most.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Themes;
@@ -69,50 +65,38 @@ impl Finder for Themes {
 
 fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>> {
     let notes = texts.rows().len();
-    let uses = |term: &Term| term.1.strengths().rows().len();
+    let uses = |term: &Term| term.candidate.strengths().rows().len();
     let vocabulary = Vocabulary::of(texts);
-    let mut terms: Vec<&Term> = vocabulary.terms.iter().filter(|term| uses(term) < notes).collect();
+    let mut terms: Vec<&Term> = vocabulary.plain.iter().filter(|term| uses(term) < notes).collect();
     terms.sort_by_key(|term| Reverse(uses(term)));
-    terms.truncate(MOST_TERMS);
-    let free = free_terms(texts, &terms);
-    let seeds = free.iter().take_while(|term| uses(term) >= 2 * fewest_notes(texts)).count();
+    let common = &terms[..terms.len().min(MOST_TERMS)];
+    let seeds = common.iter().take_while(|term| uses(term) >= 2 * fewest_notes(texts)).count();
     let seeds = seeds.min(MOST_SEEDS).min(MOST_STRENGTHS / companions::SIZES.len() / notes.max(1));
-    if seeds == 0 || free.len() < FEWEST_TERMS {
-        return Ok(Vec::new());
-    }
 
-    // Ordered by a hash of the text, so that the sample has nothing to do with the sides.
-    let mut sample: Vec<usize> = (0..notes).collect();
-    if sample.len() > MOST_NOTES {
-        sample.sort_by_cached_key(|&row| Key::of(texts.rows()[row]));
-        sample.truncate(MOST_NOTES);
+    let mut memberships = inflections(&terms);
+    if seeds > 0 && common.len() >= FEWEST_TERMS {
+        // Ordered by a hash of the text, so that the sample has nothing to do with the sides.
+        let mut sample: Vec<usize> = (0..notes).collect();
+        if sample.len() > MOST_NOTES {
+            sample.sort_by_cached_key(|&row| Key::of(texts.rows()[row]));
+            sample.truncate(MOST_NOTES);
+        }
+        memberships.extend(companions::memberships(embeddings, &sample, common, seeds)?);
+        memberships.extend(substitutes::memberships(texts, &sample, common));
     }
-    let themes = |mut memberships: Vec<Vec<usize>>, terms: &[&Term]| -> Vec<Candidate> {
-        memberships.sort_unstable();
-        memberships.dedup();
-        memberships.par_iter().map(|members| Theme::candidate(members.iter().map(|&term| terms[term]), notes)).collect()
+    memberships.sort_unstable();
+    memberships.dedup();
+    let topic = |members: &Vec<usize>| {
+        Topic::candidate(members.iter().map(|&term| terms[term].candidate.clone()).collect(), notes)
     };
-    let of_companions = themes(companions::memberships(embeddings, &sample, &free, seeds)?, &free);
-    Ok([of_companions, themes(substitutes::memberships(texts, &sample, &terms), &terms)].concat())
+    Ok(memberships.par_iter().map(topic).collect())
 }
 
-/// The terms less those that owe a third of their use to one piece of boilerplate, or most of it to any one sentence.
-/// That is a finding of its own, and its words would otherwise keep company with whatever else changed with it.
-fn free_terms<'a>(texts: &Texts<'_>, terms: &[&'a Term]) -> Vec<&'a Term> {
-    let (index, repeated) = (Index::<TermSource>::of(texts), repeated(texts));
-    let is_free = |(key, term): &&Term| {
-        let sentence_with_it = |&row: &u32| {
-            let sentences = &repeated[row as usize];
-            index.spans(row as usize, *key).find_map(|span| {
-                let sentence = sentences.get(sentences.partition_point(|one| one.span.end() <= span.start()))?;
-                sentence.span.overlaps(span).then_some((sentence.key, sentence.is_boilerplate))
-            })
-        };
-        let rows = term.strengths().rows();
-        let mut sentences: Vec<(Key, bool)> = rows.iter().filter_map(sentence_with_it).collect();
-        sentences.sort_unstable();
-        let is_minor = |uses: &[(Key, bool)]| 3 * uses.len() < if uses[0].1 { 1 } else { 2 } * rows.len();
-        sentences.chunk_by(|x, y| x == y).all(is_minor)
-    };
-    terms.par_iter().copied().filter(is_free).collect()
+/// The words that share each stem, as places in `terms`.
+fn inflections(terms: &[&Term]) -> Vec<Vec<usize>> {
+    let mut stems: Vec<(Key, usize)> =
+        terms.iter().enumerate().filter_map(|(place, term)| Some((term.stem?, place))).collect();
+    stems.sort_unstable();
+    let shared = stems.chunk_by(|x, y| x.0 == y.0).filter(|words| words.len() > 1);
+    shared.map(|words| words.iter().map(|&(_, place)| place).collect()).collect()
 }

@@ -18,15 +18,15 @@ const MOST_MEMBERS: usize = 8;
 
 /// The substitutes of each word, as places in `terms`, learned from the rows of `sample`.
 pub(super) fn memberships(texts: &Texts<'_>, sample: &[usize], terms: &[&Term]) -> Vec<Vec<usize>> {
-    let is_word = |&place: &usize| !terms[place].1.property().label().contains(' ');
+    let is_word = |&place: &usize| terms[place].stem.is_some();
     let words: Vec<usize> = (0..terms.len()).filter(is_word).take(MOST_WORDS).collect();
     let numbers: FxHashMap<Key, usize> =
-        words.iter().enumerate().map(|(word, &place)| (terms[place].0, word)).collect();
+        words.iter().enumerate().map(|(word, &place)| (terms[place].key, word)).collect();
     let profiles = association(neighbour_counts(texts, sample, &numbers));
     let likeness = profiles.dot(&profiles.t());
 
     // A word that a third of the notes use has too many senses to stand in for another.
-    let is_specific = |word: usize| 3 * terms[words[word]].1.strengths().rows().len() < texts.rows().len();
+    let is_specific = |word: usize| 3 * terms[words[word]].candidate.strengths().rows().len() < texts.rows().len();
     let members = |likeness: ndarray::ArrayView1<'_, f32>| {
         let mut alike: Vec<usize> =
             (0..words.len()).filter(|&word| likeness[word] >= LEAST_LIKENESS && is_specific(word)).collect();
@@ -44,7 +44,7 @@ fn neighbour_counts(texts: &Texts<'_>, sample: &[usize], numbers: &FxHashMap<Key
     let mut counts = Array2::zeros((numbers.len(), 2 * numbers.len()));
     for document in sample.iter().map(|&row| &documents.0[row]) {
         for sentence in document.sentences() {
-            let number = |token: usize| numbers.get(&document.tokens()[token].key()).copied();
+            let number = |token: usize| numbers.get(&document.tokens()[token].form()).copied();
             let words: Vec<usize> =
                 sentence.filter(|&token| document.negation(token).is_none()).filter_map(number).collect();
             for (place, &word) in words.iter().enumerate() {

@@ -1,0 +1,68 @@
+//! Whether one change, planted in half of ACI-Bench's visit notes, is named first and takes one place.
+
+use std::path::Path;
+
+use noteshift::{Corpus, Note, Pipeline};
+use noteshift_examples::{Outcome, print};
+use rand::seq::SliceRandom;
+
+use crate::corpora;
+
+/// A change's name, the share of B that gets it, the change, and what the first finding's label must hold.
+type Change = (&'static str, f64, fn(&str) -> String, &'static str);
+
+const CHANGES: [Change; 9] = [
+    (
+        "A sentence is added",
+        0.25,
+        |text| format!("{text}\nAn interpreter joined the visit by video link."),
+        "interpreter",
+    ),
+    ("A header is added", 1.0, |text| format!("This record was made by the new charting system.\n{text}"), "charting"),
+    ("A word is replaced", 1.0, |text| text.replace("patient", "client").replace("Patient", "Client"), "client"),
+    ("A heading is renamed", 1.0, |text| text.replace("CHIEF COMPLAINT", "REASON FOR VISIT"), "reason for visit"),
+    ("Capitals", 0.5, str::to_uppercase, "capitals"),
+    ("Blank", 0.3, |_| String::new(), "blank"),
+    ("A stub", 0.3, |_| "See scanned document.".to_owned(), "scanned"),
+    ("Cut at 1,000 characters", 1.0, |text| text.chars().take(1000).collect(), "1000"),
+    ("Read as Latin-1", 1.0, |text| text.bytes().map(char::from).collect(), "garbled"),
+];
+
+pub(crate) fn run(pipeline: &Pipeline, data: &Path, draws: usize, only: &str, seed: u64) -> Outcome {
+    let mut notes = corpora::aci_bench(data)?.notes().to_vec();
+    print("| Change | Share of B | Draws | Named first | Confirmed findings |\n|---|--:|--:|--:|--:|")?;
+    for (name, share, change, words) in CHANGES.into_iter().filter(|change| change.0.contains(only)) {
+        let (mut rng, mut named, mut places) = (noteshift_math::rng(seed, name), 0, 0);
+        for _ in 0..draws {
+            notes.shuffle(&mut rng);
+            let (a, b) = notes.split_at(notes.len() / 2);
+            let (changed, same) = b.split_at((share * b.len() as f64) as usize);
+            let b: Corpus =
+                changed.iter().map(|note| Note::new(note.id(), change(note.text()))).chain(same.to_vec()).collect();
+            let shift = pipeline.explain(&Corpus::new(a.to_vec()), &b)?;
+            if std::env::var_os("SHOW").is_some() {
+                println!(
+                    "{}",
+                    shift
+                        .findings
+                        .iter()
+                        .filter(|f| f.confirmed)
+                        .map(|f| format!(
+                            "   {:.3} {:.2} {:.2} {} [{}]\n",
+                            f.p_value,
+                            f.value_a,
+                            f.value_b,
+                            f.label,
+                            f.merged.iter().map(|m| m.to_string()).collect::<Vec<_>>().join("; ")
+                        ))
+                        .collect::<String>()
+                );
+            }
+            let confirmed: Vec<_> = shift.findings.iter().filter(|finding| finding.confirmed).collect();
+            named += usize::from(confirmed.first().is_some_and(|first| first.label.to_lowercase().contains(words)));
+            places += confirmed.len();
+        }
+        print(format_args!("| {name} | {share} | {draws} | {named} | {:.1} |", places as f64 / draws as f64))?;
+    }
+    Ok(())
+}

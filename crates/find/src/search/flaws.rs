@@ -1,0 +1,53 @@
+//! The findings about the feed.
+
+use std::sync::Arc;
+
+use noteshift_core::{Feed, Finding, Property, Side, Texts};
+use noteshift_math::{Design, share_at_least, test_feed};
+
+use super::explained::Explained;
+use super::present::Presenter;
+use super::settings::ECHO;
+
+/// The flaws that one side has more of.
+#[derive(Default)]
+pub(crate) struct Flaws {
+    pub(crate) found: Vec<(Finding, Arc<dyn Property>)>,
+    /// For each row of the feed, whether it has any that A has more of, and any that B has more of.
+    pub(crate) rows: Vec<[bool; 2]>,
+}
+
+/// At most `places` flaws with a p-value within `alpha`, the largest first.
+pub(super) fn find(feed: &Feed<'_>, places: usize, alpha: f64, permutations: usize, seed: u64) -> Flaws {
+    let (scores, _) = test_feed(feed, permutations, seed);
+    // The feed is a second search, and so gets only half of the significance level.
+    let p_value = |z: f32| (2.0 * share_at_least(&scores.largest, z.abs().into())).min(1.0);
+    let mut significant: Vec<_> =
+        feed.flaws().iter().zip(&scores.observed).filter(|&(_, &z)| p_value(z) <= alpha).collect();
+    if significant.is_empty() {
+        return Flaws::default();
+    }
+    significant.sort_by(|x, y| y.1.abs().total_cmp(&x.1.abs()));
+
+    let design = Design::of_feed(feed, &Vec::from_iter(0..feed.notes().len()));
+    let sides = [Side::A, Side::B]
+        .map(|side| Texts::new(feed.notes()[feed.rows(side)].iter().map(|note| note.text()).collect()));
+    let presenter = Presenter { notes: feed.notes(), design: &design, texts: sides.iter().collect() };
+    let mut explained =
+        Explained::new(design.contrasts(0, seed).weights().column(0).to_vec(), feed.rows(Side::A).len());
+    let mut flaws = Flaws { found: Vec::new(), rows: vec![[false; 2]; feed.notes().len()] };
+    for (flaw, &z) in significant {
+        if flaws.found.len() < places
+            && explained.left(flaw.strengths(), z) >= ECHO
+            && presenter.shows_its_direction(flaw, z)
+            && let Some(finding) = presenter.finding(flaw.property(), &[], p_value(z))
+        {
+            explained.add(flaw.strengths(), flaws.found.len());
+            for (row, reading) in flaws.rows.iter_mut().zip(presenter.read(flaw.property())) {
+                row[usize::from(finding.more_in == Side::B)] |= reading.strength > 0.0;
+            }
+            flaws.found.push((finding, Arc::clone(flaw.property())));
+        }
+    }
+    flaws
+}

@@ -1,0 +1,142 @@
+//! The max-statistic permutation test over all candidates (Westfall and Young, 1993).
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use noteshift_core::{Candidate, Column, FindingKind, Novelty, Pool, Side};
+use noteshift_math::{Contrasts, share_at_least};
+use rustc_hash::FxHashMap;
+
+use super::settings::{NOVELTY, SURELY_NOVEL, knob};
+
+/// A candidate with its test.
+pub(crate) struct Tested {
+    pub(crate) candidate: Candidate,
+    pub(crate) kind: FindingKind,
+    /// Positive when A has more.
+    pub(crate) z: f32,
+    /// Twice the log likelihood ratio, by which 0% → 3% is more than 60% → 67%.
+    pub(super) importance: f32,
+    /// The |z| that the best of its finder's candidates typically reaches by chance.
+    pub(crate) chance: f32,
+    /// The places of the candidates that it pools.
+    pub(super) parts: Vec<usize>,
+}
+
+impl Tested {
+    pub(crate) fn strengths(&self) -> &Column {
+        self.candidate.strengths()
+    }
+}
+
+pub(crate) struct Tests {
+    pub(crate) all: Vec<Tested>,
+    /// The z² that each family's best candidate passes in one relabelling of ten.
+    bars: BTreeMap<FindingKind, f64>,
+    /// How far the best candidate of each labelling passes its family's bar.
+    best: Vec<f64>,
+}
+
+/// Each family gets an equal share of the significance level, so that thousands of terms do not drown a few headings.
+fn family(kind: FindingKind) -> FindingKind {
+    if kind.is_structural() { FindingKind::Format } else { kind }
+}
+
+impl Tests {
+    /// `proposed` has each finder's candidates.
+    pub(super) fn run(pool: &Pool<'_>, proposed: Vec<Vec<Candidate>>, contrasts: &Contrasts) -> Self {
+        let counts = [Side::A, Side::B].map(|side| pool.rows(side).len());
+        let address = |candidate: &Candidate| Arc::as_ptr(candidate.property()).addr();
+        let (mut all, mut places) = (Vec::new(), FxHashMap::default());
+        let mut largest_by_family: BTreeMap<FindingKind, Vec<f64>> = BTreeMap::new();
+        for candidates in proposed {
+            let mut by_kind: BTreeMap<FindingKind, Vec<&Candidate>> = BTreeMap::new();
+            let with_parts =
+                candidates.iter().flat_map(|candidate| candidate.property().parts().iter().chain([candidate]));
+            for candidate in with_parts.filter(|candidate| places.insert(address(candidate), 0).is_none()) {
+                by_kind.entry(candidate.property().kind()).or_default().push(candidate);
+            }
+            for (kind, candidates) in by_kind {
+                let scores =
+                    contrasts.z_scores(&candidates.iter().map(|candidate| candidate.strengths()).collect::<Vec<_>>());
+                let chance = quantile(&scores.largest, 0.5) as f32;
+                all.extend(candidates.into_iter().zip(scores.observed).map(|(candidate, z)| {
+                    let importance = importance(candidate.strengths(), z, counts);
+                    Tested { candidate: candidate.clone(), kind, z, importance, chance, parts: Vec::new() }
+                }));
+                let largest =
+                    largest_by_family.entry(family(kind)).or_insert_with(|| vec![0.0; contrasts.labellings()]);
+                largest.iter_mut().zip(scores.largest).for_each(|(most, z)| *most = most.max(z));
+            }
+        }
+        places.extend(all.iter().enumerate().map(|(place, tested)| (address(&tested.candidate), place)));
+        for tested in &mut all {
+            tested.parts = tested
+                .candidate
+                .property()
+                .parts()
+                .iter()
+                .filter_map(|part| places.get(&address(part)).copied())
+                .collect();
+        }
+
+        // The tail of z² falls at the same rate in every family, so subtracting a quantile puts them on one scale.
+        let bars: BTreeMap<FindingKind, f64> =
+            largest_by_family.iter().map(|(&family, largest)| (family, quantile(largest, 0.9).powi(2))).collect();
+        let best = |labelling: usize| {
+            let over_bar = largest_by_family.iter().map(|(family, largest)| largest[labelling].powi(2) - bars[family]);
+            over_bar.fold(f64::NEG_INFINITY, f64::max)
+        };
+        let best = (0..contrasts.labellings()).map(best).collect();
+        Self { all, bars, best }
+    }
+
+    /// The p-value of a candidate of some kind with this z-score. It allows for every candidate of every finder.
+    pub(super) fn p_value(&self, kind: FindingKind, z: f32) -> f64 {
+        share_at_least(&self.best, f64::from(z).powi(2) - self.bars[&family(kind)])
+    }
+
+    /// The |z| from which the p-value of each kind is within `alpha`.
+    pub(crate) fn critical_z(&self, alpha: f64) -> impl Fn(FindingKind) -> f32 + Sync + use<> {
+        let mut descending = self.best.clone();
+        descending.sort_by(|x, y| y.total_cmp(x));
+        let over_bar = descending[((alpha * descending.len() as f64) as usize).min(descending.len() - 1)];
+        let bars = self.bars.clone();
+        let highest = bars.values().copied().fold(0.0, f64::max);
+        move |kind| (bars.get(&family(kind)).unwrap_or(&highest) + over_bar).max(0.0).sqrt() as f32 + 1e-3
+    }
+}
+
+/// The importance of a column with this z-score, on sides with these numbers of notes.
+pub(super) fn importance(strengths: &Column, z: f32, notes: [usize; 2]) -> f32 {
+    if strengths.values().iter().any(|&value| value != 1.0) {
+        return z * z;
+    }
+    let in_a = strengths.rows().partition_point(|&row| (row as usize) < notes[0]);
+    z * z * importance_over_z_squared([in_a, strengths.rows().len() - in_a], notes)
+}
+
+/// The importance of something that these notes of each side have, over its z². Scaling z² keeps what z knows about groups.
+pub(super) fn importance_over_z_squared(have: [usize; 2], notes: [usize; 2]) -> f32 {
+    let share = (have[0] + have[1]) as f64 / (notes[0] + notes[1]) as f64;
+    let (mut likelihood, mut chi_squared) = (0.0, 0.0);
+    for (have, notes) in [0, 1].map(|side| (have[side] as f64, notes[side] as f64)) {
+        for (seen, expected) in [(have, notes * share), (notes - have, notes * (1.0 - share))] {
+            likelihood += if seen > 0.0 { 2.0 * seen * (seen / expected).ln() } else { 0.0 };
+            chi_squared += (seen - expected).powi(2) / expected;
+        }
+    }
+    let is_novel = Novelty::of(have[0] as f64 / notes[0] as f64, have[1] as f64 / notes[1] as f64).is_some();
+    let is_sure = likelihood > f64::from(knob("SURE", SURELY_NOVEL));
+    if chi_squared > 1e-6 {
+        (likelihood / chi_squared) as f32 * if is_novel && is_sure { NOVELTY } else { 1.0 }
+    } else {
+        1.0
+    }
+}
+
+fn quantile(values: &[f64], share: f64) -> f64 {
+    let mut values = values.to_vec();
+    let rank = (share * (values.len() - 1) as f64) as usize;
+    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+}
