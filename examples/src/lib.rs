@@ -12,6 +12,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use noteshift::io::OutputFolder;
+
 pub use bars::Bars;
 pub use embeddings::{ReadyMadeFlags, ServerFlags};
 pub use flags::{EncoderFlags, InputFlags, open_store};
@@ -49,6 +51,16 @@ pub fn tell(message: impl std::fmt::Display) {
     let line = noteshift::report::printable(&message.to_string());
     // There is nowhere left to report a failure to write here.
     let _ = writeln!(io::stderr().lock(), "{line}");
+}
+
+/// Refuses, before any long work, a folder where one of `names` cannot be written, is an input, or is the user's own.
+pub fn output_folder(folder: &Path, names: &[impl AsRef<str>], inputs: &[PathBuf]) -> Outcome<OutputFolder> {
+    let names = || names.iter().map(AsRef::as_ref);
+    names()
+        .map(|name| folder.join(name))
+        .filter(|path| path.exists())
+        .try_for_each(|path| check_output(&path, inputs))?;
+    Ok(OutputFolder::open(folder, names())?)
 }
 
 /// Refuses, before any long work, an output that cannot be written or that would replace an input.

@@ -51,6 +51,7 @@ impl ReportFlags {
     /// Writes the page that `render` makes, if a report was asked for.
     pub fn write_html(&self, render: impl FnOnce(Html) -> String) -> Outcome {
         let Some(path) = &self.html else { return Ok(()) };
-        Ok(noteshift::io::write_atomic(path, render(Html::new().with_sharing(self.share)).as_bytes())?)
+        let write = if self.share { noteshift::io::write_public } else { noteshift::io::write_atomic };
+        Ok(write(path, render(Html::new().with_sharing(self.share)).as_bytes())?)
     }
 }

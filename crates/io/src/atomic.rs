@@ -1,28 +1,27 @@
 //! Files that are written whole or not at all: beside their place first, then renamed into it.
 
-use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
+use std::ffi::OsString;
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::Error;
+use crate::access::{Access, inherit};
 
 pub(crate) const DRAFT_PREFIX: &str = ".noteshift-draft-";
 
-/// Who may read a new file.
-#[derive(Clone, Copy)]
-pub(crate) enum Access {
-    /// Whoever the umask allows.
-    Ordinary,
-    Owner,
+/// Writes `bytes` to `path`, for its owner alone. After a kill or a full disk, the file that was there is still whole.
+///
+/// A file that was shared with a group and no further stays so, and a symbolic link is followed.
+pub fn write_atomic(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
+    write_with(path.as_ref(), |file| file.write_all(bytes))
 }
 
-/// Writes `bytes` to `path`. After a kill or a full disk, the file that was there is still whole.
-///
-/// A new file gets ordinary permissions, an old one keeps its own, and a symbolic link is followed.
-pub fn write_atomic(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
-    write_with(path.as_ref(), Access::Ordinary, |file| file.write_all(bytes))
+/// Like [`write_atomic`], for what tells nothing of any patient. The umask decides who may read a new file.
+pub fn write_public(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
+    write_for(path.as_ref(), Access::Ordinary, |file| file.write_all(bytes))
 }
 
 /// Fails if `path` could not be written now, so that a program can refuse it before long work. It changes nothing.
@@ -41,59 +40,68 @@ pub fn write_together<E: From<Error>>(
     folder: impl AsRef<Path>,
     fill: impl FnOnce(&Path) -> Result<(), E>,
 ) -> Result<(), E> {
-    let folder = folder.as_ref();
-    let failed = |cause| Error::write(folder, cause);
-    fs::create_dir_all(folder).map_err(failed)?;
-    let drafts = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder).map_err(failed)?;
+    let drafts = Drafts::new(folder.as_ref())?;
     fill(drafts.path())?;
-    // All that can be refused is refused before the first file moves.
-    let mut moves = Vec::new();
-    for draft in fs::read_dir(drafts.path()).map_err(failed)? {
-        let draft = draft.map_err(failed)?;
-        let place = folder.join(draft.file_name());
-        let is_plain = || match target(&place)? {
-            Target::File { permissions: Some(old), .. } => {
-                fs::set_permissions(draft.path(), old).map(|()| !place.is_symlink())
-            }
-            Target::File { .. } => Ok(true),
-            Target::Stream => Ok(false),
-        };
-        let is_plain = is_plain().map_err(|cause| Error::write(&place, cause))?;
-        moves.push((is_plain, draft.path(), place));
+    Ok(drafts.publish()?)
+}
+
+/// A hidden folder of files that will replace their namesakes in the folder above it.
+pub(crate) struct Drafts<'a> {
+    folder: &'a Path,
+    drafts: TempDir,
+}
+
+impl<'a> Drafts<'a> {
+    pub(crate) fn new(folder: &'a Path) -> Result<Self, Error> {
+        let drafts =
+            fs::create_dir_all(folder).and_then(|()| tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder));
+        Ok(Self { folder, drafts: drafts.map_err(|cause| Error::write(folder, cause))? })
     }
-    // A link may lead to another disk, so it gets a copy. Those come first, since they can fail for want of room.
-    moves.sort();
-    for (is_plain, draft, place) in moves {
-        if is_plain {
-            fs::rename(draft, place).map_err(failed)?;
-        } else {
-            write_with(&place, Access::Ordinary, |file| io::copy(&mut File::open(draft)?, file).map(drop))?;
+
+    pub(crate) fn path(&self) -> &Path {
+        self.drafts.path()
+    }
+
+    pub(crate) fn names(&self) -> Result<Vec<OsString>, Error> {
+        let names = fs::read_dir(self.path()).and_then(|drafts| drafts.map(|draft| Ok(draft?.file_name())).collect());
+        names.map_err(|cause| Error::write(self.folder, cause))
+    }
+
+    pub(crate) fn publish(self) -> Result<(), Error> {
+        // All that can be refused is refused before the first file moves.
+        let mut moves = Vec::new();
+        for name in self.names()? {
+            let (draft, place) = (self.path().join(&name), self.folder.join(&name));
+            let is_plain = || match target(&place)? {
+                Target::File { old: Some(old), .. } => inherit(&draft, &old).map(|()| !place.is_symlink()),
+                Target::File { .. } => Ok(true),
+                Target::Stream => Ok(false),
+            };
+            moves.push((is_plain().map_err(|cause| Error::write(&place, cause))?, draft, place));
         }
-    }
-    Ok(())
-}
-
-pub(crate) fn create_private_folder(path: &Path) -> Result<(), Error> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path).map_err(|cause| match cause.kind() {
-        ErrorKind::AlreadyExists => Error::write(path, io::Error::new(cause.kind(), "it is a file, not a folder")),
-        _ => Error::write(path, cause),
-    })
-}
-
-pub(crate) fn write_with(
-    path: &Path,
-    access: Access,
-    fill: impl FnOnce(&mut File) -> io::Result<()>,
-) -> Result<(), Error> {
-    let write = || match target(path)? {
-        Target::File { path, permissions } => {
-            let mut draft = draft(&path, access)?;
-            if let Some(permissions) = permissions {
-                draft.as_file().set_permissions(permissions)?;
+        // A link may lead to another disk, so it gets a copy. Those come first, since they can fail for want of room.
+        moves.sort();
+        for (is_plain, draft, place) in moves {
+            if is_plain {
+                fs::rename(draft, &place).map_err(|cause| Error::write(&place, cause))?;
+            } else {
+                write_with(&place, |file| io::copy(&mut File::open(draft)?, file).map(drop))?;
             }
+        }
+        Ok(())
+    }
+}
+
+/// Like [`write_atomic`], with what `fill` writes.
+pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Error> {
+    write_for(path, Access::Owner, fill)
+}
+
+fn write_for(path: &Path, access: Access, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Error> {
+    let write = || match target(path)? {
+        Target::File { path, old } => {
+            let mut draft = draft(&path, access)?;
+            old.iter().try_for_each(|old| inherit(draft.path(), old))?;
             fill(draft.as_file_mut())?;
             draft.as_file().sync_all()?;
             draft.persist(&path).map(drop).map_err(|failure| failure.error)
@@ -106,7 +114,7 @@ pub(crate) fn write_with(
 enum Target {
     File {
         path: PathBuf,
-        permissions: Option<Permissions>,
+        old: Option<Metadata>,
     },
     /// A pipe or a device, which a rename would replace with a file.
     Stream,
@@ -118,10 +126,10 @@ fn target(path: &Path) -> io::Result<Target> {
         Ok(old) if old.is_dir() => Err(is_a_folder()),
         Ok(old) if !old.is_file() => Ok(Target::Stream),
         Ok(old) if old.permissions().readonly() => Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only")),
-        Ok(old) => Ok(Target::File { path: fs::canonicalize(path)?, permissions: Some(old.permissions()) }),
+        Ok(old) => Ok(Target::File { path: fs::canonicalize(path)?, old: Some(old) }),
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
         Err(_) if path.to_string_lossy().ends_with(path::is_separator) => Err(is_a_folder()),
-        Err(_) => Ok(Target::File { path: path::absolute(path)?, permissions: None }),
+        Err(_) => Ok(Target::File { path: path::absolute(path)?, old: None }),
     }
 }
 
@@ -130,11 +138,5 @@ fn draft(path: &Path, access: Access) -> io::Result<NamedTempFile> {
     if !folder.is_dir() {
         return Err(io::Error::new(ErrorKind::NotFound, "its folder does not exist"));
     }
-    let mut options = OpenOptions::new();
-    options.write(true).create_new(true);
-    if let Access::Owner = access {
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |draft| options.open(draft))
+    tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |draft| access.create(draft))
 }

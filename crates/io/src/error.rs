@@ -16,6 +16,12 @@ pub enum Error {
     #[error("cannot write {path}: {cause}")]
     #[non_exhaustive]
     Write { path: PathBuf, cause: io::Error },
+    /// A result would replace a file of someone else's.
+    #[error(
+        "{path} was not written by noteshift, or was changed since, so it is not replaced; move it, or name another folder"
+    )]
+    #[non_exhaustive]
+    NotOurs { path: PathBuf },
     /// The file's name does not tell its format.
     #[error(
         "cannot tell the format of {path}: give a file that ends in .csv, .tsv, .jsonl or .ndjson (each may add .gz), \

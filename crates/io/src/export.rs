@@ -13,7 +13,7 @@ use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
 
 use crate::Error;
-use crate::atomic::{Access, write_with};
+use crate::atomic::write_with;
 use crate::stamp::{Stamp, write_parquet};
 
 pub(crate) const VERSION: u64 = 1;
@@ -50,7 +50,7 @@ pub(crate) fn write_parts<E: From<Error>>(
     ]));
     let properties = WriterProperties::builder().set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
     let mut failure = None;
-    let written = write_with(path, Access::Ordinary, |file| {
+    let written = write_with(path, |file| {
         write_parquet(file, &schema, properties, |writer| {
             let mut truncated = 0;
             for part in parts {

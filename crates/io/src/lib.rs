@@ -8,7 +8,8 @@
 //! | Hand vectors to other tools | [`write_embeddings`] |
 //! | Embed a file of any size, or a [`Shard`] of it | [`EmbedJob`] |
 //! | Use vectors that were made elsewhere | [`ReadyMade`] |
-//! | Write a file whole or not at all | [`write_atomic`], [`write_together`], [`check_writable`] |
+//! | Write a file whole or not at all | [`write_atomic`], [`write_public`], [`write_together`], [`check_writable`] |
+//! | Write results among a user's own files | [`OutputFolder`] |
 //!
 //! An [`Error`] names the file, the place and the cause, and never quotes a note. `docs/formats.md` describes the
 //! formats and their limits.
@@ -24,11 +25,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod access;
 mod atomic;
 mod embed;
 mod error;
 mod export;
 mod guard;
+mod lock;
+mod output_folder;
 mod read;
 mod ready_made;
 mod record_folder;
@@ -37,10 +41,15 @@ mod sheet;
 mod stamp;
 mod store;
 
-pub use atomic::{check_writable, write_atomic, write_together};
+#[doc(hidden)]
+pub use access::create_private_folder;
+pub use atomic::{check_writable, write_atomic, write_public, write_together};
 pub use embed::{EmbedJob, Embedded};
 pub use error::{Error, Limit, Place};
 pub use export::write_embeddings;
+#[doc(hidden)]
+pub use lock::FolderLock;
+pub use output_folder::OutputFolder;
 pub use read::{CsvReader, Reader, read};
 pub use ready_made::{ReadyMade, ReadyMadeError};
 #[doc(hidden)]

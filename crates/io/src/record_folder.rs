@@ -9,8 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::atomic::create_private_folder;
-use crate::{Error, check_writable, write_atomic};
+use crate::{Error, check_writable, create_private_folder, write_atomic};
 
 /// A folder with a JSON file for each record, so that processes can share it.
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use noteshift_core::spreadsheet_text;
 
 use crate::Error;
-use crate::atomic::{Access, write_with};
+use crate::atomic::write_with;
 
 /// Takes the rows of [`write_csv`].
 pub struct CsvWriter<'a> {
@@ -49,7 +49,7 @@ pub fn write_csv<E: From<Error>>(
         failure = fill(&mut rows).err();
         if failure.is_some() { Err(io::ErrorKind::Other.into()) } else { rows.writer.flush() }
     };
-    let written = write_with(path, Access::Ordinary, |file| {
+    let written = write_with(path, |file| {
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
             return write_rows(file);
         }

@@ -9,7 +9,7 @@ use noteshift::benchmark::{self, Benchmark, BenchmarkBuilder};
 use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::{Corpus, Inducer, Pipeline};
 use noteshift_examples::{
-    Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, SelectorName, check_output, exit, print, tell,
+    Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, SelectorName, exit, output_folder, print, tell,
 };
 
 const PAPERS_HELD_OUT: usize = 20;
@@ -93,6 +93,8 @@ fn run(flags: &Flags) -> Outcome {
     let corpus =
         flags.group.iter().fold(reader, |reader, column| reader.with_group_column(column)).read(&flags.file)?;
 
+    let inputs = std::slice::from_ref(&flags.file);
+    let out = flags.out.as_ref().map(|folder| output_folder(folder, &benchmark::FILE_NAMES, inputs)).transpose()?;
     let benchmark = build(flags, &corpus, &beside)?;
     let plan = benchmark.plan(&corpus)?;
     let (left, done, calls) = (plan.trials_left(), plan.trials_done(), plan.llm_calls());
@@ -106,14 +108,12 @@ fn run(flags: &Flags) -> Outcome {
 
     let results = plan.run()?;
     print(if flags.json { benchmark::json(&results) } else { benchmark::page(&results).terminal() })?;
-    let Some(folder) = &flags.out else { return Ok(()) };
-    noteshift::io::write_together(folder, |draft| {
-        benchmark::files(&results).into_iter().try_for_each(|(name, content)| -> Outcome {
-            check_output(&folder.join(&name), [&flags.file])?;
-            Ok(noteshift::io::write_atomic(draft.join(name), content.as_bytes())?)
-        })
+    let Some(out) = out else { return Ok(()) };
+    let mut files = benchmark::files(&results).into_iter();
+    out.write(|draft| {
+        files.try_for_each(|(name, text)| noteshift::io::write_public(draft.join(name), text.as_bytes()))
     })?;
-    tell(format_args!("Wrote the results to {}", folder.display()));
+    tell(format_args!("Wrote the results to {}", out.path().display()));
     Ok(())
 }
 

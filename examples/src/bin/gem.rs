@@ -114,7 +114,7 @@ fn run(command: Command) -> Outcome {
             html.iter().try_for_each(|path| check_output(path, &data.files()))?;
             let (gems, database, frequencies) = data.read(IcdVersion::Icd9)?;
             let study = CodingStudy::run(&gems, &database, frequencies, data.digits.into(), &Bars::default())?;
-            html.map(|path| noteshift::io::write_atomic(path, study.page().html().as_bytes())).transpose()?;
+            html.map(|path| noteshift::io::write_public(path, study.page().html().as_bytes())).transpose()?;
             print(if json { study.json() } else { study.page().terminal() })
         }
         Command::Apply { data, policy, to, out } => apply(&data, policy, to, &out),

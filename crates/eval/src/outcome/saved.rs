@@ -6,18 +6,23 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use noteshift_core::{Error, ModelCard, OutcomeError, Predictor, Result};
+use noteshift_io::{FolderLock, create_private_folder};
 use serde::{Deserialize, Serialize};
 
 const MANIFEST: &str = "model.json";
 const FORMAT: &str = "noteshift outcome model";
 const VERSION: u64 = 1;
-/// Starts the name of the folder of a model's own files. The rest is a digest of them, or `draft`.
+/// Starts the name of the folder of a model's own files. The rest is a digest of them.
 const FILES_PREFIX: &str = "model-files-";
+const NAME_DIGITS: usize = 16;
+/// Always the same, so that a save clears what a killed one left.
+const DRAFT: &str = ".noteshift-draft-model";
 
 /// A saved model whose files match their checksums.
 ///
 /// Its folder holds `model.json` and a subfolder that the model filled. The subfolder is named after its content and
-/// `model.json` is replaced last, so a kill or a full disk leaves the model that was there whole.
+/// `model.json` is replaced last, so a kill or a full disk leaves the model that was there whole. Both are for their
+/// owner alone.
 #[derive(Clone, Debug)]
 pub struct SavedModel {
     card: ModelCard,
@@ -46,23 +51,25 @@ impl SavedModel {
     pub fn prepare(folder: impl AsRef<Path>) -> Result<()> {
         let (folder, manifest) = (folder.as_ref(), folder.as_ref().join(MANIFEST));
         fs::create_dir_all(folder).map_err(|cause| unsaved(folder, cause))?;
-        // A damaged model may be replaced, and is no longer valid JSON or still names its format.
-        let old = fs::read(&manifest).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
-        if let Some(old) = old {
-            if old["format"] != FORMAT {
-                return Err(unsaved(folder, io::Error::other(format!("it holds another program's {MANIFEST}"))));
-            }
-            check_version(folder, old["version"].as_u64().unwrap_or(0))?;
+        match fs::read(&manifest) {
+            Ok(old) => check_replaceable(folder, &old)?,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+            Err(cause) => return Err(unsaved(folder, cause)),
         }
         noteshift_io::check_writable(manifest).map_err(Error::stage)
     }
 
-    /// Saves `model` in `folder`, in place of any model that is there. Other files are left alone.
+    /// Saves `model` in `folder`, in place of any model that is there. Other files are left alone, and processes that
+    /// save in one folder take turns.
     pub fn write(model: &dyn Predictor, folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
         Self::prepare(folder)?;
-        let draft = folder.join(format!("{FILES_PREFIX}draft"));
-        fresh_folder(&draft).map_err(|cause| unsaved(folder, cause))?;
+        let _turn = FolderLock::acquire(folder)?;
+        let draft = folder.join(DRAFT);
+        if draft.exists() {
+            fs::remove_dir_all(&draft).map_err(|cause| unsaved(folder, cause))?;
+        }
+        create_private_folder(&draft)?;
         // A draft that is left would keep a full disk full.
         model.write_files(&draft).inspect_err(|_| drop(fs::remove_dir_all(&draft)))?;
         let (name, files) = settle(folder, &draft).map_err(|cause| unsaved(folder, cause))?;
@@ -71,10 +78,11 @@ impl SavedModel {
         let manifest = Manifest { header, folder: name, files, card: model.card().clone() };
         let json = serde_json::to_string_pretty(&manifest).map_err(Error::stage)? + "\n";
         noteshift_io::write_atomic(folder.join(MANIFEST), json.as_bytes()).map_err(Error::stage)?;
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(FILES_PREFIX) && entry.file_name() != manifest.folder {
+        for name in files_folders(folder).filter(|name| *name != manifest.folder) {
+            // Only a folder that is as a save left it has the name of its content.
+            if digests(&folder.join(&name), Path::new("")).is_ok_and(|files| name_of(&files) == name) {
                 // The model is saved, and the next save tries again.
-                let _ = fs::remove_dir_all(entry.path());
+                let _ = fs::remove_dir_all(folder.join(name));
             }
         }
         Ok(Self { files: folder.join(manifest.folder), card: manifest.card })
@@ -116,6 +124,15 @@ impl SavedModel {
     }
 }
 
+/// A `model.json` that no longer parses is noteshift's if a model's files are beside it.
+fn check_replaceable(folder: &Path, manifest: &[u8]) -> Result<()> {
+    match serde_json::from_slice::<serde_json::Value>(manifest) {
+        Ok(old) if old["format"] == FORMAT => check_version(folder, old["version"].as_u64().unwrap_or(0)),
+        Err(_) if files_folders(folder).next().is_some() => Ok(()),
+        _ => Err(unsaved(folder, io::Error::other(format!("it holds another program's {MANIFEST}")))),
+    }
+}
+
 fn check_version(folder: &Path, version: u64) -> Result<()> {
     if version <= VERSION {
         return Ok(());
@@ -131,28 +148,38 @@ fn unsaved(folder: &Path, cause: io::Error) -> Error {
     OutcomeError::unsaved(folder, cause).into()
 }
 
-fn fresh_folder(path: &Path) -> io::Result<()> {
-    if path.exists() {
-        fs::remove_dir_all(path)?;
-    }
-    fs::create_dir(path)
+/// The names in `folder` that have the form of those that [`name_of`] gives.
+fn files_folders(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_digest = |end: &str| end.len() == NAME_DIGITS && end.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let names =
+        fs::read_dir(folder).into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    names.filter(move |name| name.strip_prefix(FILES_PREFIX).is_some_and(is_digest)).map(PathBuf::from)
+}
+
+fn name_of(files: &BTreeMap<PathBuf, String>) -> PathBuf {
+    let content = blake3::hash(&serde_json::to_vec(files).unwrap_or_default()).to_hex();
+    format!("{FILES_PREFIX}{}", &content[..NAME_DIGITS]).into()
 }
 
 /// Moves the draft to the name that its content gives it, and returns that name and each file's digest.
 fn settle(folder: &Path, draft: &Path) -> io::Result<(PathBuf, BTreeMap<PathBuf, String>)> {
     let files = digests(draft, Path::new(""))?;
-    let content = blake3::hash(&serde_json::to_vec(&files)?).to_hex();
-    let name = PathBuf::from(format!("{FILES_PREFIX}{}", &content[..16]));
-    let place = folder.join(&name);
-    // The same model may be there already, and in use.
-    if digests(&place, Path::new("")).is_ok_and(|there| there == files) {
-        return Ok((name, files));
-    }
-    fresh_folder(&place)?;
     for file in files.keys() {
         File::open(draft.join(file))?.sync_all()?;
     }
-    fs::rename(draft, place)?;
+    let name = name_of(&files);
+    let place = folder.join(&name);
+    if !place.exists() {
+        fs::rename(draft, place)?;
+        return Ok((name, files));
+    }
+    // The same model is there already. It may be in use, be damaged, or have gained a file of the user's.
+    for file in files.keys() {
+        let target = place.join(file);
+        target.parent().map(fs::create_dir_all).transpose()?;
+        fs::rename(draft.join(file), target)?;
+    }
+    fs::remove_dir_all(draft)?;
     Ok((name, files))
 }
 

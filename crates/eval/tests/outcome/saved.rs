@@ -35,8 +35,50 @@ fn a_saved_probe_predicts_the_same_and_replaces_the_old_one() {
         SavedModel::write(&model, &folder).unwrap();
         let loaded = load(folder.path(), Literal::new()).unwrap();
         assert_eq!(loaded.predict(&texts, &Silent).unwrap(), model.predict(&texts, &Silent).unwrap());
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 4, "model.json, its files, the lock and mine.txt");
     }
+}
+
+#[test]
+fn a_save_deletes_nothing_that_the_user_put_there() {
+    let (folder, saved) = save(Literal::new());
+    let folders = ["backup", "draft", "0123456789abcdef"].map(|end| folder.path().join(format!("model-files-{end}")));
+    let mine: Vec<_> =
+        folders.iter().map(|path| &**path).chain([saved.files()]).map(|path| path.join("mine")).collect();
+    for path in &mine {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, "kept").unwrap();
+    }
+    // The same model again, and then another.
+    for (kind, labels) in [(TaskKind::MultiClass, 3), (TaskKind::MultiLabel, 4)] {
+        SavedModel::write(&fit(&vectors(kind, labels), Literal::new()), &folder).unwrap();
+        assert!(mine.iter().all(|path| path.is_file()) && load(folder.path(), Literal::new()).is_ok());
+    }
+}
+
+#[test]
+fn saves_at_once_leave_a_whole_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let tasks = [(TaskKind::MultiClass, 3), (TaskKind::MultiLabel, 4)];
+    let models = tasks.map(|(kind, labels)| fit(&vectors(kind, labels), Literal::new()));
+    for _ in 0..30 {
+        std::thread::scope(|scope| {
+            for model in &models {
+                scope.spawn(|| SavedModel::write(model, &folder).unwrap());
+            }
+        });
+        load(folder.path(), Literal::new()).unwrap();
+    }
+}
+
+#[test]
+fn a_damaged_model_is_replaced() {
+    let (folder, saved) = save(Literal::new());
+    for file in [saved.files().join("weights.f32"), folder.path().join("model.json")] {
+        fs::write(file, "{").unwrap();
+    }
+    SavedModel::write(&fit(&vectors(TaskKind::MultiClass, 3), Literal::new()), &folder).unwrap();
+    load(folder.path(), Literal::new()).unwrap();
 }
 
 #[test]
@@ -108,8 +150,10 @@ fn a_newer_model_is_not_overwritten() {
 #[test]
 fn another_programs_model_is_not_overwritten() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("model.json"), r#"{"layers": 3}"#).unwrap();
-    assert!(SavedModel::prepare(&folder).unwrap_err().to_string().contains("another program's"));
+    for theirs in [r#"{"layers": 3}"#, r#"{"loss": NaN}"#] {
+        fs::write(folder.path().join("model.json"), theirs).unwrap();
+        assert!(SavedModel::prepare(&folder).unwrap_err().to_string().contains("another program's"));
+    }
 }
 
 #[test]

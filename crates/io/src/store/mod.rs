@@ -32,7 +32,7 @@ impl Store {
     /// Opens the store in `dir`, and creates the folder if need be.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
         let dir = dir.as_ref();
-        crate::atomic::create_private_folder(dir)?;
+        crate::create_private_folder(dir)?;
         Ok(Self { dir: dir.into() })
     }
 

@@ -19,7 +19,7 @@ use parquet::file::properties::WriterProperties;
 
 use super::rows::{Entry, Key, Rows};
 use crate::Error;
-use crate::atomic::{Access, write_with};
+use crate::atomic::write_with;
 use crate::guard::guarded;
 use crate::stamp::Stamp;
 
@@ -78,7 +78,7 @@ pub(super) fn write(folder: &Path, info: &EncoderInfo, entries: &[Entry], rows: 
         .set_write_batch_size(page_rows)
         .set_column_data_page_row_count_limit("vector".into(), page_rows);
     let stamp = Stamp::new("store", VERSION, info).with("keys", &digest);
-    write_with(&path, Access::Owner, |file| stamp.write(file, &schema, properties, batches))?;
+    write_with(&path, |file| stamp.write(file, &schema, properties, batches))?;
     Ok(path)
 }
 

@@ -138,7 +138,7 @@ impl<'a> Saver<'a> {
     }
 
     fn write(&self, entries: &[Entry], rows: &Rows<'_>) -> Result<PathBuf, Error> {
-        crate::atomic::create_private_folder(&self.shelf.folder)?;
+        crate::create_private_folder(&self.shelf.folder)?;
         segment::write(&self.shelf.folder, &self.shelf.info, entries, rows)
     }
 }

@@ -5,7 +5,9 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float32Type;
 use ndarray::array;
 use noteshift_core::{Embeddings, EncoderInfo};
-use noteshift_io::{check_writable, write_atomic, write_embeddings, write_together};
+use noteshift_io::{
+    Error, OutputFolder, check_writable, write_atomic, write_csv, write_embeddings, write_public, write_together,
+};
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
 use crate::{assert_refused, fixture};
@@ -52,7 +54,7 @@ fn a_file_is_replaced_not_rewritten_and_keeps_its_permissions_and_links() {
     let folder = tempfile::tempdir().unwrap();
     let [plain, path, link] = ["plain", "report", "link"].map(|name| folder.path().join(name));
     fs::write(&plain, "").unwrap();
-    write_atomic(&path, b"old").unwrap();
+    write_public(&path, b"old").unwrap();
     assert_eq!(mode(&path), mode(&plain));
 
     set_mode(&path, 0o640);
@@ -84,4 +86,95 @@ fn files_that_belong_together_are_all_replaced_or_none() {
     }
     write("new", "test").unwrap();
     assert_eq!((contents(), fs::read_dir(&folder).unwrap().count()), (["new", "new"].map(String::from), 3));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_private_even_in_place_of_one_that_everyone_could_read() {
+    use crate::{mode, set_mode};
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out");
+    let embeddings = Embeddings::new(array![[0.5]]).unwrap();
+    let writers: [&dyn Fn() -> Result<(), Error>; 4] = [
+        &|| write_atomic(&path, b"a note"),
+        &|| write_csv(&path, |file| file.row(["a note"])),
+        &|| write_embeddings(&path, &["7"], &embeddings, &EncoderInfo::new("toy")),
+        &|| write_together(&folder, |draft| write_atomic(draft.join("out"), b"a note")),
+    ];
+    for write in writers {
+        write().unwrap();
+        assert_eq!(mode(&path), 0o600);
+        set_mode(&path, 0o664);
+        write().unwrap();
+        assert_eq!(mode(&path), 0o600);
+        fs::remove_file(&path).unwrap();
+    }
+}
+
+const RESULT: [&str; 2] = ["result.json", "result.csv"];
+
+/// Writes a result, and a plot that it did not announce.
+fn write_result(folder: impl AsRef<Path>, run: usize) -> Result<(), Error> {
+    let content = format!(r#"{{"schema": 1, "run": {run}}}"#);
+    OutputFolder::open(folder, RESULT)?.write(|draft| {
+        RESULT.iter().chain(&["plot.svg"]).try_for_each(|name| write_atomic(draft.join(name), content.as_bytes()))
+    })
+}
+
+#[test]
+fn an_output_folder_replaces_only_its_own_unchanged_files() {
+    for (name, earlier_runs) in
+        [("result.csv", 0), ("result.json", 0), ("plot.svg", 0), ("result.csv", 2), ("plot.svg", 1)]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        (0..earlier_runs).for_each(|run| write_result(&folder, run).unwrap());
+        fs::write(folder.path().join(name), "mine").unwrap();
+        let contents = || [RESULT[0], RESULT[1], "plot.svg"].map(|name| fs::read(folder.path().join(name)).ok());
+        let before = contents();
+        assert_refused(write_result(&folder, 9), &[name, "not written by noteshift"]);
+        assert_eq!(contents(), before);
+        assert_eq!(OutputFolder::open(&folder, RESULT).is_err(), RESULT.contains(&name));
+    }
+}
+
+#[test]
+fn a_whole_result_is_known_without_its_ledger() {
+    let folder = tempfile::tempdir().unwrap();
+    for run in 0..2 {
+        write_result(&folder, run).unwrap();
+        fs::remove_file(folder.path().join(".noteshift-files.json")).unwrap();
+    }
+    fs::write(folder.path().join("result.json"), r#"{"mine": 1}"#).unwrap();
+    assert_refused(write_result(&folder, 2), &["result.json"]);
+}
+
+#[test]
+fn a_ledger_of_version_1_is_read_and_a_newer_one_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (ledger, first) =
+        (folder.path().join(".noteshift-files.json"), fs::read_to_string(fixture("files-v1.json")).unwrap());
+    // The fixture has BLAKE3's published digest of no bytes.
+    fs::write(folder.path().join("result.csv"), "").unwrap();
+    assert_refused(write_result(&folder, 0), &["result.csv"]);
+    fs::write(&ledger, first.replace("\"version\": 1", "\"version\": 2")).unwrap();
+    assert!(matches!(write_result(&folder, 0), Err(Error::NewerVersion { found: 2, .. })));
+    fs::write(&ledger, first).unwrap();
+    write_result(&folder, 0).unwrap();
+}
+
+#[test]
+fn results_that_are_written_at_once_do_not_mix() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = &OutputFolder::open(&folder, RESULT).unwrap();
+    for _ in 0..10 {
+        std::thread::scope(|scope| {
+            for run in 0..4 {
+                let fill =
+                    move |draft: &Path| RESULT.iter().try_for_each(|name| write_atomic(draft.join(name), &[run]));
+                scope.spawn(move || out.write(fill).unwrap());
+            }
+        });
+        let [json, csv] = RESULT.map(|name| fs::read(folder.path().join(name)).unwrap());
+        assert_eq!(json, csv);
+    }
 }

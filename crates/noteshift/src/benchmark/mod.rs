@@ -24,5 +24,5 @@ mod tables;
 
 pub use noteshift_eval::benchmark::*;
 
-pub use self::output::{files, json, page};
+pub use self::output::{FILE_NAMES, files, json, page};
 pub use self::shifts::inductions;

@@ -6,6 +6,9 @@ use noteshift_report::Page;
 use super::pivot::Pivot;
 use super::tables;
 
+/// The [`files`] that every report has. Its plots vary.
+pub const FILE_NAMES: [&str; 5] = ["results.json", "results.csv", "separations.csv", "results.html", "results.md"];
+
 /// The results as indented JSON, with `"schema": 1` first.
 pub fn json(results: &Results) -> String {
     noteshift_report::versioned_json(1, results)
@@ -15,14 +18,14 @@ pub fn json(results: &Results) -> String {
 pub fn files(results: &Results) -> Vec<(String, String)> {
     let (page, cells) = (page(results), tables::cells(results));
     let plots: Vec<_> = page.charts().map(|(name, chart)| (name.to_owned(), chart.svg())).collect();
-    let files = [
-        ("results.json", json(results) + "\n"),
-        ("results.csv", cells.csv()),
-        ("separations.csv", tables::separations(results).csv()),
-        ("results.html", page.html()),
-        ("results.md", page.with_table(cells).markdown()),
+    let contents = [
+        json(results) + "\n",
+        cells.csv(),
+        tables::separations(results).csv(),
+        page.html(),
+        page.with_table(cells).markdown(),
     ];
-    files.into_iter().map(|(name, content)| (name.to_owned(), content)).chain(plots).collect()
+    FILE_NAMES.map(str::to_owned).into_iter().zip(contents).chain(plots).collect()
 }
 
 /// Tables and plots of the means by feature and by shift, of purity, and of the separation that was realised.

@@ -104,7 +104,9 @@ impl Fitting<'_> {
     fn remove_checkpoints(&self) {
         let Some(folder) = &self.classifier.checkpoints else { return };
         for path in (0..=self.classifier.search).filter_map(|trial| self.checkpoint(trial)) {
-            if let Err(error) = fs::remove_file(&path) {
+            if let Err(error) = fs::remove_file(&path)
+                && error.kind() != std::io::ErrorKind::NotFound
+            {
                 self.progress.warn(&format!("cannot delete the checkpoint {}: {error}", path.display()));
             }
         }

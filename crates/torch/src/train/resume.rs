@@ -52,6 +52,8 @@ impl StateFile {
             digest: digest(*position, &tensors)?,
         };
         let bytes = tensors.to_bytes((METADATA_KEY, serde_json::json!(header).to_string()))?;
+        // Another run that ends removes the folder that they share.
+        self.path.parent().map(noteshift_io::create_private_folder).transpose()?;
         noteshift_io::write_atomic(&self.path, &bytes).map_err(noteshift_core::Error::stage)
     }
 

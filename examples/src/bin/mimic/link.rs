@@ -37,7 +37,7 @@ impl DatabaseFlags {
         self.notes.iter().fold(self.carevue.iter().fold(databases, Databases::with_carevue), Databases::with_notes)
     }
 
-    pub(crate) fn check_output(&self, output: &Path) -> Outcome {
+    fn check_output(&self, output: &Path) -> Outcome {
         check_csv(
             output,
             [&self.iii, &self.iv].into_iter().chain(&self.carevue).chain(&self.notes).map(PathBuf::as_path),

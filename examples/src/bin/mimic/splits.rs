@@ -1,16 +1,17 @@
 //! `mimic splits`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use noteshift::gem::Gem;
-use noteshift::io::{write_atomic, write_together};
+use noteshift::io::{OutputFolder, write_atomic};
 use noteshift::mimic::{Error, Split};
 use noteshift::study::{Databases, Dataset};
 use noteshift_examples::{Bars, Outcome, print, tell};
 
 use crate::columns::LabelFlags;
 use crate::link::DatabaseFlags;
+
+const SUMMARY_FILE: &str = "splits.json";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -36,42 +37,39 @@ impl Flags {
     pub(crate) fn run(&self) -> Outcome {
         let bars = Bars::default();
         let tables = self.labels.tables()?;
-        match &self.out {
-            Some(folder) => {
-                fs::create_dir_all(folder).map_err(|cause| format!("cannot create {}: {cause}", folder.display()))?;
-                Split::ALL.iter().try_for_each(|&split| self.databases.check_output(&file_of(folder, split)))?;
-            }
-            None if self.labels.task.is_some() || tables.is_some() => return Err("--task and --gems need --out".into()),
-            None => {}
+        if self.out.is_none() && (self.labels.task.is_some() || tables.is_some()) {
+            return Err("--task and --gems need --out".into());
         }
+        let names = || Split::ALL.iter().map(|&split| file_name(split)).chain([SUMMARY_FILE.to_owned()]);
+        let out = self.out.as_ref().map(|folder| OutputFolder::open(folder, names())).transpose()?;
         let databases = self.databases.databases().with_normalised_redactions(self.normalise_redactions);
         let databases = self.patient_lists.iter().fold(databases, Databases::with_patient_lists);
         let dataset =
             if self.no_notes { databases.without_notes() } else { databases }.split(&bars).map_err(with_hint)?;
-        if let Some(folder) = &self.out {
-            self.write(&dataset, folder, tables, &bars)?;
+        if let Some(out) = &out {
+            self.write(&dataset, out, tables, &bars)?;
         }
         print(if self.databases.json { dataset.json() } else { dataset.page().terminal() })
     }
 
-    fn write(&self, dataset: &Dataset, folder: &Path, tables: Option<Vec<Gem>>, bars: &Bars) -> Outcome {
+    fn write(&self, dataset: &Dataset, out: &OutputFolder, tables: Option<Vec<Gem>>, bars: &Bars) -> Outcome {
         let mapper = tables.map(|tables| self.labels.mapper(tables, dataset.training_codes())).transpose()?;
         let export = self.labels.export(dataset.linkage().iii(), mapper.as_ref(), bars)?.with_capped_ages(true);
         // Splits of two runs side by side would share patients.
         let mut written = Vec::new();
-        write_together(folder, |draft| -> Outcome {
+        out.write(|draft| -> Outcome {
             for &split in Split::ALL {
-                let path = file_of(draft, split);
+                let path = draft.join(file_name(split));
                 written.push(if self.no_notes {
                     export.write_admissions(&path, dataset.admissions(split))?
                 } else {
                     export.write_notes(&path, dataset.notes(split)?)?
                 });
             }
-            Ok(write_atomic(draft.join("splits.json"), (dataset.json() + "\n").as_bytes())?)
+            Ok(write_atomic(draft.join(SUMMARY_FILE), (dataset.json() + "\n").as_bytes())?)
         })?;
         for (&split, done) in Split::ALL.iter().zip(written) {
-            let path = file_of(folder, split);
+            let path = out.path().join(file_name(split));
             tell(format_args!("Wrote {} rows to {}.{}", done.rows, path.display(), self.labels.remarks(&done)));
         }
         Ok(())
@@ -87,6 +85,6 @@ fn with_hint(error: noteshift::Error) -> String {
     }
 }
 
-fn file_of(folder: &Path, split: Split) -> PathBuf {
-    folder.join(split.name()).with_extension("csv")
+fn file_name(split: Split) -> String {
+    format!("{}.csv", split.name())
 }

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use noteshift::Pipeline;
 use noteshift::drift::{Drift, DriftReport};
 use noteshift::eval::outcome::{Bootstrap, Threshold};
-use noteshift::io::{write_atomic, write_together};
-use noteshift_examples::{Bars, Outcome, check_output, print, tell};
+use noteshift::io::{OutputFolder, write_atomic};
+use noteshift_examples::{Bars, Outcome, output_folder, print, tell};
+
+const FILE_NAMES: [&str; 3] = ["drift.json", "drift.html", "drift.md"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report")]
@@ -37,10 +39,7 @@ impl ReportFlags {
         let drift =
             Drift::new().with_bootstrap(Bootstrap::new(self.resamples, self.seed)?).with_progress(Bars::default());
         let drift = self.threshold.map(Threshold::new).transpose()?.into_iter().fold(drift, Drift::with_threshold);
-        if let Some(folder) = &self.out {
-            std::fs::create_dir_all(folder).map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
-            check_output(&folder.join("drift.json"), inputs)?;
-        }
+        self.out.as_ref().map(|folder| output_folder(folder, &FILE_NAMES, inputs)).transpose()?;
         // The lexical encoder gives every kind of model the same findings, and costs no second pass through BERT.
         let pipeline = Pipeline::builder().seed(self.seed).progress(Bars::default()).build()?;
         Ok(if self.no_reasons { drift } else { drift.with_reasons(pipeline) })
@@ -50,11 +49,10 @@ impl ReportFlags {
         let page = report.page();
         print(if self.json { report.json() } else { page.terminal() })?;
         let Some(folder) = &self.out else { return Ok(()) };
-        let files = [("drift.json", report.json() + "\n"), ("drift.html", page.html()), ("drift.md", page.markdown())];
-        let mut files = files.into_iter().chain(page.charts().map(|(name, chart)| (name, chart.svg())));
-        write_together(folder, |draft| {
-            files.try_for_each(|(name, text)| write_atomic(draft.join(name), text.as_bytes()))
-        })?;
+        let files = FILE_NAMES.into_iter().zip([report.json() + "\n", page.html(), page.markdown()]);
+        let mut files = files.chain(page.charts().map(|(name, chart)| (name, chart.svg())));
+        OutputFolder::open(folder, FILE_NAMES)?
+            .write(|draft| files.try_for_each(|(name, text)| write_atomic(draft.join(name), text.as_bytes())))?;
         tell(format_args!("Wrote drift.json, drift.html and drift.md in {}", folder.display()));
         Ok(())
     }
