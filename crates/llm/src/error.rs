@@ -99,13 +99,13 @@ pub enum Error {
     },
     /// The server answered after reading only part of the prompt, as Ollama does.
     #[error(
-        "the LLM server read only {read} tokens of a prompt of about {sent} or more; set the context size to the \
-         server's"
+        "the LLM server kept only {read} tokens, where {sent} or more were needed, and dropped the start of the \
+         prompt; set the context size to the server's"
     )]
     PromptCut {
         /// The tokens that the server counted.
         read: usize,
-        /// A low estimate of the tokens sent.
+        /// A low estimate of the tokens needed.
         sent: usize,
     },
     /// A content filter blocked the prompt or the answer, or the model declined.

@@ -1,5 +1,6 @@
 //! Blocking clients for OpenAI-compatible chat and embedding servers.
 
+mod context;
 mod dialect;
 mod embeddings;
 mod endpoint;
@@ -15,13 +16,15 @@ use noteshift_core::{ChatModel, ChatRequest};
 use self::dialect::Dialect;
 pub use self::embeddings::{EmbeddingClient, EmbeddingClientBuilder};
 use self::endpoint::Endpoint;
+use self::reply::Completion;
 use self::transport::{Fault, Transport};
 use crate::Error;
 
 /// A model behind an OpenAI-compatible `/chat/completions` endpoint.
 ///
 /// It asks for temperature 0 and passes on the request's seed, output limit and JSON schema. When a server refuses one
-/// of those fields the client asks again without it, and remembers what worked.
+/// of those fields the client asks again without it, and remembers what worked. When a server may have dropped the
+/// start of a prompt, a second request for one token finds out.
 pub struct ChatClient {
     transport: Transport,
     model: String,
@@ -42,17 +45,17 @@ impl ChatClient {
         }
     }
 
-    fn complete(&self, request: &ChatRequest) -> Result<String, Error> {
+    fn complete(&self, request: &ChatRequest) -> Result<Completion, Error> {
         let remembered = || self.dialect.lock().unwrap_or_else(PoisonError::into_inner);
         let mut dialect = *remembered();
         let mut retries = 0;
         loop {
             let (fault, asked_wait) = match self.transport.post(&dialect.body(&self.model, request)) {
                 Err(fault) => (fault, None),
-                Ok(reply) => match reply.answer(request, &self.transport.endpoint, retries + 1) {
-                    Ok(answer) => {
+                Ok(reply) => match reply.completion(&self.transport.endpoint, retries + 1) {
+                    Ok(completion) => {
                         *remembered() = dialect;
-                        return Ok(answer);
+                        return Ok(completion);
                     }
                     // Older builds of llama.cpp refuse a field with 500.
                     Err(Error::Rejected { .. } | Error::Server { status: 500 | 501, .. })
@@ -83,7 +86,11 @@ impl ChatModel for ChatClient {
     }
 
     fn chat(&self, request: &ChatRequest) -> noteshift_core::Result<String> {
-        Ok(self.complete(request)?)
+        let completion = self.complete(request)?;
+        if let Some(usage) = completion.usage() {
+            usage.check(request, |longer| Ok(self.complete(longer)?.usage()))?;
+        }
+        Ok(completion.answer()?)
     }
 }
 

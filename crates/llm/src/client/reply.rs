@@ -1,11 +1,11 @@
 //! What a reply means. Only the fields that matter are read, since servers differ in all the rest.
 
-use noteshift_core::ChatRequest;
 use serde_json::Value;
 
+use super::context::Usage;
 use super::endpoint::Endpoint;
 use super::transport::Reply;
-use crate::{Error, tokens};
+use crate::Error;
 
 /// How OpenAI, vLLM, llama.cpp, Ollama and gateways before them say that a prompt does not fit.
 const OVERFLOW_SIGNS: [&str; 7] = [
@@ -18,17 +18,14 @@ const OVERFLOW_SIGNS: [&str; 7] = [
     "prompt is too long",
 ];
 
-/// No server cuts a prompt to fewer tokens than this. A lower count is a placeholder, or leaves out cached tokens.
-const SMALLEST_CUT: usize = 512;
-
 impl Reply {
     /// The body in lower case, to search for known words.
     pub(super) fn complaint(&self) -> String {
         String::from_utf8_lossy(&self.body).to_lowercase()
     }
 
-    /// The model's answer to `request`, which was sent `tries` times.
-    pub(super) fn answer(&self, request: &ChatRequest, endpoint: &Endpoint, tries: u32) -> Result<String, Error> {
+    /// The chat completion in the reply to a request that was sent `tries` times.
+    pub(super) fn completion(&self, endpoint: &Endpoint, tries: u32) -> Result<Completion, Error> {
         let status = self.status;
         if !(200..300).contains(&status) {
             return Err(self.failure(endpoint, tries));
@@ -37,21 +34,12 @@ impl Reply {
             return Err(Error::EmptyBody { status });
         }
         let completion: Value = serde_json::from_slice(&self.body).map_err(|_| Error::Malformed { status })?;
-        let choice = &completion["choices"][0];
-        if !choice.is_object() {
+        if !completion["choices"][0].is_object() {
             // Gateways that send their status early report a failure in the body.
             let failed = !completion["error"].is_null();
             return Err(if failed { self.failure(endpoint, tries) } else { Error::Malformed { status } });
         }
-        check_prompt_was_read(request, &completion["usage"])?;
-
-        let message = &choice["message"];
-        let refused = message["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty());
-        match choice["finish_reason"].as_str() {
-            Some("length" | "max_tokens" | "model_length" | "abort" | "error") => Err(Error::CutOff),
-            reason if refused || reason == Some("content_filter") => Err(Error::Declined { status }),
-            _ => without_reasoning(&text(&message["content"])).map(str::to_owned),
-        }
+        Ok(Completion { status, body: completion })
     }
 
     pub(super) fn failure(&self, endpoint: &Endpoint, tries: u32) -> Error {
@@ -72,14 +60,27 @@ impl Reply {
     }
 }
 
-/// Ollama keeps about half of its context of a prompt that is too long, and says so only through its count of tokens.
-fn check_prompt_was_read(request: &ChatRequest, usage: &Value) -> Result<(), Error> {
-    let Some(read) = usage["prompt_tokens"].as_u64().and_then(|read| usize::try_from(read).ok()) else { return Ok(()) };
-    let sent = tokens::at_least(&request.system) + tokens::at_least(&request.user);
-    if (SMALLEST_CUT..sent * 3 / 4).contains(&read) {
-        return Err(Error::PromptCut { read, sent });
+/// A reply that has a choice, which may still be unfinished or empty.
+pub(super) struct Completion {
+    status: u16,
+    body: Value,
+}
+
+impl Completion {
+    pub(super) fn usage(&self) -> Option<Usage> {
+        Usage::of(&self.body)
     }
-    Ok(())
+
+    pub(super) fn answer(&self) -> Result<String, Error> {
+        let choice = &self.body["choices"][0];
+        let message = &choice["message"];
+        let refused = message["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty());
+        match choice["finish_reason"].as_str() {
+            Some("length" | "max_tokens" | "model_length" | "abort" | "error") => Err(Error::CutOff),
+            reason if refused || reason == Some("content_filter") => Err(Error::Declined { status: self.status }),
+            _ => without_reasoning(&text(&message["content"])).map(str::to_owned),
+        }
+    }
 }
 
 /// Content is a string, a list of parts, or null.

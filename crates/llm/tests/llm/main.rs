@@ -3,6 +3,7 @@
 mod budget;
 mod claims;
 mod client;
+mod context;
 mod embeddings;
 mod explain;
 mod failures;
