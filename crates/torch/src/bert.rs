@@ -1,7 +1,7 @@
 //! The encoder.
 
 use std::panic::resume_unwind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, thread};
 
@@ -47,8 +47,8 @@ pub(crate) struct Plan {
     /// As it was asked for, so perhaps `Auto`.
     pub(crate) precision: Precision,
     pub(crate) backend: Backend,
-    /// The files in the cache that were damaged, and were downloaded again.
-    pub(crate) repaired: Vec<PathBuf>,
+    /// What `build` had to say, which has nobody to tell.
+    pub(crate) warnings: Vec<String>,
 }
 
 struct Loaded {
@@ -77,10 +77,8 @@ impl Bert {
     }
 
     pub(crate) fn tokenizer(&self, progress: &dyn Progress) -> Result<Tokenizer> {
-        let Plan { config, vocabulary, repaired, .. } = &self.plan;
-        for path in repaired {
-            progress.warn(&format!("{} was damaged, so it was downloaded again", path.display()));
-        }
+        let Plan { config, vocabulary, warnings, .. } = &self.plan;
+        warnings.iter().for_each(|warning| progress.warn(warning));
         if vocabulary.casing_inferred {
             progress.warn(&format!(
                 "{} does not say whether to lower-case. Its vocabulary has capitals, so case is kept; transformers \

@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::device::Backend;
 use crate::error::Error;
 use crate::model::Model;
-use crate::source::Source;
+use crate::source::{Source, WEIGHTS};
 use crate::stages::Stages;
 use crate::vocabulary::Vocabulary;
 use crate::windows::Limits;
@@ -96,7 +96,7 @@ impl BertBuilder {
         let stages = Stages::read(source)?;
         let config = Config::read(&source.require(&["config.json"])?)?;
         let vocabulary = Vocabulary::read(source, self.lowercase, stages.lowercase_first)?;
-        let checkpoint = Checkpoint::open(&source.require(&["model.safetensors", "pytorch_model.bin"])?)?;
+        let checkpoint = Checkpoint::open(&source.require(&WEIGHTS)?)?;
         Model::check(&checkpoint, &config)?;
 
         // Newer sentence-transformers folders keep `max_seq_length` among the tokenizer's settings.
@@ -117,7 +117,8 @@ impl BertBuilder {
             .with_setting("max_tokens", limits.max_tokens.map_or("none".to_owned(), |tokens| tokens.to_string()))
             .with_setting("pooling", stages.pooling)
             .with_setting("normalize", stages.normalize);
-        let (precision, repaired) = (self.precision, repaired.to_vec());
-        Ok(Bert::new(info, Plan { config, stages, vocabulary, checkpoint, limits, precision, backend, repaired }))
+        let repairs = repaired.iter().map(|path| format!("{} was damaged, so it was downloaded again", path.display()));
+        let (precision, warnings) = (self.precision, repairs.chain(source.doubt()).collect());
+        Ok(Bert::new(info, Plan { config, stages, vocabulary, checkpoint, limits, precision, backend, warnings }))
     }
 }

@@ -56,6 +56,19 @@ pub enum Error {
         /// What went wrong.
         reason: String,
     },
+    /// The cache lacks the model or some of it, and requests are forbidden.
+    #[error(
+        "`{name}` is not a folder, the cache {} does not hold all of it, and HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE \
+         forbids a download. Run `hf download {name}` while online, or give a folder",
+        cache.display()
+    )]
+    #[non_exhaustive]
+    Offline {
+        /// The model's name.
+        name: String,
+        /// The cache that was searched.
+        cache: PathBuf,
+    },
     /// The model lacks a file that it needs.
     #[error("the model {model} has no {file}")]
     #[non_exhaustive]

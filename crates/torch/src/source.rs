@@ -8,6 +8,9 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Result};
 use crate::hub::{Hub, is_hub_name};
 
+/// The names that a model's weights may have, in order of preference.
+pub(crate) const WEIGHTS: [&str; 2] = ["model.safetensors", "pytorch_model.bin"];
+
 /// A model's files.
 pub(crate) struct Source {
     given: PathBuf,
@@ -28,7 +31,9 @@ impl Source {
         match Hub::open(name) {
             Ok(hub) => Ok(source(Some(hub))),
             // `models/typo` has the form of a hub name, but beside a folder `models` it was meant as a path.
-            Err(Error::UnknownModel { .. } | Error::Download { .. }) if given.parent().is_some_and(Path::is_dir) => {
+            Err(Error::UnknownModel { .. } | Error::Download { .. } | Error::Offline { .. })
+                if given.parent().is_some_and(Path::is_dir) =>
+            {
                 Err(no_folder())
             }
             Err(error) => Err(error),
@@ -42,6 +47,16 @@ impl Source {
     /// The hub commit, which fixes the contents of every file. A folder has none.
     pub(crate) fn commit(&self) -> Option<&str> {
         self.hub.as_ref().map(Hub::commit)
+    }
+
+    /// A warning, if some files were taken not to exist without the hub's word for it.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        let files = self.hub.as_ref().map(Hub::assumed_absent).filter(|files| !files.is_empty())?;
+        Some(format!(
+            "without the hub, {} is read as it is cached, which is with no {}",
+            self.name(),
+            files.join(" or ")
+        ))
     }
 
     /// Whether a file that could not be used came from the hub, and has now been downloaded again.
