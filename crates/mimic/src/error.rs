@@ -19,6 +19,31 @@ pub enum Error {
     #[error("cannot read the folder {path}: {cause}")]
     #[non_exhaustive]
     Folder { path: PathBuf, cause: io::Error },
+    /// The system would not read a table.
+    #[error("cannot read {path}: {cause}")]
+    #[non_exhaustive]
+    Unreadable { path: PathBuf, cause: io::Error },
+    /// A table is not as it was published.
+    #[error(
+        "{path} does not match its checksum in {sums}, so it is cut short, damaged or changed; download it again, or if \
+         you changed it on purpose, put its new checksum there"
+    )]
+    #[non_exhaustive]
+    Checksum { path: PathBuf, sums: PathBuf },
+    /// A table has rows for the earlier patients, and none for the last.
+    #[error(
+        "{path} seems to be cut short: it has no row for any of the last {count} patients; if it is meant to be so, list \
+         its checksum in a SHA256SUMS.txt beside it"
+    )]
+    #[non_exhaustive]
+    EndsEarly { path: PathBuf, count: usize },
+    /// A table has fewer rows than in the release that has this many admissions.
+    #[error(
+        "{path} seems to be cut short: it has {rows} rows, and its release has {published}; if it is meant to be so, list \
+         its checksum in a SHA256SUMS.txt beside it"
+    )]
+    #[non_exhaustive]
+    FewerRows { path: PathBuf, rows: usize, published: usize },
     /// A table is not there.
     #[error("{folder} has no table `{table}`: expected {expected}, plain or with .gz")]
     #[non_exhaustive]

@@ -1,6 +1,6 @@
 //! Lab values as features.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use jiff::civil::DateTime;
@@ -54,7 +54,12 @@ impl Database {
         let mut labs = names.iter().map(|name| lab(name.as_ref())).collect::<Result<Vec<_>, Error>>()?;
 
         let columns = ["itemid", "hadm_id", "charttime", "valuenum"];
+        let (mut tested, mut latest) = (HashSet::new(), None);
         tables::read(&results_path, columns, progress, |[item, admission, time, value]| {
+            // An admission's rows mostly come together, which spares a look-up for each.
+            if let Some(id) = admission.optional(Cell::id)?.filter(|&id| latest.replace(id) != Some(id)) {
+                tested.insert(id);
+            }
             let item = item.id()?;
             for lab in labs.iter_mut().filter(|lab| lab.item == item) {
                 if let (Some(admission), Some(value)) = (admission.optional(Cell::id)?, value.optional(Cell::number)?) {
@@ -67,6 +72,7 @@ impl Database {
             }
             Ok::<_, Error>(())
         })?;
+        self.check_reaches_end(&results_path, |admission| tested.contains(&admission.id))?;
         Ok(labs)
     }
 }

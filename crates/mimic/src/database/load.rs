@@ -19,6 +19,7 @@ pub(super) struct Loader<'a> {
     /// The admissions that only other tables name.
     unlisted: HashSet<u64>,
     skipped: SkippedRows,
+    rows_added: usize,
 }
 
 impl<'a> Loader<'a> {
@@ -70,6 +71,7 @@ impl<'a> Loader<'a> {
             rows,
             unlisted: HashSet::new(),
             skipped: SkippedRows::default(),
+            rows_added: 0,
         })
     }
 
@@ -113,6 +115,7 @@ impl<'a> Loader<'a> {
         kind: CodeKind,
         version: impl FnOnce() -> Result<IcdVersion, Error>,
     ) -> Result<(), Error> {
+        self.rows_added += 1;
         let Some(code) = code.optional(|code| code.code(version()?, kind))? else {
             self.skipped.without_code += 1;
             return Ok(());
@@ -128,6 +131,7 @@ impl<'a> Loader<'a> {
     pub(super) fn add_icu_stays(&mut self, path: &Path) -> Result<(), Error> {
         let progress = self.progress;
         let mut add = |id: Cell<'_>, days: Option<f64>| {
+            self.rows_added += 1;
             if let Some(admission) = self.admission(id)? {
                 admission.icu_stays += 1;
                 admission.icu_days = admission.icu_days.into_iter().chain(days).reduce(|sum, days| sum + days);
@@ -140,6 +144,17 @@ impl<'a> Loader<'a> {
             tables::read(path, ["hadm_id"], progress, |[id]| add(id, None))
         }
         .map(drop)
+    }
+
+    /// How many rows of codes or ICU stays were read since this was last called.
+    pub(super) fn take_row_count(&mut self) -> usize {
+        std::mem::take(&mut self.rows_added)
+    }
+
+    /// Each patient once, in the order of the rows.
+    pub(super) fn patients(&self) -> Vec<u64> {
+        let mut seen = HashSet::new();
+        self.admissions.iter().map(|admission| admission.patient).filter(|&patient| seen.insert(patient)).collect()
     }
 
     pub(super) fn finish(mut self) -> Result<(Vec<Admission>, SkippedRows), Error> {

@@ -1,5 +1,6 @@
 //! A release of MIMIC, as its admissions.
 
+mod cuts;
 mod load;
 mod patients;
 
@@ -59,6 +60,8 @@ pub struct Database {
     folder: PathBuf,
     version: MimicVersion,
     admissions: Vec<Admission>,
+    /// In the order of the table of admissions.
+    patients: Vec<u64>,
     skipped: SkippedRows,
 }
 
@@ -108,10 +111,25 @@ impl Database {
 
         let mut loader = Loader::start(version, &admissions, &patients, progress)?;
         loader.add_diagnoses(&diagnoses)?;
+        let diagnosis_rows = loader.take_row_count();
         loader.add_procedures(&procedures)?;
+        let procedure_rows = loader.take_row_count();
         icu_stays.iter().try_for_each(|path| loader.add_icu_stays(path))?;
+        let icu_rows = loader.take_row_count();
+        let patients = loader.patients();
         let (admissions, skipped) = loader.finish()?;
-        Ok(Self { folder: folder.into(), version, admissions, skipped })
+
+        let database = Self { folder: folder.into(), version, admissions, patients, skipped };
+        database.check_row_count(&diagnoses, diagnosis_rows, |release| release.diagnoses)?;
+        database.check_row_count(&procedures, procedure_rows, |release| release.procedures)?;
+        database.check_reaches_end(&diagnoses, |admission| !admission.diagnoses.is_empty())?;
+        database.check_reaches_end(&procedures, |admission| !admission.procedures.is_empty())?;
+        if let Some(path) = icu_stays {
+            database.check_row_count(&path, icu_rows, |release| release.icu_stays)?;
+            database.check_reaches_end(&path, |admission| admission.icu_stays > 0)?;
+            database.compare_with_transfers(&path, progress);
+        }
+        Ok(database)
     }
 
     /// The folder that it was read from.

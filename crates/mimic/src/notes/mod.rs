@@ -4,7 +4,7 @@ mod plan;
 mod rows;
 mod summary;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ pub use self::plan::NoteCounts;
 use self::plan::Slot;
 use self::summary::Piece;
 pub use self::summary::{Part, Summary};
-use crate::tables::Table;
+use crate::tables::{Table, checksums};
 use crate::{Database, Error, MimicVersion};
 
 /// The discharge summaries of a [`Database`].
@@ -58,13 +58,18 @@ impl<'a> Summaries<'a> {
     /// are in the database's folder.
     pub fn open(database: &'a Database, place: Option<&Path>, progress: &dyn Progress) -> Result<Self, Error> {
         let path = match (place.unwrap_or(database.folder()), database.version()) {
-            (file, _) if file.is_file() => file.to_owned(),
+            (file, _) if file.is_file() => checksums::verify(file, progress).map(|()| file.to_owned())?,
             (folder, MimicVersion::Iii) => Table::NOTES_III.locate(folder, progress)?,
             (folder, MimicVersion::Iv) => Table::NOTES_IV.locate(folder, progress)?,
         };
         let (slots, counts) = plan::make(&path, database, progress)?;
         if slots.is_empty() {
             return Err(Error::NoNotes { path });
+        }
+        // The summaries that are there are right, and a sample of them is a common thing to try first.
+        let summarised: HashSet<u64> = slots.iter().map(|slot| slot.admission).collect();
+        if let Err(cut) = database.check_reaches_end(&path, |admission| summarised.contains(&admission.id)) {
+            progress.warn(&cut.to_string());
         }
         Ok(Self { database, path, slots, counts, normalise: false })
     }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use noteshift_text::normalise_redactions;
 
+use crate::sections::with_line_feeds;
 use crate::{SectionKind, SummarySections};
 
 /// What to take from a discharge summary.
@@ -61,7 +62,8 @@ fn admission_note(reports: &[SummarySections<'_>]) -> Option<String> {
         return None;
     }
     let paragraphs = SectionKind::ADMISSION.iter().zip(bodies).map(|(section, body)| {
-        let lines: Vec<_> = body.unwrap_or_default().lines().collect();
+        let body = with_line_feeds(body.unwrap_or_default());
+        let lines: Vec<_> = body.lines().collect();
         [section.label(), ": ", &lines.join(" ")].concat()
     });
     Some(paragraphs.collect::<Vec<_>>().join("\n\n"))

@@ -8,34 +8,49 @@ use regex::Regex;
 const DISCHARGE: &str = r"(?:(?:pre-?)?di[sch]{2,4}[ar]{1,2}ge?|d/?c)";
 const MARK: &str = r"(?:___|\[\*\*[\w\x20()/-]*\*\*\])";
 /// The start of a line, with any ornament.
-const LINE: &str = r"(?m:^)[\x20\t*#=<>\[(_-]*";
+pub(super) const LINE: &str = r"(?m:^)[\x20\t*#=<>\[(_-]*";
+
+const EXAM: &str = r"(?:physical )?(?:exam|examination|pex?|p/e)";
 
 /// The discharge as a time, and not as something that a wound has.
 static CUE: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
         format!(
-            r"\b(?:on|at|upon|before|prior\s+to|(?:time|day|morning)\s+of)\s+(?:the\s+)?(?:hospital\s+)?{DISCHARGE}\b"
+            r"\b(?:on|at|upon|by|before|prior\s+to|(?:time|day|date|morning)\s+of)\s+(?:(?:the|his|her)\s+)?(?:hospital\s+)?{DISCHARGE}\b"
         ),
-        format!(
-            r"\b(?:{DISCHARGE}|death) (?:(?:day|physical|neurologic(?:al)?|mental|status) )*(?:exam|examination)\b"
-        ),
-        format!(r"\b{DISCHARGE} (?:physical|pe|vitals?|vs|labs?|weight|wt|mse)\b"),
-        format!(r"\b(?:exam|examination|pe|vitals|vs) ?[-(/] ?{DISCHARGE}\b"),
-        format!(r"{LINE}(?:{DISCHARGE} ?:|(?-i:Discharge|DISCHARGE|D/C) ?(?:[-*=>\])]|{MARK}|\r?(?m:$)))"),
+        r"\b(?:when|was|being)\s+discharged\b|\b(?:upon|before|when|prior\s+to)\s+leaving\b".into(),
+        format!(r"\b(?:{DISCHARGE}d?|death)(?: |-)(?:(?:day|neuro[a-z]*|mental|status|focused|pertinent) )*{EXAM}\b"),
+        format!(r"\b{DISCHARGE} (?:physical|vitals?|v/?s|labs?|weight|wt|mse|day)\b"),
+        format!(r"\b(?:{EXAM}|vitals|vs) ?[-(/] ?{DISCHARGE}\b"),
+        format!(r"{LINE}(?:{EXAM}|vitals|vs)[\x20\t,:]+{DISCHARGE} ?(?::|\r?(?m:$))"),
+        format!(r"{LINE}(?:{DISCHARGE} ?:|(?-i:Discharge|DISCHARGE|D/C) ?(?:[-*=>\])(]|{MARK}|[0-9]+[/-]|\r?(?m:$)))"),
     ])
 });
 
 /// A subheading that tells of a later exam if it is below another. At the very top, `___ PHYSICAL EXAM` or
 /// `Exam on transfer` is the admission's.
 static LATER_CUE: LazyLock<Regex> = LazyLock::new(|| {
-    let (exam, time) = (r"(?:physical )?(?:exam|examination|pe)", r"(?:on|at|upon)");
+    let time = r"(?:on|at|upon|after|before|prior to)(?: (?:the )?(?:time|day) of)?";
+    let later = r"transfer|final|last|latest|most recent|repeat|follow-?up|exit|floor|[a-z]*icu|post[\x20-]?(?:op[a-z]*|procedure)";
     any_of(&[
-        format!(r"{LINE}(?:{MARK}|transfer|final|last|post-?op(?:erative)?) {exam}\b"),
-        format!(r"{LINE}{exam} {time} (?:{MARK}|transfer|leaving)"),
+        format!(r"{LINE}(?:{MARK}|{later}) {EXAM}\b"),
+        format!(r"{LINE}{EXAM} (?:{time} )?(?:{MARK}|(?:{later}|leaving|surgery)\b)"),
         format!(r"{LINE}{time} (?:{MARK}|transfer[a-z\x20]*) ?:"),
-        format!(r"{LINE}(?:pod|hd|hospital day)[\x20\t#]*(?:[2-9]|[1-9][0-9])\b"),
-        format!(r"{LINE}(?:(?:{exam} )?{time} )?time of death\b"),
-        format!(r"{LINE}(?:(?:the )?(?:patient|pt) )?(?:expired|deceased) ?(?:\.|\r?(?m:$))"),
+        format!(
+            r"{LINE}(?:{EXAM} {time} )?(?:pod|hd|(?:hospital|post[\x20-]?op[a-z]*) day)[\x20\t#]*(?:[2-9]|[1-9][0-9])\b"
+        ),
+    ])
+});
+
+/// The title of a list of medications from during or after the stay.
+static LATER_LIST: LazyLock<Regex> = LazyLock::new(|| {
+    let (list, later) = (r"(?:medications?|medicines|meds)", format!("(?:transfer|{DISCHARGE})"));
+    let time = r"(?:on|at|upon|prior to)(?: (?:the )?(?:time|day) of)?";
+    any_of(&[
+        format!(r"{LINE}(?:{later}|inpatient|in-?hospital|floor|[a-z]*icu|ccu) {list}\b"),
+        format!(r"{LINE}(?:current )?{list} (?:{time} |\((?:{time} )?){later}\b"),
+        format!(r"{LINE}{list} in (?:the )?(?:hospital|[a-z]*icu|ccu)\b"),
+        format!(r"{LINE}(?:{time} )?{later}(?: (?:to|from) [a-z_\x20]*)? ?:"),
     ])
 });
 
@@ -43,7 +58,7 @@ static LATER_CUE: LazyLock<Regex> = LazyLock::new(|| {
 static BLANKED: LazyLock<Regex> = LazyLock::new(|| any_of(&[format!(r"\n ?\r?\n(?:{MARK} ?)+: ?\r?\n")]));
 
 /// Any of the patterns, in any letter case. A space stands for a run of blanks within a line.
-fn any_of(patterns: &[String]) -> Regex {
+pub(super) fn any_of(patterns: &[String]) -> Regex {
     let pattern = patterns.join("|").replace(' ', r"(?:(?:[\x20\t]|(?u:\xA0))+)");
     Regex::new(&format!("(?i-u){pattern}")).expect("the pattern is valid")
 }
@@ -67,9 +82,30 @@ pub(super) fn length_before_blanked(body: &str) -> usize {
 
 /// The length of the part of an exam that comes before any sentence about the discharge.
 pub(super) fn length_before(exam: &str) -> usize {
-    let is_below_text = |cue: &regex::Match<'_>| exam[..cue.start()].contains(char::is_alphanumeric);
-    let cues = CUE.find(exam).into_iter().chain(LATER_CUE.find_iter(exam).find(is_below_text));
-    let Some(cue) = cues.map(|cue| cue.start()).min() else { return exam.len() };
-    let line = exam[..cue].rfind('\n').map_or(0, |end| end + 1);
-    exam[line..cue].rfind(". ").map_or(line, |end| line + end + 1)
+    let text_start = exam.find(char::is_alphanumeric).unwrap_or(exam.len());
+    let cues = CUE.find(exam).into_iter().chain(LATER_CUE.find_iter(exam).find(|cue| cue.start() > text_start));
+    cues.map(|cue| cue.start()).min().map_or(exam.len(), |cue| sentence_start(exam, cue))
+}
+
+/// The length of the part of a list of medications that comes before a later list.
+pub(super) fn length_before_later_list(medications: &str) -> usize {
+    LATER_LIST.find(medications).map_or(medications.len(), |title| title.start())
+}
+
+/// Where the sentence or line begins that holds `position`.
+pub(super) fn sentence_start(text: &str, position: usize) -> usize {
+    let is_start = |&end: &usize| text.as_bytes()[end - 1] == b'\n' || text.as_bytes()[end - 1..].starts_with(b". ");
+    (1..=position).rev().find(is_start).unwrap_or(0)
+}
+
+/// Where the last empty line before `position` ends.
+pub(super) fn paragraph_start(text: &str, position: usize) -> usize {
+    let mut start = position;
+    for line in text[..position].split_inclusive('\n').rev() {
+        if line.ends_with('\n') && line.trim().is_empty() {
+            break;
+        }
+        start -= line.len();
+    }
+    start
 }

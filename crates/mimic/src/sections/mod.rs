@@ -1,9 +1,12 @@
 //! Cuts a discharge summary into its hospital course and the sections that were known on admission.
 
+mod death;
 mod discharge;
 mod headings;
 mod names;
+mod second_exam;
 
+use std::borrow::Cow;
 use std::fmt;
 
 use noteshift_core::Span;
@@ -78,6 +81,8 @@ impl SectionKind {
 /// ```
 pub struct SummarySections<'a> {
     text: &'a str,
+    /// The text with a line feed for each lone carriage return, and so with the same offsets.
+    lines: Cow<'a, str>,
     course: Option<Span>,
     /// The headings that open or end an admission section.
     headings: Vec<Heading>,
@@ -88,7 +93,8 @@ pub struct SummarySections<'a> {
 impl<'a> SummarySections<'a> {
     /// Finds the headings of a text.
     pub fn find(text: &'a str) -> Self {
-        let mut headings = headings::find(text);
+        let lines = with_line_feeds(text);
+        let mut headings = headings::find(&lines);
         let course = course_headings(&headings);
         let span = course.map(|(first, end)| Span::new(headings[first].body_start, start_of(&headings, end, text)));
         let closing =
@@ -99,7 +105,7 @@ impl<'a> SummarySections<'a> {
         }
 
         drop_subheadings(&mut headings);
-        Self { text, course: span.and_then(|span| trimmed(text, span)), headings, stay_start }
+        Self { text, course: span.and_then(|span| trimmed(&lines, span)), lines, headings, stay_start }
     }
 
     /// Where a section's text is, without its heading, or `None` if it is missing or empty.
@@ -140,13 +146,18 @@ impl<'a> SummarySections<'a> {
         };
         let start = opening.body_start;
         let end = self.headings[index + 1..].iter().find(ends_it).map_or(self.text.len(), |heading| heading.start);
-        let mut body = &self.text[start..end];
+        let mut body = &self.lines[start..end];
         // In the template, something that was only known later follows each of these.
         if is_exam || matches!(section, SectionKind::ChiefComplaint | SectionKind::AdmissionMedications) {
             body = &body[..discharge::length_before_blanked(body)];
         }
-        let length = if is_exam { discharge::length_before(body) } else { body.len() };
-        trimmed(self.text, Span::new(start, start + length))
+        let ends: &[fn(&str) -> usize] = match section {
+            SectionKind::PhysicalExam => &[death::length_before, discharge::length_before, second_exam::length_before],
+            SectionKind::AdmissionMedications => &[discharge::length_before_later_list],
+            _ => &[],
+        };
+        let length = ends.iter().map(|end| end(body)).min().unwrap_or(body.len());
+        trimmed(&self.lines, Span::new(start, start + length))
     }
 }
 
@@ -154,6 +165,13 @@ impl fmt::Debug for SummarySections<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Sections({} bytes)", self.text.len())
     }
+}
+
+pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return text.into();
+    }
+    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }
 
 /// The index of the heading that opens the hospital course, and of the one that ends it.

@@ -112,6 +112,11 @@ fn role_outside_admission(name: &str) -> Option<Role> {
         "date of birth" | "facility" | "addendum" | "major surgical or invasive procedures" | "major procedures" => {
             Role::Other
         }
+        // A transfer may come before the stay as well as at its end, so the admission's sections can follow.
+        "transfer medications"
+        | "medications on transfer"
+        | "medications at transfer"
+        | "medications upon transfer" => Role::Other,
         "course in hospital" | "course in the hospital" => Role::Opens(HospitalCourse),
         // What happened before the patient came is part of the history.
         _ if !has("course") || ["ed", "er", "ew", "emergency", "osh", "outside"].into_iter().any(has) => return None,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use noteshift_core::Progress;
 
+use super::checksums;
 use crate::Error;
 
 /// The subfolders of MIMIC-IV and MIMIC-IV-Note.
@@ -23,6 +24,7 @@ impl Table {
     pub(crate) const DIAGNOSES: Self = Self::new("diagnoses_icd", "DIAGNOSES_ICD.csv or hosp/diagnoses_icd.csv");
     pub(crate) const PROCEDURES: Self = Self::new("procedures_icd", "PROCEDURES_ICD.csv or hosp/procedures_icd.csv");
     pub(crate) const ICU_STAYS: Self = Self::new("icustays", "ICUSTAYS.csv or icu/icustays.csv");
+    pub(crate) const TRANSFERS: Self = Self::new("transfers", "TRANSFERS.csv or hosp/transfers.csv");
     pub(crate) const DIAGNOSIS_TITLES: Self =
         Self::new("d_icd_diagnoses", "D_ICD_DIAGNOSES.csv or hosp/d_icd_diagnoses.csv");
     pub(crate) const PROCEDURE_TITLES: Self =
@@ -39,7 +41,8 @@ impl Table {
         Self { name, expected }
     }
 
-    /// The table's file in one of `folder`'s modules, or else in it. A gzipped file wins, since its checksum shows it whole.
+    /// The table's file in one of `folder`'s modules, or else in it, once it has passed any listed checksum. A gzipped
+    /// file wins, since its own checksum shows it whole.
     pub(crate) fn locate(self, folder: &Path, progress: &dyn Progress) -> Result<PathBuf, Error> {
         let top = entries(folder)?;
         let modules = top.iter().filter(|entry| is_module(entry)).map(|module| entries(module));
@@ -52,6 +55,7 @@ impl Table {
         for other in found {
             progress.warn(&format!("reading {}, and not {}", file.display(), other.display()));
         }
+        checksums::verify(file, progress)?;
         Ok(file.clone())
     }
 }

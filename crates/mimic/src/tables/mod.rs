@@ -1,6 +1,7 @@
 //! MIMIC's files: where they are, and their rows.
 
 mod cell;
+pub(crate) mod checksums;
 mod locate;
 
 use std::path::Path;

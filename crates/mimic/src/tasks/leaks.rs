@@ -11,7 +11,9 @@ const DEATH: &str = r"(?:ha[ds]\s+)?(?:expired|died|passed\s+away|deceased)\b";
 
 static MENTION: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"\b(?:(?:patient|pt)\s+)?{DEATH}")));
 static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(r"\b(?:patient|pt)\s+{DEATH}|he\s+expired|pronounced\s+expired|time\s+of\s+death"))
+    pattern(&format!(
+        r"\b(?:patient|pt)\s+{DEATH}|he\s+expired|pronounced\s+(?:expired|dead|deceased)|time\s+of\s+death"
+    ))
 });
 
 fn pattern(pattern: &str) -> Regex {

@@ -1,6 +1,7 @@
 //! Tests of the MIMIC readers, on tables written here and on the open demos.
 
 mod admissions;
+mod cuts;
 mod export;
 mod faults;
 mod notes;

@@ -69,3 +69,12 @@ fn an_admission_note_has_all_eight_labels_and_needs_one_of_the_first_three_secti
         PHYSICAL EXAM: Pale.  HEART:  Regular.\n\nFAMILY HISTORY: \n\nSOCIAL HISTORY: Smokes.";
     assert_eq!(Folder::iii().with_notes_iii(&notes).texts(Part::AdmissionNote), [(11, expected.to_owned())]);
 }
+
+#[test]
+fn an_admission_note_is_the_same_however_lines_end() {
+    let note = |line_end| {
+        let text = crate::support::TEMPLATED.replace('\n', line_end);
+        Folder::iv().with_notes_iv(&[("11", "DS", 1, &text)]).texts(Part::AdmissionNote).remove(0).1
+    };
+    assert_eq!([note("\r"), note("\r\n")], [note("\n"), note("\n")]);
+}

@@ -42,7 +42,7 @@ fn planted_sections_come_back_whatever_is_missing_and_however_lines_end() {
     let mut rng = noteshift_math::rng(0, "planted sections");
     for trial in 0..2000 {
         let (line_end, gap) =
-            (*["\n", "\r\n"].choose(&mut rng).unwrap(), *["\n", "\n\n", "\n \n"].choose(&mut rng).unwrap());
+            (*["\n", "\r\n", "\r"].choose(&mut rng).unwrap(), *["\n", "\n\n", "\n \n"].choose(&mut rng).unwrap());
         let (mut text, mut planted) = (String::new(), Vec::new());
         for (number, (heading, section)) in TEMPLATE.into_iter().enumerate() {
             let body = if rng.random_bool(0.1) { String::new() } else { body(&mut rng, number) };

@@ -81,3 +81,15 @@ fn labels_agree_with_pandas() {
         [15, 30, 35, 9]
     );
 }
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn a_table_of_the_demo_that_lacks_its_last_row_fails_physionets_checksum() {
+    let (whole, folder) = (demo("mimic-iii-demo-1.4"), crate::support::Folder::empty());
+    for entry in whole.folder().read_dir().unwrap().map(Result::unwrap) {
+        std::fs::write(folder.path().join(entry.file_name()), std::fs::read(entry.path()).unwrap()).unwrap();
+    }
+    let folder = folder.edited("PROCEDURES_ICD.csv", |text| text[..=text.trim_end().rfind('\n').unwrap()].to_owned());
+    let message = Database::open(folder.path(), &Silent).unwrap_err().to_string();
+    assert!(message.contains("PROCEDURES_ICD.csv does not match its checksum"), "{message}");
+}

@@ -174,6 +174,26 @@ fn the_exam_ends_wherever_the_discharge_begins() {
         "\nPatient expired.\nLATE",
         "\nResults:\nLATE",
         "\nDischarge:\nPhysical Exam:\nLATE",
+        "\nDischarge Neuro Exam\nLATE",
+        "\nPHYSICAL EXAM DISCHARGE:\nLATE",
+        "\nD/C PEx\nLATE",
+        "\nDISCHARGE (___):\nLATE",
+        "\nDISCHARGE 4/2:\nLATE",
+        "\nDischarge day\nLATE",
+        " By discharge she was LATE.",
+        "\nExam prior to leaving AMA:\nLATE",
+        "\nExam at the time of transfer:\nLATE",
+        "\nRepeat exam:\nLATE",
+        "\nPost-procedure exam:\nLATE",
+        "\nPostoperative day 3: LATE",
+        "\nGen: LATE\nLungs: LATE",
+        "\n\nWednesday\nVS: LATE\nGeneral - LATE\nPulm - LATE",
+        "\n\nPronounced dead at ___.\nGen: LATE",
+        "\nPatient passed away at ___.\nGen: LATE",
+        "\nShe died peacefully, with her son beside her.\nLATE",
+        "\nGeneral: deceased\nLATE",
+        "\nCalled to the bedside. No pulse, pupils fixed.\nPt was pronounced at 04:10.",
+        "\nNo heart or breath sounds.\nTime of death: 04:10",
     ] {
         assert_eq!(
             exam_of(&format!("Gen: ill.\n\nLungs: wet.{later}")).as_deref(),
@@ -181,6 +201,43 @@ fn the_exam_ends_wherever_the_discharge_begins() {
             "{later}"
         );
     }
+}
+
+#[test]
+fn an_exam_that_is_all_at_death_is_not_the_admissions() {
+    for exam in ["Expired", "Patient expired.\nGen: LATE", "Unresponsive, no pulse.\nDeclared dead at ___."] {
+        assert_eq!(exam_of(exam), None, "{exam}");
+    }
+}
+
+#[test]
+fn what_only_sounds_like_a_death_or_a_second_exam_stays() {
+    let exam = "Vitals: 120 in the ED\nVitals: 96\nGen: unresponsive, pupils fixed\nPsych: his wife died in May\n\
+                CV: murmur, most pronounced at the apex\nExt: dead tissue, no pulse\nNeuro:\nGeneral: slow";
+    assert_eq!(exam_of(exam).as_deref(), Some(exam));
+}
+
+#[test]
+fn the_medications_end_at_a_later_list() {
+    for title in [
+        "Transfer medications:",
+        "MEDICATIONS ON TRANSFER",
+        "Meds at time of transfer to the MICU:",
+        "- Transfer meds 4/2 -",
+        "Medications (on transfer):",
+        "On transfer:",
+        "Inpatient Medications:",
+        "Meds on d/c:",
+    ] {
+        let text = TEMPLATED.replace("1. Albuterol", &format!("1. Albuterol\n\n{title}\n1. LATE drip"));
+        assert_eq!(cut(&text), cut(TEMPLATED), "{title}");
+    }
+    let dictated = DICTATED.replace("Aspirin.\n", "Aspirin.\nTransfer medications: LATE drip.\n");
+    assert_eq!(cut(&dictated), cut(DICTATED));
+    let consultation = "HPI: Ill.\n\nMEDICATIONS ON TRANSFER: LATE drip.\n\nSOCIAL HISTORY: Smokes.";
+    assert_eq!(cut(consultation).into_iter().flatten().collect::<Vec<_>>(), ["Ill.", "Smokes."]);
+    let history = TEMPLATED.replace("Asthma\n", "Asthma\nTransfer medications:\nLATE drip\n");
+    assert_eq!(cut(&history), cut(TEMPLATED));
 }
 
 #[test]

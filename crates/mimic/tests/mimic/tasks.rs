@@ -65,11 +65,12 @@ fn the_leak_filters_apply_to_mortality_alone() {
         ("PRESENT ILLNESS: The patient had died.", None),
         ("PRESENT ILLNESS: She expired.", None),
         ("PRESENT ILLNESS: Time of death 4:10.", None),
+        ("PRESENT ILLNESS: Pronounced dead on arrival.", None),
     ] {
         assert_eq!(mortality.note(note, &mut counts).as_deref(), expected);
         assert_eq!(stay.note(note, &mut counts).as_deref(), Some(note));
     }
-    assert_eq!(counts.leaked, 4);
+    assert_eq!(counts.leaked, 5);
 }
 
 /// Maps F32.9 to `target` and nothing else, and then keeps or drops the admission.
