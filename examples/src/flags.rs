@@ -41,6 +41,25 @@ impl InputFlags {
     }
 }
 
+/// Which notes are not independent of each other.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct GroupFlags {
+    /// The column that ties notes together [default: patient_id, subject_id, person_id, mrn, patient or the like]
+    #[arg(long, value_name = "COL")]
+    group: Option<String>,
+    /// Take each note as independent, whatever its patient and its id
+    #[arg(long, conflicts_with = "group")]
+    no_group: bool,
+}
+
+impl GroupFlags {
+    /// The reader, with these settings.
+    pub fn apply(&self, reader: Reader) -> Reader {
+        if self.no_group { reader.without_groups() } else { self.group.iter().fold(reader, Reader::with_group_column) }
+    }
+}
+
 /// How to turn notes into vectors.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Encoder")]

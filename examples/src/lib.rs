@@ -16,7 +16,7 @@ use noteshift::io::OutputFolder;
 
 pub use bars::Bars;
 pub use embeddings::{ReadyMadeFlags, ServerFlags};
-pub use flags::{EncoderFlags, InputFlags, open_store};
+pub use flags::{EncoderFlags, GroupFlags, InputFlags, open_store};
 pub use llm::LlmFlags;
 pub use policy::PolicyName;
 pub use search::{ReportFlags, SearchFlags};

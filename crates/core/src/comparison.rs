@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Claim, Corpus, Detection, EncoderInfo, Finding, Interval, Note, Quote, Side, Size, Span, Statistic};
+use crate::{Claim, Corpus, Detection, EncoderInfo, Finding, GroupedBy, Interval, Note, Quote, Side, Size, Span, Statistic};
 
 /// Whether the notes shifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -107,6 +107,8 @@ pub struct Tally {
     pub truncated: usize,
     /// The number of groups, if any note has one.
     pub groups: Option<usize>,
+    /// What made the groups.
+    pub grouped_by: GroupedBy,
 }
 
 impl Tally {
@@ -122,6 +124,7 @@ impl Tally {
             duplicates: notes - with_text().map(Note::text).collect::<HashSet<_>>().len(),
             truncated: 0,
             groups: (!groups.is_empty()).then_some(groups.len()),
+            grouped_by: corpus.grouped_by().clone(),
         }
     }
 }

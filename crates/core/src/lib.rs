@@ -28,6 +28,7 @@
 
 mod admission;
 mod benchmark;
+mod cell;
 mod chat;
 mod code;
 mod column;
@@ -42,6 +43,7 @@ mod finder;
 mod finding;
 mod finding_kind;
 mod forward;
+mod grouped_by;
 mod note;
 mod outcome;
 mod pool;
@@ -56,6 +58,7 @@ mod trend;
 
 pub use admission::{Admission, AmbiguousMatch, MatchedPair, Matcher, Matches};
 pub use benchmark::{Account, Draw, Inducer, Judge, Method, Separation};
+pub use cell::{cell_value, is_missing};
 pub use chat::{ChatModel, ChatRequest};
 pub use code::{
     Code, CodeError, CodeKind, CodeMapper, CodeStanding, Grouping, IcdVersion, MappedCode, MappedCodes, Resolution,
@@ -73,6 +76,7 @@ pub use feed::Feed;
 pub use finder::{Candidate, Finder, Property, Reading};
 pub use finding::{Evidence, Figures, Finding, Interval, SavedRule, Unit};
 pub use finding_kind::{About, FindingKind, Novelty};
+pub use grouped_by::GroupedBy;
 pub use note::{Corpus, Note, Side};
 pub use outcome::{Labelled, ModelCard, OutcomeError, OutcomeModel, Predictions, Predictor, Task, TaskKind, Training};
 pub use pool::Pool;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::Quote;
+use crate::{GroupedBy, Quote};
 
 /// One of the two sets being compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -105,18 +105,65 @@ impl Note {
 pub struct Corpus {
     name: Option<String>,
     notes: Vec<Note>,
+    grouped_by: GroupedBy,
+    has_row_ids: bool,
+    warnings: Vec<String>,
 }
 
 impl Corpus {
     /// A corpus with no name.
     pub fn new(notes: Vec<Note>) -> Self {
-        Self { name: None, notes }
+        Self { notes, ..Self::default() }
     }
 
     /// Names the corpus for messages and reports.
     pub fn with_name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());
         self
+    }
+
+    /// Records what put the notes into their groups, for results to tell.
+    pub fn with_grouped_by(mut self, grouped_by: GroupedBy) -> Self {
+        self.grouped_by = grouped_by;
+        self
+    }
+
+    /// Records whether the ids are only the numbers of rows, and so mean nothing in another file.
+    pub fn with_row_ids(mut self, has_row_ids: bool) -> Self {
+        self.has_row_ids = has_row_ids;
+        self
+    }
+
+    /// Adds a doubt about the source, which results repeat. It must hold no note text.
+    pub fn with_warning(mut self, warning: impl Into<String>) -> Self {
+        self.warnings.push(warning.into());
+        self
+    }
+
+    /// A corpus of other notes from the same source, such as some of these.
+    pub fn with_notes(&self, notes: impl IntoIterator<Item = Note>) -> Self {
+        Self {
+            name: self.name.clone(),
+            notes: notes.into_iter().collect(),
+            grouped_by: self.grouped_by.clone(),
+            has_row_ids: self.has_row_ids,
+            warnings: self.warnings.clone(),
+        }
+    }
+
+    /// What put the notes into their groups.
+    pub fn grouped_by(&self) -> &GroupedBy {
+        &self.grouped_by
+    }
+
+    /// Whether the ids are only the numbers of rows.
+    pub fn has_row_ids(&self) -> bool {
+        self.has_row_ids
+    }
+
+    /// The doubts that arose in reading the notes.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The name, such as the file that it was read from.

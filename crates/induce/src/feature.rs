@@ -4,12 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use noteshift_core::{Corpus, Note};
+use noteshift_core::{Corpus, Note, cell_value, is_missing};
 
 use crate::Error;
 
-/// How R, pandas, databases and spreadsheets write a missing value.
-const MISSING: [&str; 8] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"];
 const YES: [&str; 4] = ["true", "t", "yes", "y"];
 const NO: [&str; 4] = ["false", "f", "no", "n"];
 
@@ -34,12 +32,12 @@ enum Source {
 }
 
 impl Feature {
-    /// An attribute of numbers, or of true and false, or yes and no. An empty cell, `NA`, `NaN` or `null` is missing.
+    /// An attribute of numbers, or of true and false, or yes and no. A [placeholder](is_missing) is missing.
     pub fn column(column: &str) -> Self {
         Self { name: column.into(), description: format!("\"{column}\""), source: Source::Column(column.into()) }
     }
 
-    /// Whether an attribute equals `value`. An empty cell, `NA`, `NaN` or `null` is missing.
+    /// Whether an attribute equals `value`. A [placeholder](is_missing) is missing, unless it is `value`.
     pub fn equals(column: &str, value: &str) -> Self {
         let source = Source::Equals(column.into(), folded(value));
         Self { name: format!("{column}={value}"), description: format!("\"{value}\" as their \"{column}\""), source }
@@ -93,7 +91,7 @@ impl Feature {
                 Source::Function(function) => function(note).filter(|value| value.is_finite()),
                 Source::ListHolds(_, wanted) => Some(f64::from(cell.split(';').any(|item| item.trim() == wanted))),
                 Source::Equals(_, wanted) if same(&cell, wanted) => Some(1.0),
-                _ if MISSING.contains(&cell.as_str()) => None,
+                _ if is_missing(&cell) => None,
                 Source::Equals(..) => Some(0.0),
                 Source::Column(_) => {
                     Some(number(&cell).ok_or_else(|| Error::Value { feature: self.name.clone(), row: row + 1 })?)
@@ -112,9 +110,8 @@ fn folded(cell: &str) -> String {
     cell.trim().to_lowercase()
 }
 
-/// pandas writes 3 as `3.0` in a column with gaps. Nothing else is read as a number, so that codes keep their zeros.
 fn same(cell: &str, wanted: &str) -> bool {
-    cell == wanted || cell.strip_suffix(".0") == Some(wanted)
+    cell == wanted || cell_value(cell).is_some_and(|value| Some(value) == cell_value(wanted))
 }
 
 fn number(cell: &str) -> Option<f64> {

@@ -49,7 +49,7 @@ impl EmbedJob {
     /// Reads the file through once, to count its notes and to find any fault before the long work.
     pub fn open(reader: Reader, path: impl AsRef<Path>) -> Result<Self, Error> {
         let (path, mut notes) = (path.as_ref(), 0);
-        reader.visit(path, &mut |_| {
+        reader.visit(path, &mut |_: Note| {
             notes += 1;
             Ok(())
         })?;
@@ -91,7 +91,7 @@ impl EmbedJob {
     fn send_batches(&self, rows: Range<usize>, sender: &SyncSender<Result<Vec<Note>, Error>>) -> Result<(), Error> {
         let fault = |cause| Error::read(&self.path, io::Error::other(cause));
         let (mut batch, mut bytes, mut row) = (Vec::new(), 0, 0);
-        self.reader.visit(&self.path, &mut |note| {
+        self.reader.visit(&self.path, &mut |note: Note| {
             if rows.contains(&row) {
                 bytes += note.text().len();
                 batch.push(note);

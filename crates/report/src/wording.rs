@@ -40,7 +40,7 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 /// The number of notes, then whichever other counts are not zero.
 pub(crate) fn tally(tally: &Tally) -> String {
     let others = [
-        (tally.groups.unwrap_or(0), count(tally.groups.unwrap_or(0), "group")),
+        (tally.groups.unwrap_or(0), format!("{}{}", count(tally.groups.unwrap_or(0), "group"), tally.grouped_by)),
         (tally.skipped, format!("{} skipped as blank", whole(tally.skipped))),
         (tally.duplicates, format!("{} counted once", count(tally.duplicates, "duplicate"))),
         (tally.truncated, format!("{} truncated by the encoder", whole(tally.truncated))),

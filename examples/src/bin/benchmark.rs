@@ -9,7 +9,7 @@ use noteshift::benchmark::{self, Benchmark, BenchmarkBuilder};
 use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::{Corpus, Inducer, Pipeline};
 use noteshift_examples::{
-    Bars, EncoderFlags, InputFlags, LlmFlags, Outcome, SelectorName, exit, output_folder, print, tell,
+    Bars, EncoderFlags, GroupFlags, InputFlags, LlmFlags, Outcome, SelectorName, exit, output_folder, print, tell,
 };
 
 const PAPERS_HELD_OUT: usize = 20;
@@ -62,9 +62,8 @@ struct Flags {
     dry_run: bool,
     #[command(flatten)]
     input: InputFlags,
-    /// The column that ties notes together, such as the patient. No group is in two of A, B and the held-out notes
-    #[arg(long, value_name = "COL")]
-    group: Option<String>,
+    #[command(flatten)]
+    groups: GroupFlags,
     #[command(flatten)]
     encoder: EncoderFlags,
     #[command(flatten)]
@@ -90,8 +89,8 @@ fn run(flags: &Flags) -> Outcome {
         flags.beside.chunks(2).map(|pair| Ok((pair[0].parse()?, pair[1].parse()?))).collect::<Outcome<_>>()?;
     let columns = flags.feature.iter().chain(beside.iter().map(|(feature, _)| feature)).filter_map(Feature::attribute);
     let reader = columns.fold(flags.input.reader()?, |reader, column| reader.with_attribute(column));
-    let corpus =
-        flags.group.iter().fold(reader, |reader, column| reader.with_group_column(column)).read(&flags.file)?;
+    let corpus = flags.groups.apply(reader).read(&flags.file)?;
+    corpus.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
 
     let inputs = std::slice::from_ref(&flags.file);
     let out = flags.out.as_ref().map(|folder| output_folder(folder, &benchmark::FILE_NAMES, inputs)).transpose()?;

@@ -7,7 +7,8 @@ use clap::Parser;
 use noteshift::report;
 use noteshift::{Encoder, Pipeline};
 use noteshift_examples::{
-    EncoderFlags, InputFlags, LlmFlags, Outcome, ReadyMadeFlags, ReportFlags, SearchFlags, SelectorName, exit, print,
+    EncoderFlags, GroupFlags, InputFlags, LlmFlags, Outcome, ReadyMadeFlags, ReportFlags, SearchFlags, SelectorName,
+    exit, print,
 };
 
 /// Tells whether two sets of notes differ, which notes show it, and how.
@@ -38,9 +39,8 @@ struct Flags {
     report: ReportFlags,
     #[command(flatten)]
     input: InputFlags,
-    /// The column that ties notes together, such as the patient
-    #[arg(long, value_name = "COL")]
-    group: Option<String>,
+    #[command(flatten)]
+    groups: GroupFlags,
     #[command(flatten)]
     encoder: EncoderFlags,
     #[command(flatten)]
@@ -57,7 +57,7 @@ fn run(flags: &Flags) -> Outcome {
     flags.report.check([&flags.a, &flags.b, &flags.score].into_iter().flatten().chain(flags.ready_made.paths()))?;
     let reader = flags.input.reader()?;
     let to_score = flags.score.as_ref().map(|path| reader.read(path)).transpose()?;
-    let reader = flags.group.iter().fold(reader, |reader, column| reader.with_group_column(column));
+    let reader = flags.groups.apply(reader);
     let (a, b) = match (&flags.a, &flags.b) {
         (Some(a), Some(b)) => (reader.read(a)?, reader.read(b)?),
         _ => noteshift::synth::demo(flags.search.seed),

@@ -80,10 +80,7 @@ impl Labelled {
     /// # Panics
     /// If a row is out of range.
     pub fn select(&self, rows: &[usize]) -> Self {
-        let mut corpus: Corpus = rows.iter().map(|&row| self.corpus.notes()[row].clone()).collect();
-        if let Some(name) = self.corpus.name() {
-            corpus = corpus.with_name(name);
-        }
+        let corpus = self.corpus.with_notes(rows.iter().map(|&row| self.corpus.notes()[row].clone()));
         Self { task: self.task.clone(), corpus, labels: rows.iter().map(|&row| self.labels[row].clone()).collect() }
     }
 

@@ -34,7 +34,7 @@ impl Plan<'_> {
 
         let mut results = Results::new(benchmark, corpus, &sheets);
         results.tally.truncated = run.known.truncated();
-        results.warnings = run.warnings;
+        results.warnings = [corpus.warnings(), &run.warnings].concat();
         Ok(results)
     }
 }

@@ -21,6 +21,12 @@ fn having(feature: Feature, corpus: &Corpus, with: usize) -> (Vec<usize>, usize)
 }
 
 #[test]
+fn placeholders_are_missing_and_a_float_is_its_whole_number() {
+    let corpus = cells(&["17.0", "17", "3", "3.0", "\\N", "(null)", "#N/A"]);
+    assert_eq!(having(Feature::equals("x", "17.0"), &corpus, 2), (vec![0, 1], 3));
+}
+
+#[test]
 fn flags_are_read_however_they_are_spelled() {
     let corpus = cells(&["1", "1.0", "TRUE", " Yes ", "y", "0", "0.0", "false", "No", "N", "", "NA", "NaN", "null"]);
     assert!(Feature::column("x").is_binary(&corpus).unwrap());

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::patient;
 use crate::Error;
 
 /// A longer name is more likely a note, so messages leave it out.
@@ -12,13 +13,29 @@ pub(super) const LONGEST_NAME: usize = 64;
 pub(super) struct Columns {
     pub(super) text: String,
     pub(super) id: Option<String>,
-    pub(super) group: Option<String>,
+    pub(super) group: Group,
     pub(super) attributes: Vec<String>,
+}
+
+/// Where groups come from.
+#[derive(Clone, Debug)]
+pub(super) enum Group {
+    /// The column with the most conventional name for patients, other than those that proved of no use.
+    Patient {
+        useless: Vec<String>,
+    },
+    Named(String),
+    Off,
 }
 
 impl Default for Columns {
     fn default() -> Self {
-        Self { text: "text".to_owned(), id: None, group: None, attributes: Vec::new() }
+        Self {
+            text: "text".to_owned(),
+            id: None,
+            group: Group::Patient { useless: Vec::new() },
+            attributes: Vec::new(),
+        }
     }
 }
 
@@ -42,10 +59,19 @@ impl Layout {
 }
 
 impl Columns {
-    /// The text column, the id column, and then any others.
+    /// The text column, the id column, and then any others that the caller named.
     pub(super) fn wanted(&self) -> impl Iterator<Item = &str> {
-        let others = self.group.iter().chain(&self.attributes).map(String::as_str);
+        let group = if let Group::Named(column) = &self.group { Some(column) } else { None };
+        let others = group.into_iter().chain(&self.attributes).map(String::as_str);
         [&self.text, self.id.as_deref().unwrap_or("id")].into_iter().chain(others)
+    }
+
+    /// The one of `names` that holds patients, if that is for the reader to find.
+    pub(super) fn patient(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<usize> {
+        let Group::Patient { useless } = &self.group else { return None };
+        let is_free = |name: &str| !useless.iter().chain([&self.text]).any(|taken| alike(name, taken));
+        let rank = |name: &str| patient::rank(name).filter(|_| is_free(name));
+        names.into_iter().zip(0..).filter_map(|(name, index)| Some((rank(name.as_ref())?, index))).min().map(|x| x.1)
     }
 
     pub(super) fn locate(&self, path: &Path, names: &[impl AsRef<str>]) -> Result<Layout, Error> {
@@ -53,7 +79,10 @@ impl Columns {
         Ok(Layout {
             text: require(&self.text)?,
             id: self.id.as_ref().map_or_else(|| find(path, "id", names), |id| require(id).map(Some))?,
-            group: self.group.as_ref().map(require).transpose()?,
+            group: match &self.group {
+                Group::Named(column) => Some(require(column)?),
+                _ => self.patient(names),
+            },
             attributes: self.attributes.iter().map(require).collect::<Result<_, _>>()?,
         })
     }

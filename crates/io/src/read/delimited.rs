@@ -1,5 +1,7 @@
 //! CSV and TSV.
 
+use noteshift_core::Note;
+
 use super::Source;
 use super::header::{self, Header};
 use super::notes::{Notes, Sink};
@@ -17,9 +19,9 @@ pub(super) fn read(source: Source<'_>, usual_separator: u8, sink: Sink<'_>) -> R
 fn tabs_are_quoted(source: Source<'_>, header: &Header) -> Result<bool, Error> {
     let open = |quoting| Records::open(source, Dialect { quoting, ..header.dialect });
     let mut records = open(true)?;
-    let quoted = read_table(source, header, &mut records, &mut |_| Ok(()));
+    let quoted = read_table(source, header, &mut records, &mut |_: Note| Ok(()));
     let quotes = records.quotes;
-    let unquoted = || read_table(source, header, &mut open(false)?, &mut |_| Ok(())).map(|_| false);
+    let unquoted = || read_table(source, header, &mut open(false)?, &mut |_: Note| Ok(())).map(|_| false);
     match quoted {
         Ok(_) if quotes.stray && quotes.closed => Ok(unquoted().unwrap_or(true)),
         Ok(Some(place)) if unquoted().is_ok() => Err(Error::AmbiguousQuotes { path: source.path.into(), place }),

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::error::Category;
 
-use super::columns::{Columns, alike, find};
+use super::columns::{Group, alike, find};
 use super::json_cell::Cell;
 use super::lines::Lines;
 use super::notes::{Notes, Sink};
@@ -17,26 +17,29 @@ use crate::{Error, Limit, Place};
 const OTHER_KEYS: usize = 1000;
 
 pub(super) fn read(source: Source<'_>, sink: Sink<'_>) -> Result<(), Error> {
-    let wanted: Vec<_> = source.reader.columns.wanted().collect::<BTreeSet<_>>().into_iter().collect();
+    let columns = &source.reader.columns;
+    let named: Vec<_> = columns.wanted().collect::<BTreeSet<_>>().into_iter().collect();
     // Any line may leave out a key, so a first pass looks until it has seen them all.
-    let mut survey = Rows::open(source, &wanted)?;
+    let mut survey = Rows::open(source, &named)?;
     let mut present = BTreeSet::new();
-    while present.len() < wanted.len()
+    let seeks_patients = matches!(columns.group, Group::Patient { .. });
+    while (present.len() < named.len() || (seeks_patients && columns.patient(&survey.other_keys).is_none()))
         && let Some(row) = survey.next()?
     {
-        present.extend((0..wanted.len()).filter(|&cell| row[cell].is_some()));
+        present.extend((0..named.len()).filter(|&cell| row[cell].is_some()));
     }
     if survey.count == 0 {
         return Ok(());
     }
 
-    let present = Vec::from_iter(present);
-    let others = survey.other_keys.iter().map(String::as_str);
-    let names: Vec<_> = present.iter().map(|&cell| wanted[cell]).chain(others).collect();
+    let mut others: Vec<_> = survey.other_keys.iter().map(String::as_str).collect();
+    let patient = columns.patient(&others).map(|key| others.remove(key));
+    let wanted: Vec<_> = present.iter().map(|&cell| named[cell]).chain(patient).collect();
+    let names = [&wanted[..], &others].concat();
     let mut notes = Notes::new(source, &names, sink)?;
     let mut rows = Rows::open(source, &wanted)?;
     while let Some(row) = rows.next()? {
-        notes.push(Some(rows.lines.number()), |column| row[present[column]].as_deref().unwrap_or_default())?;
+        notes.push(Some(rows.lines.number()), |column| row[column].as_deref().unwrap_or_default())?;
     }
     Ok(())
 }
@@ -56,7 +59,7 @@ impl<'a> Rows<'a> {
 
     /// The next object's value for each wanted key that it has.
     fn next(&mut self) -> Result<Option<Vec<Option<String>>>, Error> {
-        let Source { path, reader } = self.source;
+        let path = self.source.path;
         loop {
             let line = self.lines.number() + 1;
             let Some(json) = self.lines.next()? else { return Ok(None) };
@@ -69,7 +72,7 @@ impl<'a> Rows<'a> {
             if self.count > limits::NOTES {
                 return Err(Error::too_large(path, None, Limit::Notes(limits::NOTES)));
             }
-            let (keys, values) = parse(json, Object { columns: &reader.columns, other_keys: &mut self.other_keys })
+            let (keys, values) = parse(json, Object { wanted: self.wanted, other_keys: &mut self.other_keys })
                 .map_err(|error| Error::Json { path: path.into(), line, problem: problem(json, &error) })?;
             let place = Some(Place { record: Some(self.count), line: Some(line) });
             let cell = |&column: &&str| {
@@ -103,7 +106,7 @@ fn problem(json: &str, error: &serde_json::Error) -> String {
 
 /// Reads the wanted keys of one object and their values. A map would hide a key that is there twice.
 struct Object<'a> {
-    columns: &'a Columns,
+    wanted: &'a [&'a str],
     other_keys: &'a mut BTreeSet<String>,
 }
 
@@ -117,7 +120,7 @@ impl<'de> Visitor<'de> for Object<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let (mut keys, mut values) = (Vec::new(), Vec::new());
         while let Some(key) = map.next_key::<String>()? {
-            if self.columns.wanted().any(|column| alike(&key, column)) {
+            if self.wanted.iter().any(|column| alike(&key, column)) {
                 keys.push(key);
                 values.push(map.next_value()?);
             } else {

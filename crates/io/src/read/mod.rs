@@ -7,11 +7,13 @@ mod delimited;
 mod folder;
 mod gzip;
 mod header;
+mod ids;
 mod json;
 mod json_cell;
 mod limits;
 mod lines;
 mod notes;
+mod patient;
 mod records;
 pub(crate) mod vectors;
 
@@ -19,24 +21,26 @@ use std::path::Path;
 use std::{fs, io};
 
 use encoding_rs::{Encoding, UTF_8};
-use noteshift_core::Corpus;
+use noteshift_core::{Corpus, GroupedBy, Note};
 
 pub use self::csv::CsvReader;
 use crate::Error;
-use columns::Columns;
+use columns::{Columns, Group};
 use notes::Sink;
+pub(crate) use notes::{Found, Receiver};
 
 /// Reads a UTF-8 file with a `text` column and perhaps an `id` column, or a folder of `.txt` files.
 ///
-/// A [`Reader`] takes other columns and encodings.
+/// Notes are grouped by a column with a conventional name for patients, such as `patient_id` or `mrn`, and rows with the
+/// same id are in one group. [`Corpus::grouped_by`] tells which it was. A [`Reader`] takes other columns and encodings.
 pub fn read(path: impl AsRef<Path>) -> Result<Corpus, Error> {
     Reader::new().read(path)
 }
 
 /// Reads notes from a file, whose extension gives its format, or from a folder of `.txt` files.
 ///
-/// Column names match in any letter case and with spaces round them, and an exact match wins. Text, ids and groups are
-/// kept as written. A row with no text gives a blank note.
+/// Column names match in any letter case and with spaces round them, and an exact match wins. Text, ids and
+/// attributes are kept as written. A row with no text gives a blank note.
 #[derive(Clone, Debug)]
 pub struct Reader {
     columns: Columns,
@@ -70,10 +74,18 @@ impl Reader {
         self
     }
 
-    /// The column that groups notes, such as the patient. A note whose cell is empty has no group.
+    /// The column that groups notes, in place of a conventional column of patients. Its cells are read by
+    /// [`cell_value`](noteshift_core::cell_value), and a missing one gives no group.
     #[must_use]
     pub fn with_group_column(mut self, column: impl Into<String>) -> Self {
-        self.columns.group = Some(column.into());
+        self.columns.group = Group::Named(column.into());
+        self
+    }
+
+    /// Takes each note as independent, whatever its patient and its id.
+    #[must_use]
+    pub fn without_groups(mut self) -> Self {
+        self.columns.group = Group::Off;
         self
     }
 
@@ -103,15 +115,41 @@ impl Reader {
 
     /// Reads every note, in order. The corpus is named with `path` as given.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Corpus, Error> {
-        let (path, mut notes) = (path.as_ref(), Vec::new());
+        let path = path.as_ref();
         if path.is_file() && Name::of(path).gzip {
             gzip::check_size(Source { path, reader: self })?;
         }
-        self.visit(path, &mut |note| {
-            notes.push(note);
-            Ok(())
-        })?;
-        Ok(Corpus::new(notes).with_name(path.to_string_lossy()))
+        let Table { columns: Found { id, group }, mut notes } = self.table(path)?;
+        let name = path.to_string_lossy();
+        let warnings = [
+            group.as_ref().and_then(|column| ids::damage(&name, column, notes.iter().map(Note::group))),
+            id.as_ref().and_then(|column| ids::damage(&name, column, notes.iter().map(|note| Some(note.id())))),
+        ];
+        let mut grouped_by = GroupedBy::default();
+        grouped_by.is_off = matches!(self.columns.group, Group::Off);
+        grouped_by.column = group;
+        grouped_by.repeated_id = !grouped_by.is_off && id.is_some() && ids::tie_repeats(&mut notes);
+        let corpus = Corpus::new(notes).with_name(name).with_grouped_by(grouped_by).with_row_ids(id.is_none());
+        Ok(warnings.into_iter().flatten().fold(corpus, Corpus::with_warning))
+    }
+
+    /// Starts again if the column that was taken for patients is empty or nested, since nobody asked for it.
+    fn table(&self, path: &Path) -> Result<Table, Error> {
+        let mut table = Table::default();
+        let read = self.visit(path, &mut table);
+        if let (Group::Patient { useless }, Some(patient)) = (&self.columns.group, &table.columns.group) {
+            let is_useless = match &read {
+                Ok(()) => table.notes.iter().all(|note| note.group().is_none()),
+                Err(error) => matches!(error, Error::Value { column, .. } if column.trim() == patient),
+            };
+            if is_useless {
+                let mut reader = self.clone();
+                reader.columns.group = Group::Patient { useless: useless.iter().chain([patient]).cloned().collect() };
+                drop(table);
+                return reader.table(path);
+            }
+        }
+        read.map(|()| table)
     }
 
     /// Hands each note to `sink`, in order, and keeps none.
@@ -130,6 +168,24 @@ impl Reader {
                 _ => Err(Error::UnknownFormat { path: path.into() }),
             },
         }
+    }
+}
+
+/// All that a file holds.
+#[derive(Default)]
+struct Table {
+    columns: Found,
+    notes: Vec<Note>,
+}
+
+impl Receiver for Table {
+    fn start(&mut self, columns: Found) {
+        self.columns = columns;
+    }
+
+    fn take(&mut self, note: Note) -> Result<(), Error> {
+        self.notes.push(note);
+        Ok(())
     }
 }
 

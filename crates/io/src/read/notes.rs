@@ -1,13 +1,34 @@
 //! Cells to notes, by the same rules for every format.
 
-use noteshift_core::Note;
+use noteshift_core::{Note, cell_value, is_missing};
 
 use super::columns::Layout;
 use super::{Source, limits};
 use crate::{Error, Limit, Place};
 
-/// Takes each note as it is read. Its error ends the reading.
-pub(super) type Sink<'a> = &'a mut dyn FnMut(Note) -> Result<(), Error>;
+pub(super) type Sink<'a> = &'a mut dyn Receiver;
+
+/// Takes what is read.
+pub(crate) trait Receiver {
+    /// Hears which columns the file has, before any note.
+    fn start(&mut self, _: Found) {}
+
+    /// Takes each note. Its error ends the reading.
+    fn take(&mut self, note: Note) -> Result<(), Error>;
+}
+
+impl<F: FnMut(Note) -> Result<(), Error>> Receiver for F {
+    fn take(&mut self, note: Note) -> Result<(), Error> {
+        self(note)
+    }
+}
+
+/// The file's names for the columns that it need not have.
+#[derive(Default)]
+pub(crate) struct Found {
+    pub(crate) id: Option<String>,
+    pub(super) group: Option<String>,
+}
 
 /// Makes a note of each row, and passes it on.
 pub(super) struct Notes<'a> {
@@ -22,6 +43,8 @@ impl<'a> Notes<'a> {
     /// Starts on a table whose columns have these names.
     pub(super) fn new(source: Source<'a>, names: &[impl AsRef<str>], sink: Sink<'a>) -> Result<Self, Error> {
         let layout = source.reader.columns.locate(source.path, names)?;
+        let name = |column: usize| names[column].as_ref().trim().to_owned();
+        sink.start(Found { id: layout.id.map(name), group: layout.group.map(name) });
         Ok(Self { source, layout, sink, count: 0, bytes: 0 })
     }
 
@@ -55,14 +78,14 @@ impl<'a> Notes<'a> {
             return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
         }
 
-        let id = match self.layout.id.map(filled) {
-            Some(Some(id)) => id.to_owned(),
+        let id = match self.layout.id.map(&cell) {
             // A bare number could be another row's id.
-            Some(None) => format!("row {record}"),
+            Some(id) if is_missing(id) => format!("row {record}"),
+            Some(id) => id.to_owned(),
             None => record.to_string(),
         };
         let mut note = Note::new(id, text);
-        if let Some(group) = self.layout.group.and_then(filled) {
+        if let Some(group) = self.layout.group.map(&cell).and_then(cell_value) {
             note = note.with_group(group);
         }
         for (name, &column) in reader.columns.attributes.iter().zip(&self.layout.attributes) {
@@ -71,6 +94,6 @@ impl<'a> Notes<'a> {
             }
         }
         self.count += 1;
-        (self.sink)(note)
+        self.sink.take(note)
     }
 }

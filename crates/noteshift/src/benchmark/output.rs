@@ -56,13 +56,15 @@ fn setting(results: &Results) -> String {
     let Results { tally: notes, settings, shifts, .. } = results;
     let sizes = shifts.first().map(|on| format!(" of {} + {} notes", on.notes_a, on.notes_b));
     let explainer = settings.explainer.as_ref().map(|name| format!(" Explainer: {name}."));
+    let groups = notes.groups.map(|groups| format!(", in {groups} groups{}", notes.grouped_by));
     format!(
-        "{}: {} notes ({} repeated, {} truncated) and {} blank. Trials of each shift: {}{}. Seed: {}. Encoder: {}.{}",
+        "{}: {} notes ({} repeated, {} truncated) and {} blank{}. Trials of each shift: {}{}. Seed: {}. Encoder: {}.{}",
         notes.name.as_deref().unwrap_or("The corpus"),
         notes.notes,
         notes.duplicates,
         notes.truncated,
         notes.skipped,
+        groups.unwrap_or_default(),
         settings.trials,
         sizes.unwrap_or_default(),
         settings.seed,

@@ -150,7 +150,8 @@ impl Drift {
                 let attribution = Attribution::new(before, scored, &found.properties, self.bootstrap, &self.progress)?;
                 reasons = Some(Reasons::new(suspects.insert(found).findings.clone(), attribution));
             }
-            splits.push(SplitResult { name, metrics: evaluation.metrics().clone(), change, reasons });
+            let grouped_by = notes.corpus().grouped_by().clone();
+            splits.push(SplitResult { name, grouped_by, metrics: evaluation.metrics().clone(), change, reasons });
             evaluations.push(evaluation);
         }
         let contrast = |[from, to]: [usize; 2]| -> Result<Contrast> {

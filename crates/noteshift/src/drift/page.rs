@@ -23,10 +23,16 @@ impl DriftReport {
     }
 
     fn with_auroc(&self, page: Page) -> Page {
+        let splits = self.models.iter().flat_map(|model| &model.splits);
+        let mut grouped_by: Vec<String> = splits.map(|split| split.grouped_by.to_string()).collect();
+        grouped_by.retain(|phrase| !phrase.is_empty());
+        grouped_by.sort_unstable();
+        grouped_by.dedup();
         let mut page = page.with_heading("Macro AUROC (Table 2)").with_paragraph(format!(
             "All figures are in percent, and changes are from the first set. Brackets hold 95% intervals from {} \
-             resamples of the groups, with seed {}.",
+             resamples of the groups{}, with seed {}.",
             self.bootstrap.resamples(),
+            grouped_by.join(" or"),
             self.bootstrap.seed()
         ));
         for (number, model) in (1..).zip(&self.models) {

@@ -1,6 +1,6 @@
 //! What a drift study returns.
 
-use noteshift_core::{Finding, ModelCard};
+use noteshift_core::{Finding, GroupedBy, ModelCard};
 use noteshift_eval::outcome::{Attribution, Bootstrap, MetricChange, Metrics, Threshold};
 use serde::Serialize;
 
@@ -40,6 +40,8 @@ pub struct ModelDrift {
 pub struct SplitResult {
     /// The set's name.
     pub name: String,
+    /// What made its groups.
+    pub grouped_by: GroupedBy,
     /// The model's figures on it.
     pub metrics: Metrics,
     /// Those less the reference's; `None` for the reference itself.

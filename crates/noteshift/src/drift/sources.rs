@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use noteshift_core::{Corpus, Error, Labelled, Note, Result, Training};
+use noteshift_core::{Corpus, Error, Labelled, Note, Result, Training, cell_value};
 use noteshift_eval::outcome::LabelColumn;
 
 use super::test_sets::{TestSets, remarks, renamed};
@@ -31,14 +31,10 @@ impl Sources {
     /// Divides one corpus by an attribute, such as the year. The notes that have one of the values `train_on` are
     /// trained on. Every other value, and having none, makes a set to score.
     pub fn split_by(corpus: &Corpus, attribute: &str, train_on: &[impl AsRef<str>]) -> Result<Self> {
-        // pandas writes the year 2019 as 2019.0 once any is missing.
-        let tidy = |value: &str| {
-            let whole = value.trim().strip_suffix(".0").filter(|number| number.parse::<i64>().is_ok());
-            whole.unwrap_or(value.trim()).to_owned()
-        };
+        let tidy = |value: &str| cell_value(value).unwrap_or("missing").to_owned();
         let mut sets: BTreeMap<String, Vec<Note>> = BTreeMap::new();
         for note in corpus.notes() {
-            sets.entry(tidy(note.attribute(attribute).unwrap_or("missing"))).or_default().push(note.clone());
+            sets.entry(tidy(note.attribute(attribute).unwrap_or_default())).or_default().push(note.clone());
         }
         if sets.len() > MOST_SETS {
             return Err(Error::setting(
@@ -50,11 +46,11 @@ impl Sources {
         if let Some(value) = wanted.iter().find(|value| !sets.contains_key(*value)) {
             return Err(Error::setting("train_on", format!("names {value:?}, which no note has in `{attribute}`")));
         }
-        let train: Corpus = wanted.iter().filter_map(|value| sets.remove(value)).flatten().collect();
+        let train = corpus.with_notes(wanted.iter().filter_map(|value| sets.remove(value)).flatten());
         let mut sets = Vec::from_iter(sets);
         sets.sort_by_key(|(value, _)| value.parse::<i64>().unwrap_or(i64::MAX));
         let others =
-            sets.into_iter().map(|(value, notes)| Corpus::new(notes).with_name(format!("{attribute} {value}")));
+            sets.into_iter().map(|(value, notes)| corpus.with_notes(notes).with_name(format!("{attribute} {value}")));
         Ok(Self::new(train.with_name(format!("{attribute} {}", wanted.join(", "))), others.collect()))
     }
 
@@ -68,7 +64,7 @@ impl Sources {
         Self { reference: Some(reference), ..self }
     }
 
-    /// Reads one task's labels. The task has every label of every set, whether or not it is trained on.
+    /// Reads one task's labels. The task has the labels of every set, whether or not it is trained on.
     pub fn label(&self, column: &LabelColumn, seed: u64) -> Result<(Training, TestSets)> {
         let corpora = [&self.train].into_iter().chain(&self.validation).chain(&self.reference).chain(&self.others);
         let read = column.read(&corpora.collect::<Vec<_>>())?;

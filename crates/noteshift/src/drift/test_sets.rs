@@ -44,12 +44,16 @@ impl TestSets {
     }
 }
 
-/// A sentence for each set that lost notes.
+/// The doubts about each set's source, and a sentence for each that lost notes.
 pub(super) fn remarks(read: &[(Labelled, Skipped)]) -> Vec<String> {
-    let remark = |(notes, skipped): &(Labelled, Skipped)| {
+    let mut doubts: Vec<String> = read.iter().flat_map(|(notes, _)| notes.corpus().warnings()).cloned().collect();
+    // The sets that one file was divided into all have its warnings.
+    doubts.sort_unstable();
+    doubts.dedup();
+    let loss = |(notes, skipped): &(Labelled, Skipped)| {
         format!("{} in {}: left out {skipped}.", notes.task().name(), notes.corpus().name().unwrap_or("a set of notes"))
     };
-    read.iter().filter(|(_, skipped)| *skipped != Skipped::default()).map(remark).collect()
+    doubts.into_iter().chain(read.iter().filter(|(_, skipped)| *skipped != Skipped::default()).map(loss)).collect()
 }
 
 pub(super) fn renamed(notes: &Labelled, name: impl Into<String>) -> Result<Labelled> {

@@ -47,6 +47,7 @@ impl Pipeline {
 
         let mut comparison = Comparison::new(verdict, detection, self.settings.clone());
         (comparison.a, comparison.b) = (tally_a, tally_b);
+        a.warnings().iter().chain(b.warnings()).for_each(|warning| self.warn(&mut comparison, warning.clone()));
         (comparison.size, comparison.findings) = (findings.size(), findings.list().to_vec());
         if findings.notes_searched() < pool.notes().len() {
             let (searched, all) = (findings.notes_searched(), pool.notes().len());

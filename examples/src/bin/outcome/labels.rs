@@ -3,7 +3,7 @@
 use noteshift::TaskKind;
 use noteshift::eval::outcome::LabelColumn;
 use noteshift::io::Reader;
-use noteshift_examples::{InputFlags, Outcome};
+use noteshift_examples::{GroupFlags, InputFlags, Outcome};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum KindOfTask {
@@ -16,9 +16,8 @@ enum KindOfTask {
 pub(crate) struct LabelFlags {
     #[command(flatten)]
     input: InputFlags,
-    /// The column that ties notes together, such as the patient; a group is never split
-    #[arg(long, value_name = "COL")]
-    group: Option<String>,
+    #[command(flatten)]
+    groups: GroupFlags,
     /// What the label column holds [default: as its values look]
     #[arg(long, value_name = "KIND")]
     label_kind: Option<KindOfTask>,
@@ -33,7 +32,7 @@ pub(crate) struct LabelFlags {
 impl LabelFlags {
     /// A reader that keeps these columns.
     pub(crate) fn reader<'a>(&self, columns: impl IntoIterator<Item = &'a String>) -> Outcome<Reader> {
-        let reader = self.group.iter().fold(self.input.reader()?, Reader::with_group_column);
+        let reader = self.groups.apply(self.input.reader()?);
         Ok(columns.into_iter().fold(reader, Reader::with_attribute))
     }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use noteshift::eval::outcome::{SavedModel, Skipped};
-use noteshift::{Corpus, Training};
+use noteshift::{Corpus, Tally, Training};
 use noteshift_examples::{Bars, Outcome, tell};
 
 use crate::labels::LabelFlags;
@@ -58,6 +58,10 @@ fn training(flags: &Flags) -> Outcome<Training> {
     let reader = flags.labels.reader([&flags.label])?;
     let paths = || [&flags.file].into_iter().chain(&flags.validation);
     let files: Vec<Corpus> = paths().map(|path| reader.read(path)).collect::<Result<_, _>>()?;
+    files.iter().flat_map(Corpus::warnings).for_each(|warning| tell(format_args!("warning: {warning}")));
+    if let Tally { groups: Some(groups), grouped_by, .. } = Tally::of(&files[0]) {
+        tell(format_args!("Groups{grouped_by} in {}: {groups}", flags.file.display()));
+    }
     let mut read = flags.labels.column(&flags.label).read(&Vec::from_iter(&files))?;
     for (path, (_, skipped)) in paths().zip(&read).filter(|(_, (_, skipped))| *skipped != Skipped::default()) {
         tell(format_args!("Skipped in {}: {skipped}", path.display()));
