@@ -1,5 +1,6 @@
 //! From a file of notes to a file of embeddings, a batch at a time.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
@@ -8,6 +9,8 @@ use std::{io, mem, thread};
 use noteshift_core::{Embeddings, Encoder, Note, Progress, Result};
 
 use crate::export::write_parts;
+use crate::read::{Found, Receiver};
+use crate::seal::Seal;
 use crate::store::Relay;
 use crate::{Error, Reader, Shard};
 
@@ -30,7 +33,25 @@ const BATCH_TEXT_BYTES: usize = 16 << 20;
 pub struct EmbedJob {
     reader: Reader,
     path: PathBuf,
+    census: Census,
+}
+
+/// What a first pass finds out about the file.
+#[derive(Clone, Debug, Default)]
+struct Census {
     notes: usize,
+    has_row_ids: bool,
+}
+
+impl Receiver for Census {
+    fn start(&mut self, columns: Found) {
+        self.has_row_ids = columns.id.is_none();
+    }
+
+    fn take(&mut self, _: Note) -> Result<(), Error> {
+        self.notes += 1;
+        Ok(())
+    }
 }
 
 /// What an [`EmbedJob`] wrote.
@@ -48,17 +69,14 @@ pub struct Embedded {
 impl EmbedJob {
     /// Reads the file through once, to count its notes and to find any fault before the long work.
     pub fn open(reader: Reader, path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, mut notes) = (path.as_ref(), 0);
-        reader.visit(path, &mut |_: Note| {
-            notes += 1;
-            Ok(())
-        })?;
-        Ok(Self { reader, path: path.into(), notes })
+        let (path, reader, mut census) = (path.as_ref(), reader.without_groups(), Census::default());
+        reader.visit(path, &mut census)?;
+        Ok(Self { reader, path: path.into(), census })
     }
 
     /// The number of notes in the whole file.
     pub fn notes(&self) -> usize {
-        self.notes
+        self.census.notes
     }
 
     /// Writes the shard's embeddings to `out`, as [`write_embeddings`](crate::write_embeddings) does.
@@ -69,7 +87,7 @@ impl EmbedJob {
         out: impl AsRef<Path>,
         progress: &dyn Progress,
     ) -> Result<Embedded> {
-        let rows = shard.rows(self.notes);
+        let rows = shard.rows(self.notes());
         let mut counts = Embedded::default();
         progress.start("Encoding notes", rows.len() as u64);
         let written = thread::scope(|scope| {
@@ -81,8 +99,14 @@ impl EmbedJob {
                     let _ = sender.send(Err(error));
                 }
             });
-            let parts = batches.into_iter().map(|notes| encode(&notes?, encoder, progress, &mut counts));
-            write_parts(out.as_ref(), &encoder.info(), parts)
+            let texts = RefCell::new(Seal::default());
+            let parts = batches.into_iter().map(|notes| {
+                let notes = notes?;
+                notes.iter().for_each(|note| texts.borrow_mut().add(note.text()));
+                encode(&notes, encoder, progress, &mut counts)
+            });
+            let digest = || self.census.has_row_ids.then(|| texts.borrow().digest());
+            write_parts(out.as_ref(), &encoder.info(), parts, digest)
         });
         progress.finish();
         written.map(|()| counts)
@@ -103,7 +127,7 @@ impl EmbedJob {
             row += 1;
             Ok(())
         })?;
-        if row == self.notes { Ok(()) } else { Err(fault("it changed while it was being embedded")) }
+        if row == self.notes() { Ok(()) } else { Err(fault("it changed while it was being embedded")) }
     }
 }
 

@@ -19,7 +19,7 @@
 //! # let path = folder.path().join("notes.csv");
 //! noteshift_io::write_atomic(&path, b"ID;Patient;Note\n007;p1;No fever.\n")?;
 //!
-//! let corpus = noteshift_io::Reader::new().with_text_column("note").with_group_column("patient").read(&path)?;
+//! let corpus = noteshift_io::Reader::new().with_text_column("note").read(&path)?;
 //! let note = &corpus.notes()[0];
 //! assert_eq!((note.id(), note.group(), note.text()), ("007", Some("p1"), "No fever."));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -36,6 +36,7 @@ mod output_folder;
 mod read;
 mod ready_made;
 mod record_folder;
+mod seal;
 mod shard;
 mod sheet;
 mod stamp;

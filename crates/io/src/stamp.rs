@@ -25,10 +25,14 @@ impl Stamp {
         self
     }
 
+    /// An entry.
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        entry(&self.0, name)
+    }
+
     /// An entry of a file that was written earlier.
     pub(crate) fn read<'a>(metadata: &'a ParquetMetaData, name: &str) -> Option<&'a str> {
-        let entries = metadata.file_metadata().key_value_metadata()?;
-        entries.iter().find(|entry| entry.key.strip_prefix("noteshift.") == Some(name))?.value.as_deref()
+        entry(metadata.file_metadata().key_value_metadata()?, name)
     }
 
     /// Writes a Parquet file that bears this stamp.
@@ -46,6 +50,10 @@ impl Stamp {
             Ok(self)
         })
     }
+}
+
+fn entry<'a>(entries: &'a [KeyValue], name: &str) -> Option<&'a str> {
+    entries.iter().find(|entry| entry.key.strip_prefix("noteshift.") == Some(name))?.value.as_deref()
 }
 
 /// Writes a Parquet file whose stamp is known only once `fill` has written its rows.

@@ -9,9 +9,11 @@ use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, LargeStringArray, RecordBatch};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_ipc::reader::{FileReader, StreamReader};
-use arrow_schema::{ArrowError, DataType, Schema};
+use arrow_schema::{ArrowError, DataType, Field, Schema, TimeUnit};
 use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
+use parquet::basic::Type;
+use parquet::errors::ParquetError;
 
 use super::Source;
 use super::notes::{Notes, Sink};
@@ -29,7 +31,7 @@ pub(super) fn read_parquet(source: Source<'_>, sink: Sink<'_>) -> Result<(), Err
     let file = File::open(path).map_err(|cause| Error::read(path, cause))?;
     let damaged = |error| Error::damaged(path, PARQUET, error);
     guarded(path, PARQUET, || {
-        let table = ParquetRecordBatchReaderBuilder::try_new(file).map_err(damaged)?;
+        let table = open_parquet(file).map_err(damaged)?;
         let notes = start(source, table.schema(), sink)?;
         let mask = ProjectionMask::roots(table.parquet_schema(), notes.layout().used());
         let chunks = table.metadata().row_groups().iter().flat_map(|group| group.columns().iter().enumerate());
@@ -43,6 +45,25 @@ pub(super) fn read_parquet(source: Source<'_>, sink: Sink<'_>) -> Result<(), Err
         let batches = table.with_projection(mask).with_batch_size(BATCH_ROWS).build().map_err(damaged)?;
         collect(source, PARQUET, notes, Box::new(batches))
     })
+}
+
+/// Reads the INT96 times of Spark and Hive in microseconds. In nanoseconds, a date after 2262 wraps round to another.
+fn open_parquet(file: File) -> Result<ParquetRecordBatchReaderBuilder<File>, ParquetError> {
+    let mut metadata = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new())?;
+    let stored = metadata.parquet_schema().root_schema().get_fields();
+    let is_int96 = |column: usize| stored[column].is_primitive() && stored[column].get_physical_type() == Type::INT96;
+    let widen = |(column, field): (usize, &Arc<Field>)| match field.data_type() {
+        DataType::Timestamp(_, zone) if is_int96(column) => {
+            Field::clone(field).with_data_type(DataType::Timestamp(TimeUnit::Microsecond, zone.clone()))
+        }
+        _ => Field::clone(field),
+    };
+    if (0..stored.len()).any(is_int96) {
+        let schema = Schema::new(metadata.schema().fields().iter().enumerate().map(widen).collect::<Vec<_>>());
+        let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
+        metadata = ArrowReaderMetadata::try_new(metadata.metadata().clone(), options)?;
+    }
+    Ok(ParquetRecordBatchReaderBuilder::new_with_metadata(file, metadata))
 }
 
 pub(super) fn read_arrow(source: Source<'_>, sink: Sink<'_>) -> Result<(), Error> {

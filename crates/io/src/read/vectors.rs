@@ -17,8 +17,9 @@ use super::Name;
 use super::columnar::{BATCH_ROWS, PARQUET, to_text};
 use super::columns::require;
 use crate::Error;
-use crate::export::VERSION;
+use crate::export::{SEALED_ENTRIES, VERSION};
 use crate::guard::guarded;
+use crate::seal::Seal;
 use crate::stamp::Stamp;
 
 /// The file itself, or a folder's Parquet files in order of name. Names that start with `.` or `_` are other programs'
@@ -65,6 +66,13 @@ impl<'a> VectorFile<'a> {
         Stamp::read(self.table.metadata(), name)?.parse().ok()
     }
 
+    /// A digest in the stamp. pyarrow keeps the stamp when it filters or sorts the rows, so another writer's is stale.
+    pub(crate) fn digest(&self, name: &str) -> Option<String> {
+        let metadata = self.table.metadata();
+        metadata.file_metadata().created_by().filter(|writer| writer.starts_with("parquet-rs"))?;
+        Stamp::read(metadata, name).map(str::to_owned)
+    }
+
     /// The encoder, if noteshift wrote the file.
     pub(crate) fn encoder(&self) -> Option<EncoderInfo> {
         let json: Value = serde_json::from_str(Stamp::read(self.table.metadata(), "encoder")?).ok()?;
@@ -73,17 +81,21 @@ impl<'a> VectorFile<'a> {
         settings.try_fold(named, |info, (name, value)| Some(info.with_setting(name, value.as_str()?)))
     }
 
-    /// Shows `visit` each row's id, which is empty unless `with_ids`, and its vector, which is empty for a null.
+    /// Shows `visit` each row's id, which may be empty unless `with_ids`, and its vector, which is empty for a null.
+    ///
+    /// A file that fails its digest is an error only at the end.
     pub(crate) fn read(
         self,
         column: &str,
         with_ids: bool,
         mut visit: impl FnMut(&str, &[f32]) -> noteshift_core::Result<()>,
     ) -> noteshift_core::Result<()> {
+        let (digest, mut seal) = (self.digest("digest"), Seal::default());
         let Self { path, table } = self;
+        let metadata = table.metadata().clone();
         let names: Vec<_> = table.schema().fields().iter().map(|field| field.name().clone()).collect();
         let vectors = require(path, column, &names)?;
-        let ids = with_ids.then(|| require(path, "id", &names)).transpose()?;
+        let ids = (with_ids || digest.is_some()).then(|| require(path, "id", &names)).transpose()?;
         let mask = ProjectionMask::roots(table.parquet_schema(), ids.into_iter().chain([vectors]));
         let table = table.with_projection(mask).with_batch_size(BATCH_ROWS);
         let mut batches =
@@ -105,8 +117,16 @@ impl<'a> VectorFile<'a> {
                 .ok_or_else(|| refuse(vectors, "something other than lists of 32-bit or 64-bit floats"))?;
             for (row, ends) in lists.value_offsets().windows(2).enumerate() {
                 let id = ids.as_ref().filter(|ids| ids.is_valid(row)).map_or("", |ids| ids.value(row));
-                visit(id, if lists.is_null(row) { &[] } else { &numbers[ends[0] as usize..ends[1] as usize] })?;
+                let vector = if lists.is_null(row) { &[] } else { &numbers[ends[0] as usize..ends[1] as usize] };
+                if digest.is_some() {
+                    seal.add_row(id, vector);
+                }
+                visit(id, vector)?;
             }
+        }
+        SEALED_ENTRIES.iter().for_each(|name| seal.add(Stamp::read(&metadata, name).unwrap_or_default()));
+        if digest.is_some_and(|digest| digest != seal.digest()) {
+            return Err(Error::damaged(path, PARQUET, "its embeddings fail their checksum").into());
         }
         Ok(())
     }

@@ -34,6 +34,21 @@ pub enum ReadyMadeError {
     )]
     #[non_exhaustive]
     RepeatedEmbedding { path: PathBuf, side: Side, row: usize },
+    /// Ids are row numbers, and the embeddings are of another file's rows.
+    #[error(
+        "the embeddings in {path} were not made from the file of side {side} as it is now, and row numbers cannot join \
+         one file's notes to another's embeddings; embed each side's file by itself, or give the notes a column of \
+         unique ids and name it with --id"
+    )]
+    #[non_exhaustive]
+    OtherRows { path: PathBuf, side: Side },
+    /// One embedding would serve two notes with different texts.
+    #[error(
+        "the embedding in {path} for row {row} of side {side} is also that of another note with the same id; embed \
+         each side's file by itself, or give the notes ids that are unique across both"
+    )]
+    #[non_exhaustive]
+    SharedEmbedding { path: PathBuf, side: Side, row: usize },
     /// Ready-made embeddings differ in length.
     #[error(
         "the embedding for row {row} of side {side}, in {path}, has {found} numbers, and those before it have \

@@ -12,6 +12,7 @@ use noteshift_core::{Corpus, Embeddings, Encoder, EncoderInfo, Progress, Result,
 
 pub use self::error::ReadyMadeError;
 use crate::read::vectors::{self, VectorFile};
+use crate::seal::Seal;
 
 /// Two vectors of one text that are further apart than this share of their length differ by more than rounding.
 const ROUNDING: f32 = 0.1;
@@ -33,6 +34,8 @@ pub struct ReadyMade {
     column: String,
     /// Where each text's vector starts in `numbers`.
     starts: HashMap<blake3::Hash, usize>,
+    /// For each file that was joined by id, the text that each of its rows was given to.
+    owners: HashMap<PathBuf, HashMap<usize, blake3::Hash>>,
     numbers: Vec<f32>,
     width: usize,
     /// The first file that recorded its encoder.
@@ -50,7 +53,8 @@ impl ReadyMade {
 
     /// Adds the vectors of `corpus` from a Parquet file, or a folder of them, whose column `id` has the notes' ids.
     ///
-    /// Rows of other ids are passed over, so the corpus may be a sample of what was embedded.
+    /// Rows of other ids are passed over, so the corpus may be a sample of what was embedded. That does not hold for
+    /// [row numbers](Corpus::has_row_ids), which join only the embeddings of the same file.
     pub fn by_id(mut self, side: Side, corpus: &Corpus, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut waiting = rows_by_id(side, corpus)?;
@@ -60,13 +64,36 @@ impl ReadyMade {
             return Err(ReadyMadeError::NoParquetFiles { path: path.into() }.into());
         }
         for path in files {
-            self.open(&path)?.read(&self.column.clone(), true, |id, vector| {
-                let Some((row, copies_left)) = waiting.get_mut(id) else { return Ok(()) };
+            let file = self.open(&path)?;
+            let place = path.canonicalize().unwrap_or_else(|_| path.clone());
+            let mut owners = self.owners.remove(&place).unwrap_or_default();
+            let (embedded, mut joined) = (file.digest("texts"), Seal::default());
+            let (mut rows_read, mut has_other_ids) = (0, false);
+            file.read(&self.column.clone(), true, |id, vector| {
+                rows_read += 1;
+                let Some((row, copies_left)) = waiting.get_mut(id) else {
+                    has_other_ids = true;
+                    return Ok(());
+                };
                 let repeated = || ReadyMadeError::RepeatedEmbedding { path: path.clone(), side, row: *row + 1 };
                 *copies_left = copies_left.checked_sub(1).ok_or_else(repeated)?;
+                let text = corpus.notes()[*row].text();
+                let owner = blake3::hash(text.as_bytes());
+                if *owners.entry(rows_read).or_insert(owner) != owner {
+                    return Err(ReadyMadeError::SharedEmbedding { path: path.clone(), side, row: *row + 1 }.into());
+                }
+                joined.add(text);
                 found[*row] |= self.add(side, corpus, *row, &path, vector)?;
                 Ok(())
             })?;
+            let is_of_other_rows = match embedded {
+                _ if has_other_ids => corpus.has_row_ids(),
+                embedded => embedded.is_some_and(|embedded| embedded != joined.digest()),
+            };
+            if is_of_other_rows {
+                return Err(ReadyMadeError::OtherRows { path, side }.into());
+            }
+            self.owners.insert(place, owners);
         }
         check_found(side, corpus, path, |row| found[waiting[corpus.notes()[row].id()].0])?;
         Ok(self)

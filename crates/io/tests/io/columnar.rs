@@ -44,3 +44,10 @@ fn cut_off_and_misnamed_files_are_refused() {
         }
     }
 }
+
+#[test]
+fn the_last_int96_date_does_not_wrap_round() {
+    let corpus = Reader::new().with_attribute("time").read(fixture("int96.parquet")).unwrap();
+    let times: Vec<_> = corpus.notes().iter().filter_map(|note| note.attribute("time")).collect();
+    assert_eq!(times, ["9999-12-31T00:00:00", "2024-01-31T12:00:00"]);
+}

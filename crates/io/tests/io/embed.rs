@@ -94,6 +94,29 @@ fn shards_end_to_end_are_the_file() {
 }
 
 #[test]
+fn row_numbers_join_only_the_embeddings_of_the_same_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let embed = |name: &str, texts: &str| {
+        let (path, out) = (folder.path().join(format!("{name}.csv")), folder.path().join(name));
+        fs::write(&path, format!("text\n{texts}")).unwrap();
+        fs::create_dir(&out).unwrap();
+        let job = EmbedJob::open(Reader::new(), &path).unwrap();
+        for number in [1, 2] {
+            job.write(Shard::new(number, 2).unwrap(), &numbers(1), out.join(format!("{number}.parquet")), &Silent)
+                .unwrap();
+        }
+        (noteshift_io::read(path).unwrap(), out)
+    };
+    let [(a, for_a), (b, for_b), (_, for_both)] =
+        [("a", "5\n6\n"), ("b", "7\n8\n"), ("both", "5\n6\n7\n8\n")].map(|(name, texts)| embed(name, texts));
+    let join = |for_a, for_b| ReadyMade::new("embedding").by_id(Side::A, &a, for_a)?.by_id(Side::B, &b, for_b);
+    assert_eq!(join(&for_a, &for_b).unwrap().encode(&["8"], &Silent).unwrap().view()[[0, 0]], 8.0);
+    for (for_a, for_b) in [(&for_both, &for_both), (&for_b, &for_a), (&for_a, &for_both)] {
+        assert!(join(for_a, for_b).unwrap_err().to_string().contains("row numbers cannot join"));
+    }
+}
+
+#[test]
 fn a_late_fault_is_found_first_and_a_changed_file_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let (path, out) = (notes(folder.path(), 5), folder.path().join("out.parquet"));

@@ -1,9 +1,11 @@
 //! Tests of the public API.
 
+mod checksums;
 mod columnar;
 mod delimited;
 mod embed;
 mod folder;
+mod groups;
 mod json;
 mod limits;
 mod mutations;

@@ -35,6 +35,11 @@ fn embeddings_are_written_as_the_version_1_fixture_is() {
     assert_refused(write_embeddings(&path, &["7"], &embeddings, &info), &["1 ids for 2"]);
     assert_holds_the_sample(&path);
     assert_holds_the_sample(&fixture("embeddings-v1.parquet"));
+    let digest = |path: &Path| {
+        let table = ParquetRecordBatchReaderBuilder::try_new(File::open(path).unwrap()).unwrap();
+        table.schema().metadata().get("noteshift.digest").unwrap().to_string()
+    };
+    assert_eq!(digest(&path), digest(&fixture("embeddings-v1-digest.parquet")));
 }
 
 #[test]

@@ -74,6 +74,17 @@ fn shards_are_joined_by_id() {
 }
 
 #[test]
+fn one_archive_serves_both_sides_unless_their_ids_clash() {
+    let folder = tempfile::tempdir().unwrap();
+    shard(folder.path().join("all.parquet"), &["1", "2", "3"], 1, "f32");
+    let join = |b: Corpus| {
+        ReadyMade::new("embedding").by_id(Side::A, &corpus(&["1", "2"]), &folder)?.by_id(Side::B, &b, &folder)
+    };
+    assert!(join(corpus(&["2", "3"])).is_ok());
+    assert_refused(join(Corpus::new(vec![Note::new("2", "secret, of another")])), &["row 1 of side B", "another note"]);
+}
+
+#[test]
 fn cut_notes_and_one_text_with_two_vectors_are_warned_of() {
     #[derive(Default)]
     struct Warnings(Mutex<String>);
