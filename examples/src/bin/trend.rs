@@ -8,7 +8,7 @@ use clap::Parser;
 use noteshift::report;
 use noteshift::trend::{DateError, DateOrder, Step, Timeline};
 use noteshift::{Corpus, Error};
-use noteshift_examples::{EncoderFlags, InputFlags, Outcome, ReportFlags, SearchFlags, exit, print};
+use noteshift_examples::{EncoderFlags, GroupFlags, InputFlags, Outcome, ReportFlags, SearchFlags, exit, print};
 
 /// Tells when the notes of one file changed, and which findings rose or fell.
 #[derive(Parser)]
@@ -32,6 +32,9 @@ struct Flags {
     /// Read 03/04/2019 as 4 March
     #[arg(long)]
     month_first: bool,
+    /// Keep dates that lie far from the rest, which are otherwise taken for stand-ins or slips
+    #[arg(long)]
+    keep_outliers: bool,
     /// The most notes to read from one period, drawn at random [default: 500]
     #[arg(long, value_name = "N")]
     per_period: Option<NonZeroUsize>,
@@ -41,9 +44,8 @@ struct Flags {
     report: ReportFlags,
     #[command(flatten)]
     input: InputFlags,
-    /// The column that ties notes together, such as the patient
-    #[arg(long, value_name = "COL")]
-    group: Option<String>,
+    #[command(flatten)]
+    groups: GroupFlags,
     #[command(flatten)]
     encoder: EncoderFlags,
 }
@@ -65,20 +67,18 @@ fn run(flags: &Flags) -> Outcome {
 fn read(flags: &Flags) -> Outcome<Corpus> {
     let Some(file) = &flags.file else { return Ok(noteshift::trend::demo(flags.search.seed)?) };
     let reader = flags.input.reader()?.with_attribute(&flags.date);
-    flags.group.iter().fold(reader, |reader, column| reader.with_group_column(column)).read(file).map_err(|error| {
-        match &error {
-            noteshift::io::Error::MissingColumn { column, .. } if *column == flags.date => {
-                format!("{error} (--date names the column with the dates)").into()
-            }
-            _ => error.into(),
+    flags.groups.apply(reader).read(file).map_err(|error| match &error {
+        noteshift::io::Error::MissingColumn { column, .. } if *column == flags.date => {
+            format!("{error} (--date names the column with the dates)").into()
         }
+        _ => error.into(),
     })
 }
 
 fn timeline(flags: &Flags) -> Timeline {
     let order = flags.day_first.then_some(DateOrder::DayFirst).or(flags.month_first.then_some(DateOrder::MonthFirst));
     let timeline = flags.by.into_iter().fold(Timeline::new(&flags.date), Timeline::with_step);
-    let timeline = order.into_iter().fold(timeline, Timeline::with_date_order);
+    let timeline = order.into_iter().fold(timeline, Timeline::with_date_order).with_outliers(flags.keep_outliers);
     flags.per_period.into_iter().fold(timeline, Timeline::with_per_period)
 }
 

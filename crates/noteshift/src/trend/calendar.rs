@@ -2,16 +2,19 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use noteshift_core::Corpus;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
+use noteshift_core::{Corpus, cell_value};
 
 use super::date::{When, Written};
-use super::{DateError, DateOrder, Step, Timeline};
+use super::outliers::{self, Days};
+use super::{DateError, DateOrder, Step, Timeline, labels};
 
 const MOST_PERIODS: usize = 400;
 const MOST_PERIODS_UNASKED: usize = 36;
 const FEWEST_NOTES_A_PERIOD_UNASKED: usize = 100;
 const MOST_UNREADABLE_PERCENT: usize = 5;
-const NO_DATE: [&str; 9] = ["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"];
 
 /// The period of each note that has text and a date. A stretch of time with no notes is not a period.
 pub(super) struct Calendar {
@@ -33,10 +36,8 @@ impl Calendar {
     pub(super) fn of(corpus: &Corpus, timeline: &Timeline) -> Result<Self, DateError> {
         let attribute = timeline.attribute.clone();
         let with_text = || corpus.notes().iter().enumerate().filter(|(_, note)| !note.is_blank());
-        let values: ByRow<&str> = with_text()
-            .filter_map(|(row, note)| Some((row, note.attribute(&attribute)?.trim())))
-            .filter(|(_, value)| !NO_DATE.iter().any(|none| none.eq_ignore_ascii_case(value)))
-            .collect();
+        let values: ByRow<&str> =
+            with_text().filter_map(|(row, note)| Some((row, cell_value(note.attribute(&attribute)?)?))).collect();
         if values.is_empty() {
             return Err(DateError::NoDates { attribute });
         }
@@ -58,11 +59,15 @@ impl Calendar {
         let written: ByRow<Option<Written>> = values.iter().map(|&(row, value)| (row, Written::parse(value))).collect();
         let order = settle_order(&written, timeline)?;
         let read = |written: Option<Written>| written?.read(order.unwrap_or(DateOrder::MonthFirst));
-        let dates: ByRow<When> = written.iter().filter_map(|&(row, written)| Some((row, read(written)?))).collect();
+        let mut dates: ByRow<When> = written.iter().filter_map(|&(row, written)| Some((row, read(written)?))).collect();
 
         let mut warnings = Vec::new();
-        if let Some(first) = written.iter().position(|&(_, written)| read(written).is_none()) {
-            let (count, total, record) = (values.len() - dates.len(), values.len(), values[first].0 + 1);
+        let is_stand_in = |written: Option<Written>| matches!(written, Some(Written::StandIn));
+        let mut stand_ins: Vec<usize> =
+            written.iter().filter(|entry| is_stand_in(entry.1)).map(|entry| entry.0).collect();
+        if let Some(first) = written.iter().position(|&(_, written)| read(written).is_none() && !is_stand_in(written)) {
+            let (count, total, record) =
+                (values.len() - dates.len() - stand_ins.len(), values.len(), values[first].0 + 1);
             if 100 * count > MOST_UNREADABLE_PERCENT * total {
                 return Err(DateError::Unreadable { attribute, count, total, record, shape: shape(values[first].1) });
             }
@@ -71,6 +76,24 @@ impl Calendar {
                  the first is record {record}"
             ));
         }
+        let mut strays = Vec::new();
+        if !timeline.keeps_outliers {
+            stand_ins.extend(set_aside(&mut dates, outliers::stand_ins));
+            strays = set_aside(&mut dates, outliers::strays);
+        }
+        if dates.is_empty() {
+            return Err(DateError::NoDates { attribute });
+        }
+        let left_out = |rows: &[usize], what: &str| {
+            let (count, total, record) = (rows.len(), values.len(), rows.iter().min()? + 1);
+            Some(format!(
+                "`{attribute}` is {what} in {count} of {total} notes, which were left out; the first is record {record}"
+            ))
+        };
+        warnings.extend(left_out(&stand_ins, "a stand-in for an unknown date"));
+        warnings.extend(left_out(&strays, "far from the other dates, and likely mistyped,"));
+        warnings.extend(unreal(&dates, &attribute));
+
         let step = timeline.step.unwrap_or_else(|| choose_step(&dates));
         if let Some(&(row, When { precision, .. })) = dates.iter().find(|(_, when)| when.precision > step) {
             return Err(DateError::TooCoarse { attribute, record: row + 1, precision, step });
@@ -82,12 +105,36 @@ impl Calendar {
     fn of_names(step: Step, named: ByRow<String>) -> Self {
         let names: BTreeSet<&str> = named.iter().map(|(_, name)| name.as_str()).collect();
         let mut names: Vec<&str> = names.into_iter().collect();
-        names.sort_by_cached_key(|name| natural_order(name));
+        labels::sort(&mut names);
         let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
         let rows = named.iter().map(|(row, name)| (*row, places[name.as_str()])).collect();
         let names = names.into_iter().map(str::to_owned).collect();
         Self { step, order: None, names, rows, undated: 0, warnings: Vec::new() }
     }
+}
+
+/// Takes out the dates on the days that `find` gives, and returns their rows.
+fn set_aside(dates: &mut ByRow<When>, find: fn(&Days) -> BTreeSet<Date>) -> Vec<usize> {
+    let mut days = Days::new();
+    dates.iter().for_each(|(_, when)| *days.entry(when.day).or_default() += 1);
+    let found = find(&days);
+    dates.extract_if(.., |(_, when)| found.contains(&when.day)).map(|(row, _)| row).collect()
+}
+
+/// A warning if some dates lie in the future, or before any electronic record could.
+fn unreal(dates: &[(usize, When)], attribute: &str) -> Option<String> {
+    const EARLIEST_YEAR: i16 = 1900;
+    // It is already tomorrow somewhere.
+    let today = Offset::constant(14).to_datetime(Timestamp::now()).date();
+    let count = dates.iter().filter(|(_, when)| when.day > today || when.day.year() < EARLIEST_YEAR).count();
+    (count > 0).then(|| {
+        format!(
+            "`{attribute}` cannot be real in {count} of {} notes, since it lies in the future or before {EARLIEST_YEAR}. \
+             De-identified records, such as MIMIC's, shift each patient's dates by another amount, and their periods \
+             then say nothing about time",
+            dates.len()
+        )
+    })
 }
 
 /// The order of day and month, or `None` if it changes nothing.
@@ -121,12 +168,16 @@ fn settle_order(written: &[(usize, Option<Written>)], timeline: &Timeline) -> Re
 /// The shortest step that gives a readable number of well-filled periods, or else the longest that gives two.
 fn choose_step(dates: &[(usize, When)]) -> Step {
     let precision = dates.iter().map(|(_, when)| when.precision).max().unwrap_or(Step::Year);
-    let count = |step: Step| dates.iter().map(|(_, when)| when.period(step)).collect::<BTreeSet<_>>().len();
+    let count = |step: Step| {
+        let mut sizes: HashMap<String, usize> = HashMap::new();
+        dates.iter().for_each(|(_, when)| *sizes.entry(when.period(step)).or_default() += 1);
+        (outliers::well_filled(sizes.values().copied()), sizes.len())
+    };
     let most = MOST_PERIODS_UNASKED.min(dates.len() / FEWEST_NOTES_A_PERIOD_UNASKED);
     let mut chosen = (Step::Year, 0);
     for step in Step::OF_CALENDAR.into_iter().rev().filter(|&step| step >= precision) {
-        let periods = count(step);
-        if periods > most && chosen.1 >= 2 {
+        let (periods, with_thin) = count(step);
+        if (periods > most || with_thin > MOST_PERIODS) && chosen.1 >= 2 {
             break;
         }
         // Dates that stand for whole months, such as 2019-03-01, give no more periods by the day.
@@ -135,16 +186,6 @@ fn choose_step(dates: &[(usize, When)]) -> Step {
         }
     }
     chosen.0
-}
-
-/// Compares runs of digits by their value, and the rest without regard to case.
-fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
-    let part = |run: &[u8]| match run.iter().position(|&byte| byte != b'0') {
-        Some(first) if run[0].is_ascii_digit() => (run.len() - first, run[first..].to_vec()),
-        Some(_) => (usize::MAX, run.to_ascii_lowercase()),
-        None => (0, Vec::new()),
-    };
-    name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() == y.is_ascii_digit()).map(part).collect()
 }
 
 fn shape(value: &str) -> String {

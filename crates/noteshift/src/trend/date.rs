@@ -1,5 +1,7 @@
 //! One date, as people write it.
 
+use std::ops::Range;
+
 use jiff::civil::{Date, ISOWeekDate, Weekday};
 
 use super::{DateOrder, Step};
@@ -8,11 +10,13 @@ const MONTHS: &str = "january february march april may june july august septembe
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const FILLERS: [&str; 6] = ["st", "nd", "rd", "th", "of", "at"];
 const LONGEST: usize = 64;
+/// Wide enough for MIMIC's shifted years. A day outside them is some system's first or last.
+const YEARS: Range<i64> = 1800..3000;
 
 /// A day, or the first day of a longer stretch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct When {
-    day: Date,
+    pub(super) day: Date,
     pub(super) precision: Step,
 }
 
@@ -34,6 +38,8 @@ impl When {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Written {
     Plain(When),
+    /// A date that no note can have, such as 9999-12-31 or 0000-00-00.
+    StandIn,
     /// Three numbers with the year last. At least one order gives a date.
     Numeric {
         day_first: Option<When>,
@@ -49,7 +55,13 @@ impl Written {
             return None;
         }
         let value = value.to_lowercase();
+        if matches!(value.as_str(), "infinity" | "-infinity") {
+            return Some(Self::StandIn);
+        }
         let tokens = tokens(without_time(&value))?;
+        if is_stand_in(&tokens) {
+            return Some(Self::StandIn);
+        }
         if let [Token::Number(first, 1..=2), Token::Number(second, 1..=2), Token::Number(year, digits @ (2 | 4))] =
             tokens[..]
         {
@@ -67,6 +79,7 @@ impl Written {
     pub(super) fn read(self, order: DateOrder) -> Option<When> {
         match (self, order) {
             (Self::Plain(when), _) => Some(when),
+            (Self::StandIn, _) => None,
             (Self::Numeric { day_first, .. }, DateOrder::DayFirst) => day_first,
             (Self::Numeric { month_first, .. }, DateOrder::MonthFirst) => month_first,
         }
@@ -95,17 +108,47 @@ fn tokens(value: &str) -> Option<Vec<Token>> {
     let mut tokens = Vec::new();
     for run in characters.chunk_by(|x, y| class(x) == class(y)).filter(|run| run[0].is_alphanumeric()) {
         let word: String = run.iter().collect();
-        let place_in = |names: &str| names.split(' ').position(|name| word.len() >= 3 && name.starts_with(&word));
         match word.as_str() {
             "t" => break,
             "q" => tokens.push(Token::Quarter),
             "w" => tokens.push(Token::Week),
-            _ if FILLERS.contains(&word.as_str()) || place_in(WEEKDAYS).is_some() => {}
+            _ if FILLERS.contains(&word.as_str()) || place_in(WEEKDAYS, &word).is_some() => {}
             _ if run[0].is_numeric() => tokens.push(Token::Number(word.parse().ok()?, word.len())),
-            _ => tokens.push(Token::Month(place_in(MONTHS)? as i64 + 1)),
+            _ => tokens.push(Token::Month(month_number(&word)? as i64)),
         }
     }
     Some(tokens)
+}
+
+/// The month, from 1, that a word in lower case names or abbreviates.
+pub(super) fn month_number(word: &str) -> Option<usize> {
+    Some(place_in(MONTHS, word)? + 1)
+}
+
+fn place_in(names: &str, word: &str) -> Option<usize> {
+    names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word))
+}
+
+fn is_stand_in(tokens: &[Token]) -> bool {
+    use Token::{Month, Number};
+    let is_day = |year: i64, x: i64, y: i64| {
+        let (low, high) = (x.min(y), x.max(y));
+        // Excel shows the number 0 as the day before its first, 1900-01-00.
+        (!YEARS.contains(&year) && low <= 12 && high <= 31) || (year, low, high) == (1900, 0, 1)
+    };
+    match *tokens {
+        [Number(0, _), ..] if tokens.iter().all(|token| matches!(token, Number(0, _))) => true,
+        [Number(9999, 4) | Number(999_912 | 999_999, 6) | Number(99_999_999, 8)] => true,
+        [Number(9999, 4), Number(12, 2)] | [Number(9999, 4), Number(99, 2), Number(99, 2)] => true,
+        [Number(99, 2), Number(99, 2), Number(9999, 4)] => true,
+        [Number(packed, digits @ (8 | 12 | 14))] => {
+            let packed = packed / 10i64.pow(digits as u32 - 8);
+            matches!(packed % 10_000, 101 | 1231) && !YEARS.contains(&(packed / 10_000))
+        }
+        [Number(year, 4), Number(x, 1..=2) | Month(x), Number(y, 1..=2)]
+        | [Number(x, 1..=2) | Month(x), Number(y, 1..=2) | Month(y), Number(year, 4)] => is_day(year, x, y),
+        _ => false,
+    }
 }
 
 fn plain(tokens: &[Token], has_hyphen: bool) -> Option<When> {
@@ -149,8 +192,7 @@ fn full_year(year: i64, digits: usize) -> i64 {
 }
 
 fn when(year: i64, month: i64, day: i64, precision: Step) -> Option<When> {
-    // Wide enough for MIMIC's shifted years, but not for stand-ins such as 9999-12-31.
-    let year = i16::try_from(year).ok().filter(|year| (1800..3000).contains(year))?;
+    let year = YEARS.contains(&year).then_some(year as i16)?;
     Some(When { day: Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?, precision })
 }
 

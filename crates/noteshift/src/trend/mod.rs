@@ -20,6 +20,8 @@ mod confirm;
 mod date;
 mod demo;
 mod error;
+mod labels;
+mod outliers;
 mod sample;
 mod scout;
 mod series;
@@ -37,12 +39,12 @@ use crate::Pipeline;
 impl Pipeline {
     /// Tells when the notes changed, and which findings rose or fell. The selector and the explainer take no part.
     ///
-    /// Notes with no text or no date are left out and counted. Dates that cannot be used give a [`DateError`], which
-    /// [`Error::downcast_ref`](crate::Error::downcast_ref) recovers.
+    /// Notes with no text, no date, or a stand-in or mistyped one are left out and counted. Dates that cannot be used give
+    /// a [`DateError`], which [`Error::downcast_ref`](crate::Error::downcast_ref) recovers.
     pub fn trend(&self, corpus: &Corpus, timeline: &Timeline) -> Result<Trend> {
         let calendar = Calendar::of(corpus, timeline).map_err(noteshift_core::Error::stage)?;
         let mut trend = Trend::new(self.trend_settings(timeline, &calendar));
-        (trend.undated, trend.warnings) = (calendar.undated, calendar.warnings.clone());
+        (trend.undated, trend.warnings) = (calendar.undated, [corpus.warnings(), &calendar.warnings].concat());
         trend.warnings.iter().for_each(|warning| self.progress.warn(warning));
 
         let sample = Sample::draw(self, corpus, &calendar, timeline.per_period.get())?;

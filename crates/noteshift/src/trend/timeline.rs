@@ -16,12 +16,19 @@ pub struct Timeline {
     pub(super) step: Option<Step>,
     pub(super) order: Option<DateOrder>,
     pub(super) per_period: NonZeroUsize,
+    pub(super) keeps_outliers: bool,
 }
 
 impl Timeline {
     /// Takes each note's date from this attribute.
     pub fn new(attribute: impl Into<String>) -> Self {
-        Self { attribute: attribute.into(), step: None, order: None, per_period: DEFAULT_PER_PERIOD }
+        Self {
+            attribute: attribute.into(),
+            step: None,
+            order: None,
+            per_period: DEFAULT_PER_PERIOD,
+            keeps_outliers: false,
+        }
     }
 
     /// The length of a period. The default is the shortest that gives at most 36, with 100 notes each on average.
@@ -33,6 +40,12 @@ impl Timeline {
     /// How to read `03/04/2019`. By default the other dates must settle it, as `03/14/2019` does.
     pub fn with_date_order(mut self, order: DateOrder) -> Self {
         self.order = Some(order);
+        self
+    }
+
+    /// Whether to keep dates that lie far from the rest. By default they are taken for stand-ins or slips.
+    pub fn with_outliers(mut self, keeps_outliers: bool) -> Self {
+        self.keeps_outliers = keeps_outliers;
         self
     }
 
@@ -57,7 +70,8 @@ pub enum Step {
     Quarter,
     /// `2019`.
     Year,
-    /// The values are not dates. Each is a period, and they sort as people would: `wave 2` before `wave 10`.
+    /// The values are not dates. Each is a period, and they sort as people would: `wave 2` before `wave 10`, and
+    /// `May` before `June`.
     Label,
 }
 

@@ -39,8 +39,7 @@ fn every_spelling_gives_the_same_period() {
 
 #[test]
 fn what_is_not_a_date_is_refused_without_being_quoted() {
-    for value in
-        ["2019-02-30", "13/13/2019", "43538", "1552521600", "9999-12-31", "2019Q5", "Mar 19", "Mr Reyes, 54", "٢٠١٩"]
+    for value in ["2019-02-30", "13/13/2019", "43538", "1552521600", "1234", "2019Q5", "Mar 19", "Mr Reyes, 54", "٢٠١٩"]
     {
         let error = read(&["2019", value], &by(Step::Year)).unwrap_err();
         assert!(matches!(error.downcast_ref(), Some(DateError::Unreadable { count: 1, record: 2, .. })), "{value}");
@@ -88,6 +87,63 @@ fn the_period_suits_the_span_and_the_number_of_notes() {
 #[test]
 fn labels_sort_by_their_numbers() {
     assert_eq!(periods(&["wave 10", "Wave 2", "wave 01"], &by(Step::Label)), ["wave 01", "Wave 2", "wave 10"]);
+}
+
+#[test]
+fn labels_that_name_months_sort_by_time() {
+    let sorted: [&[&str]; 4] = [
+        &["January", "feb", "March", "April", "Sept", "December"],
+        &["November", "December", "January", "February"],
+        &["Dec 2019", "Feb 2020", "Apr 2020"],
+        &["FY21 Mar", "FY21 Aug", "FY22 Jan"],
+    ];
+    for names in sorted {
+        assert_eq!(periods(&names.iter().rev().copied().collect::<Vec<_>>(), &by(Step::Label)), names);
+    }
+}
+
+/// A hundred notes in each month of a year.
+fn year_of_notes(year: usize) -> Vec<String> {
+    (0..1200).map(|note| format!("{year}-{}-{}", note % 12 + 1, note % 28 + 1)).collect()
+}
+
+#[test]
+fn any_systems_stand_in_is_left_out_and_counted() {
+    let stand_ins = "1900-01-01|1899-12-30|1/0/1900|1753-01-01|1840-12-31|1858-11-17|1960-01-01|1970-01-01|1/1/00|\
+        0001-01-01T00:00:00|0000-00-00|00000000|2079-06-06|2099-12-31|4712-12-31|9999-12-31|31/12/9999|99991231|infinity";
+    for stand_in in stand_ins.split('|') {
+        let trend = read(&[year_of_notes(2021), vec![stand_in.into(); 1500]].concat(), &Timeline::new("date")).unwrap();
+        assert_eq!((trend.periods.len(), trend.undated), (12, 1500), "{stand_in}");
+        assert!(matches!(&trend.warnings[..], [warning] if warning.contains("stand-in") && warning.contains("1201")));
+    }
+    assert_eq!(periods(&["1900", "2019", "2020", "9999"], &by(Step::Year)), ["2019", "2020"]);
+}
+
+#[test]
+fn mistyped_years_are_left_out_unless_they_are_asked_for() {
+    let slips = (2009..2021).chain([2022]).flat_map(|year| vec![format!("{year}-06-15"); 3]);
+    let dates = [year_of_notes(2021), slips.collect()].concat();
+    let trend = read(&dates, &Timeline::new("date")).unwrap();
+    assert_eq!((trend.periods.len(), trend.undated), (12, 39));
+    assert!(trend.warnings[0].contains("mistyped"));
+
+    let trend = read(&dates, &Timeline::new("date").with_outliers(true)).unwrap();
+    assert_eq!((trend.periods.len(), trend.undated, trend.settings.by.as_str()), (25, 0, "month"));
+}
+
+#[test]
+fn a_distant_cohort_and_the_last_days_of_the_year_before_are_real() {
+    let cohort: Vec<String> = (0..200).map(|note| format!("2005-03-{}", note % 28 + 1)).collect();
+    for others in [cohort, vec!["2020-12-29".into(); 5]] {
+        let trend = read(&[year_of_notes(2021), others].concat(), &by(Step::Year)).unwrap();
+        assert_eq!((trend.periods.len(), trend.undated, trend.warnings.len()), (2, 0, 0));
+    }
+}
+
+#[test]
+fn dates_that_were_shifted_into_the_future_are_said_not_to_be_real() {
+    let trend = read(&[year_of_notes(2150), year_of_notes(2151)].concat(), &by(Step::Year)).unwrap();
+    assert!(trend.warnings[0].contains("cannot be real in 2400 of 2400"));
 }
 
 #[test]
