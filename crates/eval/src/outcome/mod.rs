@@ -31,6 +31,7 @@
 //! ```
 
 mod bootstrap;
+mod card_digest;
 mod column;
 mod metrics;
 mod probe;

@@ -9,6 +9,8 @@ use noteshift_core::{Error, ModelCard, OutcomeError, Predictor, Result};
 use noteshift_io::{FolderLock, create_private_folder};
 use serde::{Deserialize, Serialize};
 
+use super::card_digest::card_digest;
+
 const MANIFEST: &str = "model.json";
 const FORMAT: &str = "noteshift outcome model";
 const VERSION: u64 = 1;
@@ -43,6 +45,8 @@ struct Manifest {
     folder: PathBuf,
     /// The BLAKE3 digest of each file in the folder.
     files: BTreeMap<PathBuf, String>,
+    /// Models of the first release have none.
+    card_digest: Option<String>,
     card: ModelCard,
 }
 
@@ -75,7 +79,8 @@ impl SavedModel {
         let (name, files) = settle(folder, &draft).map_err(|cause| unsaved(folder, cause))?;
 
         let header = Header { format: FORMAT.to_owned(), version: VERSION };
-        let manifest = Manifest { header, folder: name, files, card: model.card().clone() };
+        let card_digest = Some(card_digest(serde_json::to_value(model.card()).map_err(Error::stage)?));
+        let manifest = Manifest { header, folder: name, files, card_digest, card: model.card().clone() };
         let json = serde_json::to_string_pretty(&manifest).map_err(Error::stage)? + "\n";
         noteshift_io::write_atomic(folder.join(MANIFEST), json.as_bytes()).map_err(Error::stage)?;
         for name in files_folders(folder).filter(|name| *name != manifest.folder) {
@@ -99,6 +104,10 @@ impl SavedModel {
         }
         check_version(folder.as_ref(), version)?;
         let manifest: Manifest = serde_json::from_slice(&bytes).map_err(invalid)?;
+        let card = serde_json::from_slice::<serde_json::Value>(&bytes).map_err(invalid)?["card"].take();
+        if manifest.card_digest.as_ref().is_some_and(|recorded| *recorded != card_digest(card)) {
+            return Err(damaged(&path, "is damaged: its card does not match its checksum"));
+        }
         let stays_inside = |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_)));
         if !manifest.files.keys().chain([&manifest.folder]).all(stays_inside) {
             return Err(damaged(&path, "names a file outside its folder"));

@@ -90,6 +90,22 @@ fn the_first_format_still_opens() {
 }
 
 #[test]
+fn a_card_may_be_laid_out_anew_but_not_changed() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/outcome/fixtures/probe-v1-digest");
+    assert!(load(&fixture, Literal::new()).is_ok());
+
+    let (folder, _) = save(Literal::new());
+    let path = folder.path().join("model.json");
+    let compact = serde_json::from_slice::<serde_json::Value>(&fs::read(&path).unwrap()).unwrap().to_string();
+    fs::write(&path, &compact).unwrap();
+    assert!(load(folder.path(), Literal::new()).is_ok());
+    for (written, changed) in [("label 1", "label 3"), ("\"training_notes\":80", "\"training_notes\":81")] {
+        fs::write(&path, compact.replace(written, changed)).unwrap();
+        assert!(refusal(&folder).to_string().contains("card does not match"));
+    }
+}
+
+#[test]
 fn a_failed_save_leaves_the_old_model_whole() {
     struct FullDisk(ModelCard);
     impl Predictor for FullDisk {
