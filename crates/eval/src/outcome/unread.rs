@@ -14,6 +14,10 @@ pub struct Skipped {
     pub unlabelled: usize,
     /// Those with a label that a trained model lacks. In a multi-label task only that label is left out.
     pub unknown: usize,
+    /// Those with a value that does not fit the rest of the column, such as "unknown" among 0 and 1.
+    pub stray: usize,
+    /// The record of the first stray, counted from 1.
+    pub first_stray: Option<usize>,
 }
 
 impl fmt::Display for Skipped {
@@ -25,7 +29,9 @@ impl fmt::Display for Skipped {
             (self.unknown, "with a label that the model lacks"),
         ];
         let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
-        f.write_str(&counts.collect::<Vec<_>>().join(", "))
+        let strays =
+            self.first_stray.map(|record| format!("{} with a stray label (the first is record {record})", self.stray));
+        f.write_str(&counts.chain(strays).collect::<Vec<_>>().join(", "))
     }
 }
 

@@ -81,3 +81,53 @@ fn what_is_no_label_is_refused_without_quoting_it() {
     let error = read(LabelColumn::new("y"), &["", "NA"]).unwrap_err();
     assert!(matches!(error.downcast_ref(), Some(LabelError::NoLabels { .. })));
 }
+
+/// Each value `count` times, in turn.
+fn repeated<'a>(values: &[&'a str], count: usize) -> Vec<&'a str> {
+    values.repeat(count)
+}
+
+#[test]
+fn placeholders_are_missing_in_any_task() {
+    for values in [["1", "0"], ["home", "hospice"], ["a;b", "a"]] {
+        let values = [&values[..], &["NULL", "\\N", "#N/A", "(null)"]].concat();
+        let (notes, skipped) = read(LabelColumn::new("y"), &values).unwrap();
+        assert_eq!((notes.len(), skipped.unlabelled), (2, 4));
+    }
+    assert_reads(&["None", "mild"], TaskKind::MultiClass, &["None", "mild"], &[&[0], &[1]]);
+    assert_reads(&["None", "1", "2"], TaskKind::MultiClass, &["1", "2"], &[&[0], &[1]]);
+}
+
+#[test]
+fn letter_case_and_a_float_make_no_other_class() {
+    assert_reads(&["1", "2.0", "2", "1.0"], TaskKind::MultiClass, &["1", "2"], &[&[0], &[1], &[1], &[0]]);
+    let column = LabelColumn::new("y");
+    let read = column.read(&[&corpus(&["home", "hospice"]), &corpus(&["Hospice", "HOME"])]).unwrap();
+    assert_eq!(read[1].0.task().labels(), ["home", "hospice"]);
+    assert_eq!(read[1].0.labels(), [[1], [0]]);
+    assert_eq!(column.read_for(read[0].0.task(), &corpus(&["Home"])).unwrap().0.labels(), [[0]]);
+}
+
+#[test]
+fn a_stray_value_is_named_and_leaves_the_task_as_it_was() {
+    let (binary, classes) = (["0", "1"], ["home", "hospice"]);
+    for (usual, stray) in [(binary, "unknown"), (binary, "11"), (classes, "unknown"), (classes, "home; hospice")] {
+        let (clean, mut marred) = (repeated(&usual, 100), repeated(&usual, 100));
+        marred[5] = stray;
+        let (task, _) = read(LabelColumn::new("y"), &clean).unwrap();
+        for (place, files) in [[&marred, &clean], [&clean, &marred]].into_iter().enumerate() {
+            let read = LabelColumn::new("y").read(&[&corpus(files[0]), &corpus(files[1])]).unwrap();
+            assert_eq!((read[place].0.task(), read[place].0.len()), (task.task(), 199));
+            assert_eq!(read[place].1.to_string(), "1 with a stray label (the first is record 6)");
+        }
+    }
+}
+
+#[test]
+fn a_small_third_class_is_kept_and_another_coding_is_refused() {
+    let values = [repeated(&["0", "1"], 200), repeated(&["2"], 3)].concat();
+    assert_eq!(read(LabelColumn::new("y"), &values).unwrap().0.positives(), [200, 200, 3]);
+    let recoded = corpus(&repeated(&["1", "1", "1", "2"], 20));
+    let error = LabelColumn::new("y").read(&[&corpus(&["0", "1"]), &recoded]).unwrap_err();
+    assert!(matches!(error.downcast_ref(), Some(LabelError::Value { record: 4, .. })));
+}
