@@ -5,7 +5,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Claim, Corpus, Detection, EncoderInfo, Finding, GroupedBy, Interval, Note, Quote, Side, Size, Span, Statistic};
+use crate::{
+    Claim, Corpus, Detection, EncoderInfo, Finding, GroupedBy, Interval, Note, Quote, Side, Size, Span, Statistic,
+};
 
 /// Whether the notes shifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

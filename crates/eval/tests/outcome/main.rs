@@ -3,6 +3,7 @@
 mod column;
 mod metrics;
 mod probe;
+mod rare;
 mod saved;
 mod split;
 mod why;

@@ -6,6 +6,8 @@ use noteshift_eval::outcome::{Attribution, Breakdown, Collapse, Estimate, Measur
 use super::{ModelDrift, SplitResult};
 
 const MOST_NAMED: usize = 3;
+/// With fewer independent notes in a class, only a very large change can show.
+const FEWEST_OF_A_CLASS: usize = 10;
 
 /// Which sets the model does clearly worse or better on, and why.
 pub(super) fn verdicts(model: &ModelDrift) -> Vec<String> {
@@ -100,6 +102,13 @@ pub(super) fn warnings(model: &ModelDrift) -> Vec<String> {
         let SplitResult { metrics, reasons, .. } = split;
         if metrics.auroc.is_none() {
             warn(format!("its {} notes have one class at most, so there is no AUROC", metrics.notes));
+        }
+        let scarce = metrics.classes.iter().filter(|class| (1..FEWEST_OF_A_CLASS).contains(&class.groups));
+        let scarce: Vec<String> = scarce.map(|class| format!("{} ({})", class.label, class.groups)).collect();
+        // A task of many labels always has rare ones, and its means do not rest on any of them.
+        if !scarce.is_empty() && metrics.classes.len() - scarce.len() < FEWEST_OF_A_CLASS {
+            let scarce = some_of(scarce.into_iter());
+            warn(format!("too few independent notes have {scarce}, so the intervals are wide and may hide a change"));
         }
         if metrics.truncated > 0 {
             warn(format!("{} notes were not read to their end", metrics.truncated));

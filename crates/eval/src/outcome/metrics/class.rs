@@ -16,6 +16,8 @@ pub struct ClassMetrics {
     pub label: String,
     /// How many notes have it.
     pub notes: usize,
+    /// How many groups those are in. A note with no group counts as one.
+    pub groups: usize,
     /// How many notes are predicted to have it.
     pub predicted: usize,
     /// `None` if the label is never predicted.
@@ -45,19 +47,24 @@ impl Class {
         let count = |is_counted: fn(bool, bool) -> bool| {
             resamples.count((0..notes.len()).filter(|&row| is_counted(notes[row].1, notes[row].2)))
         };
-        let (hits, had, predicted) = (count(|has, said| has && said), count(|has, _| has), count(|_, said| said));
-        let (precision, f1) = (&hits / &predicted, 2.0 * &hits / (&had + &predicted));
         let entry = |(row, &(score, is_positive, _))| Entry { row, score, is_positive };
-        let (auroc, auprc) = ranking::areas(notes.iter().enumerate().map(entry).collect(), resamples);
+        let entries: Vec<Entry> = notes.iter().enumerate().map(entry).collect();
+        let unseen = ranking::unseen(&entries, resamples);
+        let (auroc, auprc) = ranking::areas(entries, &unseen, resamples);
 
-        let (notes, predicted) = (had[0] as usize, predicted[0] as usize);
+        let [had, lacked] = unseen;
+        let hits = count(|has, said| has && said) + had.right;
+        let with_label = count(|has, said| has && !said) + had.wrong + &hits;
+        let predicted = count(|has, said| !has && said) + lacked.wrong + &hits;
+        let (precision, f1) = (&hits / &predicted, 2.0 * &hits / (&with_label + &predicted));
         let metrics = ClassMetrics {
             label: label.to_owned(),
-            notes,
-            predicted,
-            precision: Estimate::of_share(&precision, predicted),
-            recall: Estimate::of_share(&(hits / had), notes),
-            f1: Estimate::of_share(&f1, notes.max(predicted)),
+            notes: with_label[0] as usize,
+            groups: had.units,
+            predicted: predicted[0] as usize,
+            precision: Estimate::of(&precision),
+            recall: Estimate::of(&(hits / with_label)),
+            f1: Estimate::of(&f1),
             auroc: Estimate::of(&auroc),
             auprc: Estimate::of(&auprc),
         };

@@ -180,8 +180,8 @@ pub(super) fn rivals(task: &Task, labels: &[usize]) -> Vec<[usize; 2]> {
 fn mean<'a>(labels: impl Iterator<Item = &'a Draws>) -> Option<Draws> {
     let labels: Vec<&Draws> = labels.collect();
     let mut means = Draws::from_shape_fn(labels.first()?.len(), |draw| finite_mean(labels.iter().map(|x| x[draw])));
-    if labels.len() > 1 {
-        // Resamples lose rare labels, which score differently. That moves their centre, so only their spread is kept.
+    if labels.len() > 2 {
+        // Unseen notes pull each rare label towards chance. Over many that adds up, so only the spread is kept.
         let offset = means[0] - finite_mean(means.iter().copied());
         means.iter_mut().skip(1).for_each(|mean| *mean = (*mean + offset).clamp(0.0, 1.0));
     }
