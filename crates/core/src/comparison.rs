@@ -6,7 +6,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::{
-    Claim, Corpus, Detection, EncoderInfo, Finding, GroupedBy, Interval, Note, Quote, Side, Size, Span, Statistic,
+    Claim, Corpus, Detection, EncoderInfo, Finding, GroupedBy, Headcount, Interval, Note, Quote, Side, Size, Span,
+    Statistic,
 };
 
 /// Whether the notes shifted.
@@ -111,6 +112,9 @@ pub struct Tally {
     pub groups: Option<usize>,
     /// What made the groups.
     pub grouped_by: GroupedBy,
+    /// Whom the notes with text are about.
+    #[serde(skip)]
+    pub headcount: Headcount,
 }
 
 impl Tally {
@@ -127,7 +131,14 @@ impl Tally {
             truncated: 0,
             groups: (!groups.is_empty()).then_some(groups.len()),
             grouped_by: corpus.grouped_by().clone(),
+            headcount: Headcount::of(with_text()),
         }
+    }
+
+    /// Whether the groups came from a column or from the caller, and so are taken for patients. Groups that were inferred
+    /// from the notes may split a patient many times.
+    pub fn knows_patients(&self) -> bool {
+        self.groups.is_some() && (self.grouped_by.column.is_some() || self.grouped_by == GroupedBy::default())
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{About, FindingKind, Novelty, Quote, Side, Span};
+use crate::{About, FindingKind, Novelty, Quote, Side, Span, Support};
 
 /// A property's rule as JSON. It may quote notes, so `Debug` does not show it.
 #[derive(Clone, PartialEq, Serialize)]
@@ -109,6 +109,12 @@ pub struct Finding {
     pub merged: Vec<Quote>,
     /// Places where the property shows.
     pub evidence: Vec<Evidence>,
+    /// Whether the label may hold words of the notes. It does not if noteshift named the property itself.
+    #[serde(skip)]
+    pub quotes_notes: bool,
+    /// Who stands behind the values on sides A and B.
+    #[serde(skip)]
+    pub support: [Support; 2],
 }
 
 impl Finding {
@@ -133,11 +139,19 @@ impl Finding {
             related: Vec::new(),
             merged: Vec::new(),
             evidence: Vec::new(),
+            quotes_notes: true,
+            support: Default::default(),
         }
+    }
+
+    /// Its own label and values.
+    pub fn figures(&self) -> Figures {
+        let figures = Figures::new(self.kind, self.label.clone(), self.unit, [self.value_a, self.value_b]);
+        Figures { quotes_notes: self.quotes_notes, support: self.support, ..figures }
     }
 }
 
-/// A property that stands under a finding, with its own value on each side.
+/// A property with its value on each side, such as one that stands under a finding.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Figures {
@@ -151,12 +165,53 @@ pub struct Figures {
     pub value_a: f64,
     /// The value on side B.
     pub value_b: f64,
+    /// Whether the label may hold words of the notes.
+    #[serde(skip)]
+    pub quotes_notes: bool,
+    /// Who stands behind the values on sides A and B.
+    #[serde(skip)]
+    pub support: [Support; 2],
 }
 
 impl Figures {
     /// A property's values on sides A and B.
     pub fn new(kind: FindingKind, label: impl Into<Quote>, unit: Unit, [value_a, value_b]: [f64; 2]) -> Self {
-        Self { kind, label: label.into(), unit, value_a, value_b }
+        Self { kind, label: label.into(), unit, value_a, value_b, quotes_notes: true, support: Default::default() }
+    }
+
+    /// The label, worded so that a reader knows what the values count.
+    ///
+    /// ```
+    /// use noteshift_core::{Figures, FindingKind, Unit};
+    ///
+    /// let theme = Figures::new(FindingKind::Theme, "autopsy, died, coroner", Unit::Share, [0.31, 0.02]);
+    /// assert_eq!(&*theme.title(), "any of “autopsy”, “died” or “coroner”");
+    /// ```
+    pub fn title(&self) -> Quote {
+        let label = self.label.as_str();
+        let title = match (self.kind, self.unit) {
+            (FindingKind::Term, _) => quoted(label),
+            (FindingKind::Theme, _) => match label.rsplit_once(", ") {
+                Some((rest, last)) => {
+                    format!("any of {} or {}", Vec::from_iter(rest.split(", ").map(quoted)).join(", "), quoted(last))
+                }
+                None => quoted(label),
+            },
+            (FindingKind::Section, _) => format!("the heading “{label}”"),
+            (FindingKind::Template, _) => format!("the passage “{label}”"),
+            (FindingKind::Number, Unit::Mean) if !label.contains('“') => format!("the number in “{label}”"),
+            (FindingKind::Number, Unit::Share) => format!("{label}, among notes that give any"),
+            _ => label.to_owned(),
+        };
+        if self.unit == Unit::Mean { title + ", on average" } else { title }.into()
+    }
+}
+
+/// A term in quotation marks, with its sense outside them: `“rash” (negated)`.
+fn quoted(term: &str) -> String {
+    match term.rsplit_once(" (").filter(|(_, sense)| sense.ends_with("negated)")) {
+        Some((words, sense)) => format!("“{words}” ({sense}"),
+        None => format!("“{term}”"),
     }
 }
 

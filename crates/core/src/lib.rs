@@ -53,6 +53,7 @@ mod selector;
 mod size;
 mod span;
 mod spreadsheet;
+mod support;
 mod texts;
 mod trend;
 
@@ -87,6 +88,7 @@ pub use size::Size;
 pub use span::Span;
 #[doc(hidden)]
 pub use spreadsheet::spreadsheet_text;
+pub use support::{Headcount, Support};
 pub use texts::Texts;
 pub use trend::{ChangePoint, Direction, Period, PeriodValue, Series, Trend, TrendSettings, Window};
 

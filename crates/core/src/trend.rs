@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{EncoderInfo, Finding, Interval, Side, Size, Tally, Verdict};
+use crate::{EncoderInfo, Finding, Interval, Side, Size, Support, Tally, Verdict};
 
 /// When the notes changed and what rose or fell, as plain data.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -26,7 +26,8 @@ pub struct Trend {
     pub tested: usize,
     /// The changes, earliest first. There are none unless the verdict is [`Verdict::Shifted`].
     pub changes: Vec<ChangePoint>,
-    /// The changes' main findings, followed through every period: confirmed ones, earliest first, then leads.
+    /// The changes' main findings, followed through every period: confirmed ones about the feed, then the others, each
+    /// earliest first; then leads.
     pub findings: Vec<Series>,
     /// What went wrong or fell short without stopping the work.
     pub warnings: Vec<String>,
@@ -63,12 +64,17 @@ pub struct Period {
     pub notes: usize,
     /// How many distinct ones were drawn and read.
     pub sampled: usize,
+    /// Its blank rows, which count only for the feed.
+    pub skipped: usize,
+    /// Whom its rows with text, and its blank ones, are about.
+    #[serde(skip)]
+    pub support: Support,
 }
 
 impl Period {
     /// A period with its counts.
     pub fn new(name: impl Into<String>, notes: usize, sampled: usize) -> Self {
-        Self { name: name.into(), notes, sampled }
+        Self { name: name.into(), notes, sampled, skipped: 0, support: Support::default() }
     }
 }
 
@@ -184,12 +190,15 @@ pub struct PeriodValue {
     pub interval: Interval,
     /// How many notes it rests on.
     pub notes: usize,
+    /// Who stands behind it.
+    #[serde(skip)]
+    pub support: Support,
 }
 
 impl PeriodValue {
     /// A value from some notes.
     pub fn new(value: f64, interval: Interval, notes: usize) -> Self {
-        Self { value, interval, notes }
+        Self { value, interval, notes, support: Support::default() }
     }
 }
 

@@ -1,10 +1,15 @@
 //! A property's figures and evidence.
 
-use noteshift_core::{Candidate, Figures, Finding, Interval, Note, Property, Reading, Texts, Unit};
+use noteshift_core::{
+    Candidate, Figures, Finding, FindingKind, Interval, Note, Property, Reading, Side, Support, Texts, Unit,
+};
 use noteshift_math::{Design, difference_interval};
 use rayon::prelude::*;
 
 use super::evidence::evidence;
+use crate::feed::Flaw;
+use crate::load_rule;
+use crate::rule::Rule;
 
 /// Reads properties in the notes of two sides.
 pub(super) struct Presenter<'a> {
@@ -27,7 +32,13 @@ impl Presenter<'_> {
         let could_be_shares = values.iter().flatten().all(|value| (0.0..=1.0).contains(value));
         let unit = if could_be_shares { property.unit() } else { Unit::Mean };
         let (means, interval) = difference_interval(self.design, &values, unit)?;
-        Some((Figures::new(property.kind(), property.label(), unit, means), interval))
+        let mut figures = Figures::new(property.kind(), property.label(), unit, means);
+        figures.quotes_notes = quotes_notes(property);
+        figures.support = [Side::A, Side::B].map(|side| {
+            let rows = (0..values.len()).filter(|&row| self.design.side(row) == side);
+            Support::of(unit, rows.filter_map(|row| Some((self.notes[row], values[row]?))))
+        });
+        Some((figures, interval))
     }
 
     /// A candidate's figures, unless they would contradict its test: a reader must see the difference that was tested.
@@ -43,8 +54,10 @@ impl Presenter<'_> {
     /// An unconfirmed finding, with evidence of each of `parts` in turn if it has any.
     pub(super) fn finding(&self, property: &dyn Property, parts: &[&Candidate], p_value: f64) -> Option<Finding> {
         let readings = self.read(property);
-        let (Figures { kind, label, unit, value_a, value_b, .. }, interval) = self.measure(property, &readings)?;
+        let (Figures { kind, label, unit, value_a, value_b, quotes_notes, support, .. }, interval) =
+            self.measure(property, &readings)?;
         let mut finding = Finding::new(kind, label, unit, value_a, value_b);
+        (finding.quotes_notes, finding.support) = (quotes_notes, support);
         finding.about = property.about();
         finding.p_value = p_value;
         finding.interval = interval;
@@ -58,4 +71,13 @@ impl Presenter<'_> {
         finding.evidence = evidence(self.notes, self.design, &finding, &shown);
         Some(finding)
     }
+}
+
+/// Only a built-in rule is known not to: a caller's property may have any label, whatever its kind.
+fn quotes_notes(property: &dyn Property) -> bool {
+    let has_fixed_name = match property.kind() {
+        FindingKind::Flaw => !matches!(Rule::flaw_of(property), Some(Flaw::Canned { .. })),
+        kind => matches!(kind, FindingKind::Length | FindingKind::Format | FindingKind::Redaction),
+    };
+    !(has_fixed_name && property.rule().is_some_and(|rule| load_rule(rule.json()).is_ok()))
 }
