@@ -1,11 +1,11 @@
 //! The notes and findings that a model reads, fenced as data and fitted to a budget.
 
-use noteshift_core::{Brief, Finding, Side, Unit};
+use noteshift_core::{Brief, Figures, Finding, Side, Unit};
 
 use crate::fence::{NOTE_OVERHEAD, SHORTEST_NOTE, clip, cost, escape, share};
 use crate::tokens;
 
-const LONGEST_LABEL: usize = 40;
+const MOST_RELATED: usize = 3;
 /// The headings of both sides, and their counts of notes left out.
 const HEADINGS: usize = 48;
 
@@ -49,26 +49,46 @@ fn group(side: Side, notes: &[String], budget: usize) -> String {
     text + "\n"
 }
 
-/// As many findings as fit, strongest first.
+/// As many findings as fit, strongest first. What stands under them takes the room that is left.
 fn findings(findings: &[Finding], budget: usize) -> String {
-    const OPEN: &str = "Measured on all the notes. A lead may be chance.\n<findings>\n";
+    const OPEN: &str =
+        "Measured on many more notes. Each figure is of its own words alone. A lead may be chance.\n<findings>\n";
     const CLOSE: &str = "</findings>\n\n";
     let mut spent = tokens::estimate(OPEN) + tokens::estimate(CLOSE);
-    let fits = |line: &String| {
-        spent += tokens::estimate(line);
-        spent <= budget
+    let mut fits = |lines: &String| {
+        let after = spent + tokens::estimate(lines);
+        spent = if after <= budget { after } else { spent };
+        after <= budget
     };
-    let lines: String = findings.iter().map(line).take_while(fits).collect();
-    if lines.is_empty() { lines } else { format!("{OPEN}{lines}{CLOSE}") }
+    let mut lines: Vec<String> = findings.iter().map(line).take_while(&mut fits).collect();
+    for (line, finding) in lines.iter_mut().zip(findings).filter(|(_, finding)| finding.confirmed) {
+        let related = &finding.related[..finding.related.len().min(MOST_RELATED)];
+        line.extend(
+            [under("Each word alone", &finding.parts), under("Related", related)].into_iter().filter(&mut fits),
+        );
+    }
+    if lines.is_empty() { String::new() } else { format!("{OPEN}{}{CLOSE}", lines.concat()) }
 }
 
 fn line(finding: &Finding) -> String {
-    let Finding { kind, more_in, unit, .. } = finding;
+    let Finding { about, more_in, unit, .. } = finding;
     let standing = if finding.confirmed { "Confirmed" } else { "Lead" };
-    // On one line and within its quotes, so that a label cannot pose as another finding.
-    let label = finding.label.split_whitespace().collect::<Vec<_>>().join(" ").replace('"', "'");
-    let label = clip(&escape(&label), LONGEST_LABEL);
     let more = if *unit == Unit::Share { "more common" } else { "higher" };
-    let (a, b) = (unit.format(finding.value_a), unit.format(finding.value_b));
-    format!("{standing}: {kind} \"{label}\" is {more} in {more_in} ({a} in A, {b} in B)\n")
+    let novelty = finding.novelty.map(|novelty| format!(", {novelty} in B")).unwrap_or_default();
+    let figures = finding.figures();
+    format!("{standing} ({about}): {} is {more} in {more_in} ({}{novelty})\n", title(&figures), values(&figures))
+}
+
+fn under(heading: &str, all: &[Figures]) -> String {
+    let entries: Vec<String> = all.iter().map(|figures| format!("{} ({})", title(figures), values(figures))).collect();
+    if entries.is_empty() { String::new() } else { format!("  {heading}: {}\n", entries.join("; ")) }
+}
+
+/// Whole, since the figures are of all its words, and on one line, so that it cannot pose as another finding.
+fn title(figures: &Figures) -> String {
+    escape(&figures.title().split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn values(figures: &Figures) -> String {
+    format!("{} in A, {} in B", figures.unit.format(figures.value_a), figures.unit.format(figures.value_b))
 }

@@ -48,7 +48,7 @@ fn with_too_many_notes_and_findings_the_last_are_left_out() {
     let prompt = prompt(&brief(&notes, &notes).with_findings(findings.collect()), 4096);
     assert!(prompt.len() < 4 * 3072);
     assert_eq!((prompt.matches("Rank 0.").count(), prompt.matches("Rank 299.").count()), (2, 0));
-    assert!(prompt.contains("\"label 0\"") && !prompt.contains("\"label 299\""));
+    assert!(prompt.contains("“label 0”") && !prompt.contains("“label 299”"));
     let shown = prompt.matches("<note set=A>").count();
     assert!(prompt.contains(&format!("({} more did not fit.)", 300 - shown)));
 }

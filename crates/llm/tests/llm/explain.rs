@@ -1,6 +1,6 @@
 //! What the explainer asks, and which answers it takes.
 
-use noteshift_core::{ChatModel, ChatRequest, Explainer, Finding, FindingKind, Side, Unit};
+use noteshift_core::{ChatModel, ChatRequest, Explainer, Figures, Finding, FindingKind, Side, Unit};
 use noteshift_llm::{Error, SirensExplainer};
 use serde_json::json;
 
@@ -33,6 +33,9 @@ fn prose_is_the_explanation_after_one_call() {
 fn the_prompt_has_each_side_then_the_findings_then_the_task() {
     let mut confirmed = Finding::new(FindingKind::Theme, "died, autopsy", Unit::Share, 0.31, 0.02);
     confirmed.confirmed = true;
+    let term = |label: &str, values| Figures::new(FindingKind::Term, label, Unit::Share, values);
+    confirmed.parts = vec![term("died", [0.25, 0.02]), term("autopsy", [0.1, 0.0])];
+    confirmed.related = vec![term("coroner", [0.04, 0.0])];
     let lead = Finding::new(FindingKind::Number, "# year old", Unit::Mean, 40.0, 62.5);
     let mock = Mock::always(says("Fine."));
     let explainer = mock.explainer().words(35).build().unwrap();
@@ -44,8 +47,10 @@ fn the_prompt_has_each_side_then_the_findings_then_the_task() {
         "<note set=A>\nDied in the night.\n</note>",
         "<note set=B>\nMild rash.\n</note>",
         "<note set=B>\nSore arm.\n</note>",
-        "Confirmed: theme \"died, autopsy\" is more common in A (31% in A, 2% in B)",
-        "Lead: number \"# year old\" is higher in B (40.0 in A, 62.5 in B)",
+        "Confirmed (content): any of “died” or “autopsy” is more common in A (31% in A, 2% in B)",
+        "Each word alone: “died” (25% in A, 2% in B); “autopsy” (10% in A, 0% in B)",
+        "Related: “coroner” (4% in A, 0% in B)",
+        "Lead (content): the number in “# year old”, on average is higher in B (40.0 in A, 62.5 in B)",
         "35 words",
     ];
     assert!(parts.map(|part| seen.user().find(part).expect(part)).is_sorted());

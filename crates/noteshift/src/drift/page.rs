@@ -71,8 +71,11 @@ impl DriftReport {
             let why = &reasons.attribution;
             let breakdown = why.breakdowns.iter().find(|of| of.drop.interval.low > 0.0).or(why.breakdowns.first())?;
             let title = format!("{} on {}", model.title(), split.name);
-            let chart =
-                chart(title, &format!("points of the drop in {}", breakdown.measure), summary::parts(why, breakdown))?;
+            let chart = chart(
+                title,
+                &format!("points of the drop in {}", breakdown.measure),
+                summary::parts(reasons, breakdown),
+            )?;
             Some((tables::reasons(model, split, reasons), chart.with_reference(0.0)))
         };
         for (number, (table, chart)) in (1..).zip(pairs.filter_map(dropped)) {

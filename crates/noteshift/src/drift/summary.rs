@@ -1,9 +1,9 @@
 //! The results in sentences.
 
 use noteshift_core::Unit;
-use noteshift_eval::outcome::{Attribution, Breakdown, Collapse, Estimate, Measure};
+use noteshift_eval::outcome::{Breakdown, Collapse, Estimate, Measure};
 
-use super::{ModelDrift, SplitResult};
+use super::{ModelDrift, Reasons, SplitResult};
 
 const MOST_NAMED: usize = 3;
 /// With fewer independent notes in a class, only a very large change can show.
@@ -51,9 +51,10 @@ fn verdict(model: &ModelDrift, split: &SplitResult) -> Option<String> {
 
 /// Names the largest part of a drop.
 fn blame(split: &SplitResult, measure: Measure) -> Option<String> {
-    let why = &split.reasons.as_ref()?.attribution;
+    let reasons = split.reasons.as_ref()?;
+    let why = &reasons.attribution;
     let breakdown = why.breakdowns.iter().find(|of| of.measure == measure && of.drop.value > 0.0)?;
-    let (name, part) = parts(why, breakdown).max_by(|x, y| x.1.value.total_cmp(&y.1.value))?;
+    let (name, part) = parts(reasons, breakdown).max_by(|x, y| x.1.value.total_cmp(&y.1.value))?;
     let doubt = match (why.too_little_overlap, part.interval.low > 0.0) {
         (true, _) => ", but the sides overlap too little to be sure",
         (false, false) => ", which may be chance",
@@ -65,9 +66,9 @@ fn blame(split: &SplitResult, measure: Measure) -> Option<String> {
 }
 
 /// Each part that could be estimated, with its name.
-pub(super) fn parts<'a>(why: &'a Attribution, of: &'a Breakdown) -> impl Iterator<Item = (String, Estimate)> + 'a {
-    let causes =
-        why.causes.iter().zip(&of.causes).filter_map(|(cause, part)| Some((format!("“{}”", cause.label), (*part)?)));
+pub(super) fn parts<'a>(reasons: &'a Reasons, of: &'a Breakdown) -> impl Iterator<Item = (String, Estimate)> + 'a {
+    let named = reasons.findings.iter().map(|finding| finding.figures().title().to_string());
+    let causes = named.zip(&of.causes).filter_map(|(name, part)| Some((name, (*part)?)));
     [("label prevalence".to_owned(), of.prevalence)]
         .into_iter()
         .chain(causes)

@@ -1,6 +1,6 @@
 //! The tables of Grundmann et al., with intervals, and those that go beyond them.
 
-use noteshift_core::{Finding, Interval, TaskKind};
+use noteshift_core::{Interval, TaskKind};
 use noteshift_eval::outcome::{Breakdown, Estimate};
 use noteshift_report::{Cell, Table};
 
@@ -85,8 +85,9 @@ pub(super) fn reasons(model: &ModelDrift, split: &SplitResult, reasons: &Reasons
     let mut order: Vec<usize> = (0..reasons.findings.len()).collect();
     order.sort_by(|&x, &y| harm(y).total_cmp(&harm(x)));
     for index in order {
-        let Finding { label, unit, value_a, value_b, .. } = &reasons.findings[index];
-        push(format!("{label}: {} → {}", unit.format(*value_a), unit.format(*value_b)), &|of| of.causes[index]);
+        let figures = reasons.findings[index].figures();
+        let [a, b] = [figures.value_a, figures.value_b].map(|value| figures.unit.format(value));
+        push(format!("{}: {a} → {b}", figures.title()), &|of| of.causes[index]);
     }
     push("unexplained".to_owned(), &|of| Some(of.unexplained));
 
