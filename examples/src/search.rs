@@ -37,7 +37,7 @@ pub struct ReportFlags {
     /// Write a report
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Leave note passages and ids out of the report
+    /// Keep in the report only the words, values and counts that at least 11 patients stand behind
     #[arg(long, requires = "html")]
     share: bool,
 }

@@ -48,7 +48,7 @@ fn prints_json_and_writes_a_report_for_sharing() {
     let trend: Value = serde_json::from_slice(&output.stdout).unwrap();
     fields::assert_has_fields("trend", &trend);
     assert_eq!(trend["verdict"], "shifted");
-    assert_eq!(trend["periods"][1], serde_json::json!({"name": "2019-03", "notes": 60, "sampled": 50}));
+    assert_eq!(trend["periods"][1], serde_json::json!({"name": "2019-03", "notes": 60, "sampled": 50, "skipped": 0}));
     let report = std::fs::read_to_string(folder.join("r.html")).unwrap();
     assert!(report.contains("2019-02 → 2019-03") && !report.contains("MRN"));
 }

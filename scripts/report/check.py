@@ -18,6 +18,7 @@ FAULTS = Path(__file__).with_name("faults.js").read_text()
 WIDE, NARROW = 1040, 360
 MARKUP = "</style></p><img src=probe.png><script>document.title=1</script>"
 TEMPLATE = "Discharge advice was given in writing and the patient repeated it back."
+NAME = "Brackwater"
 
 
 @dataclass
@@ -31,21 +32,25 @@ class Report:
 
 
 def write_notes(file: Path, years: list[int]) -> str:
-    """Notes full of markup and unbroken text. Those from 2022 on end with a template."""
+    """Notes full of markup and unbroken text. Those from 2022 on end with a template, and some are blank.
+
+    One patient has a sixth of the notes from 2022 on, and they give a name.
+    """
     words = ["cough", "fever", "rash", "nausea", "pain", "stable", "alert", "tired"]
     chance = random.Random(years[0])
     with file.open("w", newline="") as output:
         rows = csv.writer(output)
-        rows.writerow(["id", "date", "text"])
+        rows.writerow(["id", "patient_id", "date", "text"])
         for number, year in enumerate(years * 90):
             text = f"{MARKUP} {' '.join(chance.choices(words, k=12))} {'x' * 150}. "
-            rows.writerow(
-                [
-                    f"<img src=id.png>MRN{number}",
-                    year,
-                    text + (TEMPLATE if year >= 2022 else ""),
-                ]
-            )
+            patient = f"{year}-{number}"
+            if year >= 2022:
+                text += TEMPLATE
+                if (draw := chance.random()) < 1 / 6:
+                    patient, text = NAME, f"{NAME}. {text}"
+                elif draw > 0.7:
+                    text = ""
+            rows.writerow([f"<img src=id.png>MRN{number}", patient, year, text])
     return str(file)
 
 
@@ -55,26 +60,43 @@ def reports(folder: Path) -> list[Report]:
         write_notes(folder / "private-b.csv", [2022]),
     )
     years = write_notes(folder / "private-years.csv", [2020, 2021, 2022, 2023])
-    private = ["MRN", "private-", "given in writing", "xxxxx"]
+    private = ["MRN", "private-", NAME]
+    common, feed = "given in writing", "blank notes"
     findings, series = (
-        ["#findings .bars rect", "#findings .interval circle"],
-        ["#changes li", ".series polygon"],
+        ["#size", "#findings .bars rect", "#findings .interval circle"],
+        ["#size", "#changes li", ".series polygon"],
     )
     return [
         Report(
             "explain",
             ["explain", "--demo"],
-            [*findings, "mark", "#map circle", "#representatives", "#settings"],
+            [*findings, ".under", "mark", "#map circle", "#representatives", "#settings"],
         ),
-        Report("explain-markup", ["explain", a, b], findings, shows=[MARKUP, *private]),
+        Report(
+            "explain-markup",
+            ["explain", a, b],
+            findings,
+            shows=[MARKUP, common, feed, *private[:2]],
+        ),
         Report(
             "explain-shared",
-            ["explain", a, b, "--share"],
-            [*findings, "#sharing"],
+            ["explain", a, b, "--share", "--names", "Last year", "This year"],
+            [*findings, "#sharing", "#explanation"],
+            shows=[common, feed, "Last year"],
             hides=private,
         ),
         Report(
-            "explain-same", ["explain", a, a], ["#settings"], shows=["No shift found"]
+            "explain-shared-no-patients",
+            ["explain", a, b, "--share", "--no-group"],
+            [*findings, "#sharing"],
+            shows=[feed, "--group"],
+            hides=[common, "xxxxx", *private],
+        ),
+        Report(
+            "explain-same",
+            ["explain", a, a],
+            ["#settings"],
+            shows=["No shift found", "could have been missed"],
         ),
         Report(
             "trend",
@@ -86,12 +108,13 @@ def reports(folder: Path) -> list[Report]:
             "trend-markup",
             ["trend", years],
             series,
-            shows=["2021 → 2022", *private[:3]],
+            shows=["2021 → 2022", common, feed, *private[:2]],
         ),
         Report(
             "trend-shared",
             ["trend", years, "--share"],
             [*series, "#sharing"],
+            shows=[common, feed],
             hides=private,
         ),
     ]

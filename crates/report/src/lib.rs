@@ -21,6 +21,7 @@ mod html;
 mod json;
 mod page;
 mod plain;
+mod share;
 mod table;
 mod terminal;
 mod wording;

@@ -37,6 +37,9 @@ struct Flags {
     score: Option<PathBuf>,
     #[command(flatten)]
     report: ReportFlags,
+    /// What the report calls A and B, in place of their files' names
+    #[arg(long, num_args = 2, value_names = ["A", "B"], requires = "html", action = clap::ArgAction::Set)]
+    names: Vec<String>,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -72,7 +75,10 @@ fn run(flags: &Flags) -> Outcome {
         shift = shift.with_scores(corpus);
     }
     print(if flags.report.json { report::json(&shift) } else { shift.to_string() })?;
-    flags.report.write_html(|html| html.comparison(&shift))
+    flags.report.write_html(|html| match &flags.names[..] {
+        [a, b] => html.named_comparison(&shift, [a, b]),
+        _ => html.comparison(&shift),
+    })
 }
 
 fn pipeline(flags: &Flags, encoder: Box<dyn Encoder>) -> Outcome<Pipeline> {

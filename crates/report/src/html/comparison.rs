@@ -4,8 +4,9 @@ use maud::{Markup, html};
 use noteshift_core::{CheckedClaim, Comparison, Finding, MapPoint, Representative, Side, Unit};
 
 use super::charts::{self, class};
-use super::{Html, page};
-use crate::{Cell, Chart, Table, plain, wording};
+use super::page::{self, Headline};
+use super::{Html, finding, notice};
+use crate::{Cell, Chart, Table, plain, share, wording};
 
 const START_OF_NOTE: usize = 240;
 const MOST_OF_NOTE: usize = 6000;
@@ -13,76 +14,116 @@ const MOST_OF_NOTE: usize = 6000;
 impl Html {
     /// The page for a comparison.
     pub fn comparison(self, comparison: &Comparison) -> String {
-        let Comparison { verdict, p_value, settings, .. } = comparison;
-        let headline = wording::headline(*verdict);
-        let body = html! {
-            header {
-                (page::verdict(headline, *verdict, *p_value, settings.alpha, "A and B came from one source"))
-                div #counts .sides {
-                    @for (side, tally) in [(Side::A, &comparison.a), (Side::B, &comparison.b)] {
-                        div .side { (badge(side)) div { (self.source(tally)) } }
-                    }
-                }
-            }
-            (self.sharing_notice())
-            (self.warnings(&comparison.warnings))
-            @if !self.for_sharing && !comparison.explanation.trim().is_empty() {
-                section #explanation {
-                    h2 { "Explanation " small { (plain::line(&wording::author(comparison))) } }
-                    p .explanation { (plain::lines(&comparison.explanation)) }
-                }
-            }
-            (self.findings(&comparison.findings))
-            @if !self.for_sharing { (claims(&comparison.claims)) }
-            @if !comparison.map.is_empty() {
-                section #map {
-                    h2 { "Map " small { "sides that overlap here can still differ in other directions" } }
-                    (map(&comparison.map).markup())
-                }
-            }
-            @if !self.for_sharing { (representatives(comparison)) }
-            div .columns {
-                (statistics(comparison))
-                (self.settings(&settings.encoder, &[
-                    ("Detector", settings.detector.clone()),
-                    ("Finders", settings.finders.join(", ")),
-                    ("Permutations", wording::whole(settings.permutations)),
-                    ("Selector", format!("{}, {} a side", settings.selector, settings.k)),
-                    ("Significance level", settings.alpha.to_string()),
-                    ("Seed", settings.seed.to_string()),
-                ]))
-            }
-        };
-        self.page(headline, &settings.version, body)
+        self.with_sides(comparison, None)
     }
 
-    fn findings(self, findings: &[Finding]) -> Markup {
-        let (confirmed, leads): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| finding.confirmed);
-        let list = |listed: &[&Finding]| {
-            html! {
-                div .finding.titles aria-hidden="true" {
-                    span {} span { "Share of notes, or mean" } span { "A − B, with 95% interval" }
-                }
-                @for finding in listed {
-                    article .finding {
-                        @let direction = html! { b class=(class(finding.more_in)) { "more in " (finding.more_in) } };
-                        div { (self.title(finding, direction)) }
-                        (charts::bars(finding))
-                        (charts::interval(finding, findings))
-                        (self.grounds(finding))
-                    }
-                }
+    /// The same page, with these names for A and B in place of their files'. A page for sharing shows them too.
+    pub fn named_comparison(self, comparison: &Comparison, names: [&str; 2]) -> String {
+        self.with_sides(comparison, Some(names))
+    }
+
+    fn with_sides(self, comparison: &Comparison, names: Option<[&str; 2]>) -> String {
+        let (mut shown, notice) = match self.for_sharing {
+            true => {
+                let (shown, withheld) = share::comparison(comparison);
+                (shown, notice::sharing(&withheld))
             }
+            false => (comparison.clone(), html! {}),
         };
-        html! {
-            section #findings {
-                h2 { "Confirmed findings " small { "each p-value allows for the whole search" } }
-                @if confirmed.is_empty() { p .muted { "None." } } @else { (list(&confirmed)) }
-            }
-            @if !leads.is_empty() {
-                section #leads { h2 { "Leads " small { (wording::LEADS) } } (list(&leads)) }
+        if let Some(names) = names {
+            [shown.a.name, shown.b.name] = names.map(|name| Some(name.to_owned()));
+        }
+        self.page(wording::headline(shown.verdict), &shown.settings.version, body(&shown, notice))
+    }
+}
+
+fn body(comparison: &Comparison, notice: Markup) -> Markup {
+    let Comparison { verdict, p_value, size, ref settings, .. } = *comparison;
+    let headline = Headline {
+        words: wording::headline(verdict),
+        verdict,
+        p_value,
+        alpha: settings.alpha,
+        size,
+        size_in_words: wording::size_in_headline(verdict, size),
+        sides: "A and B",
+        chance: "A and B came from one source",
+    };
+    html! {
+        header {
+            (headline.markup())
+            div #counts .sides {
+                @for (side, tally) in [(Side::A, &comparison.a), (Side::B, &comparison.b)] {
+                    div .side { (badge(side)) div { (page::source(tally)) } }
+                }
             }
         }
+        (notice)
+        (page::warnings(&comparison.warnings))
+        @if !comparison.explanation.trim().is_empty() {
+            section #explanation {
+                h2 { "Explanation " small { (plain::line(&wording::author(comparison))) } }
+                p .explanation { (plain::lines(&comparison.explanation)) }
+            }
+        }
+        (findings(comparison))
+        (claims(&comparison.claims))
+        @if !comparison.map.is_empty() {
+            section #map {
+                h2 { "Map " small { "sides that overlap here can still differ in other directions" } }
+                (map(&comparison.map).markup())
+            }
+        }
+        (representatives(comparison))
+        div .columns {
+            (statistics(comparison))
+            (page::settings(&settings.encoder, &[
+                ("Detector", settings.detector.clone()),
+                ("Finders", settings.finders.join(", ")),
+                ("Permutations", wording::whole(settings.permutations)),
+                ("Selector", format!("{}, {} a side", settings.selector, settings.k)),
+                ("Significance level", settings.alpha.to_string()),
+                ("Seed", settings.seed.to_string()),
+            ]))
+        }
+    }
+}
+
+fn findings(comparison: &Comparison) -> Markup {
+    let (confirmed, leads): (Vec<&Finding>, Vec<_>) = comparison.findings.iter().partition(|own| own.confirmed);
+    html! {
+        section #findings {
+            h2 { "Confirmed findings " small { "each p-value allows for the whole search" } }
+            @if confirmed.is_empty() { p .muted { "None to show." } } @else {
+                div .finding.titles aria-hidden="true" {
+                    span {} span { "Share of notes, or mean" } span { "B − A, with 95% interval" }
+                }
+                @for own in &confirmed {
+                    article .finding {
+                        div { (finding::title(own, html! { b class=(class(own.more_in)) { (direction(own)) } })) }
+                        (charts::bars(own))
+                        (charts::interval(own, &confirmed))
+                        (finding::grounds(own))
+                    }
+                }
+                @if let Some(note) = wording::about_rows(&[&comparison.a, &comparison.b]) { p .muted { (note) } }
+            }
+        }
+        @if !leads.is_empty() {
+            section #leads {
+                h2 { "Leads " small { (wording::LEADS) } }
+                @for lead in leads { (finding::lead(lead, "", html! {})) }
+            }
+        }
+    }
+}
+
+fn direction(finding: &Finding) -> &'static str {
+    match (finding.more_in, finding.unit) {
+        (Side::B, Unit::Share) => "more in B",
+        (Side::A, Unit::Share) => "less in B",
+        (Side::B, _) => "higher in B",
+        (Side::A, _) => "lower in B",
     }
 }
 
@@ -107,7 +148,7 @@ fn claims(claims: &[CheckedClaim]) -> Markup {
                                 "Claimed to be more common in " (checked.claim.more_in) ": " (phrases.join("; ")) ". "
                                 "Found in " (Unit::Share.format(checked.value_a)) " of A and "
                                 (Unit::Share.format(checked.value_b)) " of B, "
-                                (wording::difference(Unit::Share, checked.value_a - checked.value_b, checked.interval))
+                                "B − A = " (wording::change(Unit::Share, [checked.value_a, checked.value_b], checked.interval))
                                 ", p = " (wording::p_value(checked.p_value))
                                 ", on " (wording::count(checked.notes, "note")) "."
                             }
@@ -164,7 +205,7 @@ fn statistics(comparison: &Comparison) -> Markup {
     });
     let table = Table::new("", ["statistic", "value", "its own p"]).with_rows(rows).with_note(
         "The verdict's p-value allows for having looked at all of these. A finding's interval, unlike its p-value, \
-         does not allow for the search, so the size of a weak finding is likely overstated.",
+         does not allow for the search, so a weak finding's change is likely overstated.",
     );
     html! { @if !table.is_empty() { section #statistics { h2 { "Statistics" } (table.markup()) } } }
 }

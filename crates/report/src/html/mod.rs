@@ -5,6 +5,7 @@
 mod charts;
 mod comparison;
 mod finding;
+mod notice;
 mod page;
 mod trend;
 
@@ -22,9 +23,10 @@ impl Html {
         Self::default()
     }
 
-    /// Whether to leave out note passages and ids, and whatever may quote them or name a file.
+    /// Whether to show only the words, values and counts that at least 11 patients stand behind.
     ///
-    /// Labels of a few words remain, and they come from the notes. The page says so.
+    /// Unless the result [knows its patients](noteshift_core::Tally::knows_patients), the page then has no word or value
+    /// from the notes. It never has evidence, an id or a file's name.
     #[must_use]
     pub fn with_sharing(mut self, for_sharing: bool) -> Self {
         self.for_sharing = for_sharing;

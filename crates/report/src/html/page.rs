@@ -1,9 +1,9 @@
 //! The parts that every page has.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use noteshift_core::{EncoderInfo, Tally, Verdict};
+use noteshift_core::{EncoderInfo, Size, Tally, Verdict};
 
-use super::Html;
+use super::{Html, charts};
 use crate::{plain, wording};
 
 const POLICY: &str =
@@ -37,80 +37,77 @@ impl Html {
         let caution = if self.for_sharing { "" } else { "This report quotes notes: keep it as private as they are." };
         document(headline, body, version, caution)
     }
+}
 
-    pub(super) fn sharing_notice(self) -> Markup {
-        html! {
-            @if self.for_sharing {
-                p #sharing .notice {
-                    strong { "Made for sharing. " }
-                    "Note passages, ids and file paths are left out, and so is whatever may quote them. Labels remain, "
-                    "and their words and short phrases come from the notes: read them before you pass this on."
-                }
-            }
-        }
+/// A set's name and counts. A count that is masked is 0.
+pub(super) fn source(tally: &Tally) -> Markup {
+    html! {
+        @if let Some(name) = &tally.name { strong { (plain::line(name)) } " " }
+        @if tally.notes > 0 { span { (wording::tally(tally)) } }
     }
+}
 
-    /// A set's name and counts.
-    pub(super) fn source(self, tally: &Tally) -> Markup {
-        html! {
-            @if let Some(name) = tally.name.as_ref().filter(|_| !self.for_sharing) {
-                strong { (plain::line(name)) } " "
-            }
-            span { (wording::tally(tally)) }
-        }
-    }
-
-    pub(super) fn warnings(self, warnings: &[String]) -> Markup {
-        html! {
-            @if !warnings.is_empty() {
-                section #warnings .notice {
-                    strong { (wording::count(warnings.len(), "warning")) }
-                    @if self.for_sharing {
-                        ", shown in the full report."
-                    } @else {
-                        ul { @for warning in warnings { li { (plain::line(warning)) } } }
-                    }
-                }
-            }
-        }
-    }
-
-    /// The encoder's rows, then `others`.
-    pub(super) fn settings(self, encoder: &EncoderInfo, others: &[(&str, String)]) -> Markup {
-        // A model in a folder is named by its path.
-        let shown = |value: &str| match value.rsplit(['/', '\\']).find(|part| !part.is_empty()) {
-            Some(last) if self.for_sharing => plain::line(last),
-            _ => plain::line(value),
-        };
-        html! {
-            section #settings {
-                h2 { "Settings" }
-                dl {
-                    dt { "Encoder" } dd { (shown(encoder.name())) }
-                    @for (name, value) in encoder.settings() { dt .minor { (plain::line(name)) } dd { (shown(value)) } }
-                    @for (name, value) in others { dt { (name) } dd { (plain::line(value)) } }
-                }
+pub(super) fn warnings(warnings: &[String]) -> Markup {
+    html! {
+        @if !warnings.is_empty() {
+            section #warnings .notice {
+                strong { (wording::count(warnings.len(), "warning")) }
+                ul { @for warning in warnings { li { (plain::line(warning)) } } }
             }
         }
     }
 }
 
-/// The verdict, with what it does and does not mean. `chance` ends the sentence "If …".
-pub(super) fn verdict(headline: &str, verdict: Verdict, p_value: f64, alpha: f64, chance: &str) -> Markup {
-    let p = wording::p_value(p_value);
+/// The encoder's rows, then `others`.
+pub(super) fn settings(encoder: &EncoderInfo, others: &[(&str, String)]) -> Markup {
     html! {
-        p .brand { "noteshift report" }
-        h1 #verdict {
-            (headline)
-            @if verdict != Verdict::TooFewNotes { " " span .p.found[verdict == Verdict::Shifted] { "p = " (p) } }
+        section #settings {
+            h2 { "Settings" }
+            dl {
+                dt { "Encoder" } dd { (plain::line(encoder.name())) }
+                @for (name, value) in encoder.settings() { dt .minor { (plain::line(name)) } dd { (plain::line(value)) } }
+                @for (name, value) in others { dt { (name) } dd { (plain::line(value)) } }
+            }
         }
-        p .muted {
-            @match verdict {
-                Verdict::Shifted => {
-                    "If " (chance) ", a difference this large would have a chance of at most " (p) "."
+    }
+}
+
+/// The top of a page.
+pub(super) struct Headline<'a> {
+    pub(super) words: &'a str,
+    pub(super) verdict: Verdict,
+    pub(super) p_value: f64,
+    pub(super) alpha: f64,
+    pub(super) size: Size,
+    pub(super) size_in_words: Option<String>,
+    /// What was compared.
+    pub(super) sides: &'a str,
+    /// What ends the sentence "If …".
+    pub(super) chance: &'a str,
+}
+
+impl Headline<'_> {
+    /// The verdict and size, with what they do and do not mean.
+    pub(super) fn markup(&self) -> Markup {
+        let Self { verdict, alpha, .. } = *self;
+        let p = wording::p_value(self.p_value);
+        html! {
+            p .brand { "noteshift report" }
+            h1 #verdict {
+                (self.words)
+                @if verdict != Verdict::TooFewNotes { " " span .p.found[verdict == Verdict::Shifted] { "p = " (p) } }
+                @if let Some(size) = &self.size_in_words { " " span .size { (size) } }
+            }
+            @if verdict == Verdict::Shifted && self.size_in_words.is_some() { (charts::size(self.size)) }
+            p .muted {
+                @if let Some(sentence) = wording::about_size(verdict, self.size, self.sides) { (sentence) " " }
+                @match verdict {
+                    Verdict::Shifted => {
+                        "If " (self.chance) ", a difference this large would have a chance of at most " (p) "."
+                    }
+                    Verdict::TooFewNotes => { "There are too few independent notes for a test at the level " (alpha) "." }
+                    _ => { "The test at the level " (alpha) " found no difference, which does not prove that there is none." }
                 }
-                Verdict::TooFewNotes => { "There are too few independent notes for a test at the level " (alpha) "." }
-                _ => { "The test at the level " (alpha) " found no difference. That does not prove that there is none." }
             }
         }
     }

@@ -1,123 +1,147 @@
 //! The page for a trend.
 
 use maud::{Markup, html};
-use noteshift_core::{ChangePoint, Direction, Finding, Interval, PeriodValue, Series, Trend, Unit};
+use noteshift_core::{ChangePoint, Direction, Finding, Interval, Period, PeriodValue, Series, Trend, Unit};
 
-use super::{Html, page};
-use crate::{Cell, Chart, Table, plain, wording};
+use super::page::{self, Headline};
+use super::{Html, finding, notice};
+use crate::{Cell, Chart, Table, plain, share, wording};
 
 const FINDINGS_OF_A_CHANGE_IN_VIEW: usize = 3;
 
 impl Html {
     /// The page for a trend.
     pub fn trend(&self, trend: &Trend) -> String {
-        let settings = &trend.settings;
-        let headline = wording::trend_headline(trend.verdict);
-        let (confirmed, leads): (Vec<_>, Vec<_>) = trend.findings.iter().partition(|series| series.finding.confirmed);
-        let order = settings.date_order.as_ref().map(|order| format!(", {order}")).unwrap_or_default();
-        let coverage = plain::line(&wording::coverage(trend));
-        let cap = wording::count(settings.per_period, "note");
-        let body = html! {
-            header {
-                (page::verdict(headline, trend.verdict, trend.p_value, settings.alpha, "the notes had never changed"))
-                div #counts .sides {
-                    div .side { div { (self.source(&trend.tally)) br; span { (coverage) } } }
-                }
+        let body = match self.for_sharing {
+            true => {
+                let (shown, withheld) = share::trend(trend);
+                body(&shown, notice::sharing(&withheld))
             }
-            (self.sharing_notice())
-            (self.warnings(&trend.warnings))
-            @if !trend.changes.is_empty() {
-                section #changes {
-                    h2 { "When " small { "each p-value allows for the choice of periods" } }
-                    @for change in &trend.changes { (self.change(trend, change)) }
-                    p .muted { (wording::about_changes(trend)) }
-                }
-            }
-            section #findings {
-                h2 { "What rose or fell " small { "with 95% intervals; a dashed line marks where it was found" } }
-                @if confirmed.is_empty() { p .muted { "Nothing is confirmed." } }
-                @for series in confirmed { (self.series(trend, series)) }
-            }
-            @if !leads.is_empty() {
-                section #leads {
-                    h2 { "Leads " small { (wording::LEADS) } }
-                    @for series in leads { (self.series(trend, series)) }
-                }
-            }
-            div .columns {
-                (periods(trend))
-                (self.settings(&settings.encoder, &[
-                    ("Detector", settings.detector.clone()),
-                    ("Finders", settings.finders.join(", ")),
-                    ("Dates", format!("{}{order}", settings.date)),
-                    ("Periods", format!("by {}, at most {cap} each", settings.by)),
-                    ("Boundaries tested", trend.tested.to_string()),
-                    ("Significance level", settings.alpha.to_string()),
-                    ("Seed", settings.seed.to_string()),
-                ]))
-            }
+            false => body(trend, html! {}),
         };
-        self.page(headline, &settings.version, body)
+        self.page(wording::trend_headline(trend.verdict), &trend.settings.version, body)
     }
+}
 
-    fn change(self, trend: &Trend, change: &ChangePoint) -> Markup {
-        let confirmed = change.findings.iter().filter(|finding| finding.confirmed);
-        let item = |finding: &Finding| {
-            html! {
-                li {
-                    span { (direction(Direction::of(finding))) " " (wording::from_to(finding)) } " "
-                    span { (self.label(finding)) }
+fn body(trend: &Trend, notice: Markup) -> Markup {
+    let Trend { verdict, p_value, size, ref settings, .. } = *trend;
+    let headline = Headline {
+        words: wording::trend_headline(verdict),
+        verdict,
+        p_value,
+        alpha: settings.alpha,
+        size,
+        size_in_words: wording::trend_size(trend),
+        sides: wording::BEFORE_AND_AFTER,
+        chance: "the notes had never changed",
+    };
+    let (confirmed, leads): (Vec<_>, Vec<_>) = trend.findings.iter().partition(|series| series.finding.confirmed);
+    let order = settings.date_order.as_ref().map(|order| format!(", {order}")).unwrap_or_default();
+    let cap = wording::count(settings.per_period, "note");
+    html! {
+        header {
+            (headline.markup())
+            div #counts .sides {
+                div .side { div { (page::source(&trend.tally)) p { span { (plain::line(&wording::coverage(trend))) } } } }
+            }
+        }
+        (notice)
+        (page::warnings(&trend.warnings))
+        @if !trend.changes.is_empty() {
+            section #changes {
+                h2 { "When " small { "each p-value allows for the choice of periods" } }
+                @for own in &trend.changes { (change(trend, own)) }
+                p .muted { (wording::about_changes(trend)) }
+            }
+        }
+        section #findings {
+            h2 { "What rose or fell " small { "with 95% intervals; a dashed line marks where it was found" } }
+            @if confirmed.is_empty() { p .muted { "No confirmed finding to show." } }
+            @for own in &confirmed { (series(trend, own)) }
+            @if let Some(note) = wording::about_rows(&[&trend.tally]) && !confirmed.is_empty() { p .muted { (note) } }
+        }
+        @if !leads.is_empty() {
+            section #leads {
+                h2 { "Leads " small { (wording::LEADS) } }
+                @for lead in leads {
+                    @let compared = format!(", {}", wording::compared(trend, lead.window));
+                    (finding::lead(&lead.finding, &compared, chart(trend, lead)))
                 }
             }
-        };
-        let items: Vec<Markup> = confirmed.map(item).collect();
-        let (in_view, folded) = items.split_at(items.len().min(FINDINGS_OF_A_CHANGE_IN_VIEW));
+        }
+        div .columns {
+            (periods(trend))
+            (page::settings(&settings.encoder, &[
+                ("Detector", settings.detector.clone()),
+                ("Finders", settings.finders.join(", ")),
+                ("Dates", format!("{}{order}", settings.date)),
+                ("Periods", format!("by {}, at most {cap} each", settings.by)),
+                ("Boundaries tested", trend.tested.to_string()),
+                ("Significance level", settings.alpha.to_string()),
+                ("Seed", settings.seed.to_string()),
+            ]))
+        }
+    }
+}
+
+fn change(trend: &Trend, change: &ChangePoint) -> Markup {
+    let confirmed = change.findings.iter().filter(|finding| finding.confirmed);
+    let item = |own: &Finding| {
         html! {
-            article .change {
-                div {
-                    h3 {
-                        (wording::when(trend, change))
-                        @if wording::largest(trend) == Some(change) { " " span .tag.solid { "largest" } }
-                    }
-                    p .tags { (wording::compared(trend, change.window)) }
-                    p .tags {
-                        @if let Some(separation) = change.separation { (format!("separation {separation:.2} · ")) }
-                        "p\u{a0}=\u{a0}" (wording::p_value(change.p_value))
+            li {
+                span { (direction(Direction::of(own))) " " (wording::from_to(&own.figures())) } " "
+                span { span .tag { (own.about) } " " (finding::label(own)) }
+            }
+        }
+    };
+    let items: Vec<Markup> = confirmed.map(item).collect();
+    let (in_view, folded) = items.split_at(items.len().min(FINDINGS_OF_A_CHANGE_IN_VIEW));
+    html! {
+        article .change {
+            div {
+                h3 {
+                    (wording::when(trend, change))
+                    @if wording::largest(trend).is_some_and(|largest| largest.window == change.window) {
+                        " " span .tag.solid { "largest" }
                     }
                 }
-                div {
-                    @if items.is_empty() { p .muted { "No single finding is strong enough to confirm." } }
-                    ul { @for item in in_view { (item) } }
-                    @if !folded.is_empty() {
-                        details {
-                            summary { (wording::count(folded.len(), "more finding")) }
-                            ul { @for item in folded { (item) } }
-                        }
+                p .tags { (wording::compared(trend, change.window)) }
+                p .tags {
+                    @if let Some(size) = wording::size(change.size) { "size " (size) " · " }
+                    "p\u{a0}=\u{a0}" (wording::p_value(change.p_value))
+                }
+            }
+            div {
+                @if items.is_empty() { p .muted { "No confirmed finding to show." } }
+                ul { @for item in in_view { (item) } }
+                @if !folded.is_empty() {
+                    details {
+                        summary { (wording::count(folded.len(), "more finding")) }
+                        ul { @for item in folded { (item) } }
                     }
                 }
             }
         }
     }
+}
 
-    fn series(self, trend: &Trend, series: &Series) -> Markup {
-        let finding = &series.finding;
-        let moved = html! {
-            (direction(series.direction)) " " (wording::from_to(finding)) ", " (wording::compared(trend, series.window))
-        };
-        let point = |estimate: &Option<PeriodValue>| {
-            estimate.map_or((f64::NAN, Interval::default()), |estimate| (estimate.value, estimate.interval))
-        };
-        let chart = Chart::lines("", names(trend)).with_intervals("", series.values.iter().map(point));
-        let chart = if finding.unit == Unit::Share { chart.with_percentages().with_range(0.0, 0.0) } else { chart };
-        let name =
-            format!("{} by {}", if finding.unit == Unit::Share { "Share of notes" } else { "Mean" }, trend.settings.by);
-        html! {
-            article .series {
-                div { (self.title(finding, moved)) (self.grounds(finding)) }
-                (chart.small(&name, Some(series.window.boundary)))
-            }
-        }
-    }
+fn series(trend: &Trend, series: &Series) -> Markup {
+    let own = &series.finding;
+    let moved = html! {
+        (direction(series.direction)) " " (wording::from_to(&own.figures())) ", " (wording::compared(trend, series.window))
+    };
+    html! { article .series { div { (finding::title(own, moved)) (finding::grounds(own)) } (chart(trend, series)) } }
+}
+
+fn chart(trend: &Trend, series: &Series) -> Markup {
+    let is_share = series.finding.unit == Unit::Share;
+    let point = |estimate: &Option<PeriodValue>| {
+        estimate.map_or((f64::NAN, Interval::default()), |estimate| (estimate.value, estimate.interval))
+    };
+    let chart = Chart::lines("", names(trend)).with_intervals("", series.values.iter().map(point));
+    let chart = if is_share { chart.with_percentages().with_range(0.0, 0.0) } else { chart };
+    let name = format!("{} by {}", if is_share { "Share of notes" } else { "Mean" }, trend.settings.by);
+    chart.small(&name, Some(series.window.boundary))
 }
 
 fn names(trend: &Trend) -> impl Iterator<Item = &str> {
@@ -130,17 +154,21 @@ fn direction(direction: Direction) -> Markup {
 }
 
 fn periods(trend: &Trend) -> Markup {
-    let notes = trend.periods.iter().map(|period| period.notes as f64);
-    let rows = trend
-        .periods
-        .iter()
-        .map(|period| [Cell::from(period.name.as_str()), period.notes.into(), period.sampled.into()]);
+    // Every period has a row, so one with none is masked.
+    let counted = |period: &Period, count: usize| (period.notes + period.skipped > 0).then_some(count);
+    let notes = trend.periods.iter().map(|period| counted(period, period.notes).map_or(f64::NAN, |notes| notes as f64));
+    let columns = if trend.periods.iter().any(|period| period.skipped > 0) { 4 } else { 3 };
+    let row = |period: &Period| {
+        let counts = [period.notes, period.sampled, period.skipped].map(|count| Cell::from(counted(period, count)));
+        [Cell::from(period.name.as_str())].into_iter().chain(counts).take(columns)
+    };
+    let header = ["period", "notes", "read", "blank rows"].into_iter().take(columns);
     let chart = Chart::lines("", names(trend)).with_series("", notes).with_range(0.0, 0.0);
     html! {
         section #periods {
             h2 { "Notes in each period" }
             (chart.small("Notes in each period", None))
-            details { summary { "as a table" } (Table::new("", ["period", "notes", "read"]).with_rows(rows).markup()) }
+            details { summary { "as a table" } (Table::new("", header).with_rows(trend.periods.iter().map(row)).markup()) }
         }
     }
 }

@@ -18,8 +18,7 @@ impl Table {
         lines.extend(layout.lines(&rule));
         for row in &self.rows {
             lines.extend(layout.lines(&row.cells));
-            let remark = |remark: &str| plain::head(&format!("{}{GAP}{}", layout.indent(), plain::line(remark)), WIDTH);
-            lines.extend(row.remarks.iter().map(|each| remark(each)));
+            lines.extend(row.remarks.iter().flat_map(|remark| plain::wrap(remark, &(layout.indent() + GAP))));
             lines.extend((!row.remarks.is_empty()).then(String::new));
         }
         lines.extend(plain::wrap(&self.note, GAP));

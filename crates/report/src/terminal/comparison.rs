@@ -2,7 +2,8 @@
 
 use noteshift_core::{Comparison, Finding, Side, Tally, Unit};
 
-use super::{MOST_LEADS, filled, label, leads_heading, paragraph, path, remarks, value, verdict};
+use super::remarks::remarks;
+use super::{MOST_LEADS, filled, label, leads_heading, paragraph, path, value, verdict};
 use crate::plain::{self, WIDTH};
 use crate::{Cell, Table, wording};
 
@@ -15,8 +16,8 @@ pub fn terminal(comparison: &Comparison) -> String {
     plain::blocks([
         summary(comparison),
         explanation(comparison),
-        findings("Confirmed findings", &confirmed),
-        findings(&leads_heading(leads.len()), &leads[..leads.len().min(MOST_LEADS)]),
+        findings(&confirmed, wording::about_rows(&[&comparison.a, &comparison.b])),
+        self::leads(&leads),
         claims(comparison),
         representatives(comparison),
         scores(comparison),
@@ -34,8 +35,11 @@ fn summary(comparison: &Comparison) -> String {
         let name = tally.name.as_ref().map(|name| format!("{}: ", path(name)));
         paragraph(&format!("{side} = {}{}", name.unwrap_or_default(), wording::tally(tally)))
     };
-    let verdict = verdict(wording::headline(comparison.verdict), comparison.verdict, comparison.p_value);
-    [verdict, side(Side::A, &comparison.a), side(Side::B, &comparison.b)].join("\n")
+    let Comparison { verdict: found, p_value, size, .. } = *comparison;
+    let headline = verdict(wording::headline(found), found, p_value, wording::size_in_headline(found, size));
+    let sides = [side(Side::A, &comparison.a), side(Side::B, &comparison.b)];
+    let about_size = wording::about_size(found, size, "A and B").map(|sentence| paragraph(&sentence));
+    [headline].into_iter().chain(about_size).chain(sides).collect::<Vec<_>>().join("\n")
 }
 
 fn explanation(comparison: &Comparison) -> String {
@@ -46,21 +50,26 @@ fn explanation(comparison: &Comparison) -> String {
     format!("{}\n{}", plain::head(&heading, WIDTH), paragraph(&comparison.explanation))
 }
 
-fn findings(title: &str, findings: &[&Finding]) -> String {
-    let mut table = Table::new(title, ["kind", "label", "A", "B", "A − B (95% interval)", "p"]);
+fn findings(findings: &[&Finding], note: Option<&str>) -> String {
+    let header = ["about", "finding", "A", "B", "B − A (95% interval)", "p"];
+    let mut table = Table::new("Confirmed findings", header).with_note(note.unwrap_or_default());
     for finding in findings {
-        let difference = wording::difference(finding.unit, finding.value_a - finding.value_b, finding.interval);
-        let cells = [
-            finding.kind.to_string().into(),
-            label(finding).into(),
-            value(finding.unit, finding.value_a),
-            value(finding.unit, finding.value_b),
-            Cell::figures(difference, Vec::new()),
-            Cell::p_value(finding.p_value),
-        ];
-        table.push_with_remarks(cells, if finding.confirmed { remarks(finding) } else { Vec::new() });
+        let change = wording::change(finding.unit, [finding.value_a, finding.value_b], finding.interval);
+        let cells = row(finding).into_iter().chain([Cell::figures(change, Vec::new()), Cell::p_value(finding.p_value)]);
+        table.push_with_remarks(cells, remarks(finding));
     }
     filled(&table)
+}
+
+/// A lead has no interval: one that leaves out 0, as those of the best of many do, would pass for proof.
+fn leads(leads: &[&Finding]) -> String {
+    let rows = leads.iter().take(MOST_LEADS).map(|lead| row(lead).into_iter().chain([Cell::p_value(lead.p_value)]));
+    filled(&Table::new(leads_heading(leads.len()), ["about", "lead", "A", "B", "p"]).with_rows(rows))
+}
+
+fn row(finding: &Finding) -> [Cell; 4] {
+    let [a, b] = [finding.value_a, finding.value_b].map(|own| value(finding.unit, own));
+    [finding.about.to_string().into(), label(finding).into(), a, b]
 }
 
 fn claims(comparison: &Comparison) -> String {

@@ -2,6 +2,7 @@
 
 use noteshift_core::{Direction, PeriodValue, Series, Trend};
 
+use super::remarks::parts;
 use super::{MOST_LEADS, filled, label, leads_heading, paragraph, path, value, verdict};
 use crate::{Cell, Table, plain, wording};
 
@@ -15,37 +16,36 @@ pub fn trend_terminal(trend: &Trend) -> String {
     plain::blocks([
         summary(trend),
         changes(trend),
-        findings(trend, "What rose or fell", &confirmed),
-        findings(trend, &leads_heading(leads.len()), &leads[..leads.len().min(MOST_LEADS)]),
+        findings(trend, &confirmed),
+        self::leads(trend, &leads),
         format!("Encoder {}, seed {}", path(settings.encoder.name()), settings.seed),
     ])
 }
 
 fn summary(trend: &Trend) -> String {
     let name = trend.tally.name.as_ref().map(|name| format!("{}: ", path(name)));
-    let mut lines = vec![
-        verdict(wording::trend_headline(trend.verdict), trend.verdict, trend.p_value),
-        paragraph(&format!("{}{}", name.unwrap_or_default(), wording::tally(&trend.tally))),
-        paragraph(&wording::coverage(trend)),
+    let headline = wording::trend_headline(trend.verdict);
+    let sentences = [
+        wording::about_size(trend.verdict, trend.size, wording::BEFORE_AND_AFTER),
+        Some(format!("{}{}", name.unwrap_or_default(), wording::tally(&trend.tally))),
+        Some(wording::coverage(trend)),
     ];
-    lines.extend(wording::largest(trend).map(|change| {
-        paragraph(&format!("The largest of {} changes is {}.", trend.changes.len(), wording::when(trend, change)))
-    }));
-    lines.join("\n")
+    let headline = verdict(headline, trend.verdict, trend.p_value, wording::trend_size(trend));
+    [headline].into_iter().chain(sentences.iter().flatten().map(|text| paragraph(text))).collect::<Vec<_>>().join("\n")
 }
 
 fn changes(trend: &Trend) -> String {
-    let mut table =
-        Table::new("When", ["change", "periods compared", "separation", "p"]).with_note(wording::about_changes(trend));
+    let mut table = Table::new("When", ["change", "periods compared", "size (95% interval)", "p"])
+        .with_note(wording::about_changes(trend));
     for change in &trend.changes {
         let confirmed = change.findings.iter().filter(|finding| finding.confirmed).take(MOST_FINDINGS_OF_A_CHANGE);
         let remarks = confirmed.map(|finding| {
-            format!("{} {}: {}", Direction::of(finding), wording::from_to(finding), plain::line(&finding.label))
+            format!("{} {}: {}", Direction::of(finding), wording::from_to(&finding.figures()), label(finding))
         });
         let cells = [
             wording::when(trend, change).into(),
             wording::compared(trend, change.window).into(),
-            change.separation.map(|separation| Cell::number(separation, 2)).into(),
+            wording::size(change.size).map(|size| Cell::figures(size, Vec::new())).into(),
             Cell::p_value(change.p_value),
         ];
         table.push_with_remarks(cells, remarks.collect());
@@ -53,24 +53,28 @@ fn changes(trend: &Trend) -> String {
     filled(&table)
 }
 
-fn findings(trend: &Trend, title: &str, findings: &[&Series]) -> String {
-    let span = wording::run(trend, 0..trend.periods.len());
-    let rows = findings.iter().map(|series| {
-        let finding = &series.finding;
-        [
-            finding.kind.to_string().into(),
-            label(finding).into(),
-            sparkline(&series.values).into(),
-            format!("{} {}", series.direction, wording::period(trend, series.window.boundary)).into(),
-            value(finding.unit, finding.value_a),
-            value(finding.unit, finding.value_b),
-            Cell::p_value(finding.p_value),
-        ]
-    });
-    filled(
-        &Table::new(title, ["kind", "label", &plain::head(&span, WIDEST_SPARKLINE), "change", "from", "to", "p"])
-            .with_rows(rows),
-    )
+fn findings(trend: &Trend, findings: &[&Series]) -> String {
+    let span = plain::head(&wording::run(trend, 0..trend.periods.len()), WIDEST_SPARKLINE);
+    let mut table = Table::new("What rose or fell", ["about", "finding", &span, "change", "from", "to", "p"])
+        .with_note(wording::about_rows(&[&trend.tally]).unwrap_or_default());
+    for series in findings {
+        let moved = format!("{} {}", series.direction, wording::period(trend, series.window.boundary));
+        table.push_with_remarks(row(series, [sparkline(&series.values), moved]), parts(&series.finding));
+    }
+    filled(&table)
+}
+
+/// A lead has no sparkline, which would stretch noise to its full height.
+fn leads(trend: &Trend, leads: &[&Series]) -> String {
+    let rows = leads.iter().take(MOST_LEADS).map(|lead| row(lead, [wording::period(trend, lead.window.boundary)]));
+    filled(&Table::new(leads_heading(leads.len()), ["about", "lead", "at", "from", "to", "p"]).with_rows(rows))
+}
+
+fn row(series: &Series, between: impl IntoIterator<Item = String>) -> Vec<Cell> {
+    let finding = &series.finding;
+    let words = [finding.about.to_string(), label(finding)].into_iter().chain(between).map(Cell::from);
+    let values = [finding.value_a, finding.value_b].map(|own| value(finding.unit, own));
+    words.chain(values).chain([Cell::p_value(finding.p_value)]).collect()
 }
 
 /// A block for each period, or for each few, from the lowest value to the highest.

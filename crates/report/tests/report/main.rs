@@ -4,6 +4,7 @@ mod chart;
 mod html;
 mod page;
 mod results;
+mod share;
 mod table;
 mod text;
 

@@ -1,9 +1,10 @@
 //! Terminal summaries and JSON.
 
+use noteshift_core::{Novelty, Size, Verdict};
 use noteshift_report::{json, terminal, trend_json, trend_terminal};
 use serde_json::{Value, json};
 
-use crate::results::{comparison, trend};
+use crate::results::{comparison, trend, word};
 use crate::{AWKWARD, assert_no_commands};
 
 #[track_caller]
@@ -18,31 +19,61 @@ fn assert_has_lines(summary: &str, expected: &[&str]) {
 #[test]
 fn a_comparison_shows_its_verdict_counts_sizes_and_evidence() {
     let expected = [
-        "The notes shifted (p = 0.001)",
-        "A = n7: 1,200 notes, 2 skipped as blank, 1 duplicate counted once",
-        "theme fever 10% 40% −30 pts (−36 to −24) 0.002",
-        "note n7: n7 before «FOUND» after n7",
-        "Leads. Not confirmed: chance alone could have produced these.",
+        "The notes shifted (p = 0.001): size 29% (24% to 34%)",
+        "A = n7: 1,200 notes, including 1 copy; 2 blank rows; 200 groups",
+        "content any of “fever” or “chills” 10% 40% +30 pts (+24 to +36) 0.002",
+        "Each word alone: “fever” 8% → 30%; “chills” 6% → 20%",
+        "Related, and counted apart: “rigors” 6% → 15%; “n7” 0% → 0.5%",
+        "writing the passage “n7” (new) 10% 40% +30 pts (+24 to +36) 0.002",
+        "content “a lead” 10% 40% 0.40",
+        "Note n7: n7 before «FOUND» after n7",
+        "Leads. Not findings: chance alone could have produced these.",
         "+1.200 n7",
     ];
-    assert_has_lines(&terminal(&comparison("fever", "n7")), &expected);
+    let mut comparison = comparison("fever", "n7");
+    comparison.findings[1].novelty = Some(Novelty::New);
+    assert_has_lines(&terminal(&comparison), &expected);
+}
+
+#[test]
+fn with_no_shift_found_the_headline_says_what_could_have_been_missed() {
+    let (mut comparison, mut trend) = (comparison("fever", "n7"), trend("fever", "n7"));
+    (comparison.verdict, comparison.p_value, comparison.size) = (Verdict::NoShiftFound, 0.4, Size::new(0.0, 0.0, 0.12));
+    (trend.verdict, trend.p_value, trend.size, trend.changes) = (comparison.verdict, 0.4, comparison.size, Vec::new());
+    for summary in [terminal(&comparison), trend_terminal(&trend)] {
+        assert!(summary.lines().next().unwrap().ends_with("(p = 0.40): a size of up to 12% could have been missed"));
+    }
+    comparison.size = Size::UNKNOWN;
+    assert!(terminal(&comparison).starts_with("No shift found (p = 0.40)\n"));
+}
+
+#[test]
+fn no_word_behind_a_figure_is_cut_and_related_ones_that_do_not_fit_are_counted() {
+    let words: Vec<String> = (0..5).map(|number| format!("{}{number}", "encephalomyelitis ".repeat(2))).collect();
+    let mut comparison = comparison(&words.join(", "), "n7");
+    comparison.findings[0].parts.clear();
+    comparison.findings[0].related = (0..8).map(|_| word(&"x".repeat(40), [2, 4])).collect();
+    let summary = terminal(&comparison);
+    assert!((0..5).all(|number| summary.contains(&format!("{number}”"))), "{summary}");
+    assert_eq!(summary.matches("x” 1% → 2%").count(), 2);
+    assert!(summary.contains("and 6 more"));
 }
 
 #[test]
 fn a_trend_shows_what_was_read_when_it_changed_and_each_series() {
     let mut trend = trend("fever", "n7");
     let expected = [
-        "The notes changed over time (p = 0.002)",
-        "2020 → 2021 2019–2020 against 2021–2022 0.70 0.002",
-        "rose 10% → 40%: fever",
-        "theme fever ▁▁█· rose 2021 10% 40% 0.002",
+        "The notes changed over time (p = 0.002): size 29% (24% to 34%)",
+        "2020 → 2021 2019–2020 against 2021–2022 29% (24% to 34%) 0.002",
+        "rose 10% → 40%: any of “fever” or “chills”",
+        "content any of “fever” or “chills” ▁▁█· rose 2021 10% 40% 0.002",
     ];
     let summary = trend_terminal(&trend);
     assert_has_lines(&summary, &expected);
     assert!(summary.contains("Read 400 notes, drawn at random, at most 100 a year.") && summary.contains("3 notes"));
 
     trend.changes[0].pinpointed = false;
-    assert_has_lines(&trend_terminal(&trend), &["about 2021 2019–2020 against 2021–2022 0.70 0.002"]);
+    assert_has_lines(&trend_terminal(&trend), &["about 2021 2019–2020 against 2021–2022 29% (24% to 34%) 0.002"]);
 }
 
 #[test]
@@ -72,7 +103,9 @@ fn long_and_wide_text_keeps_within_100_columns() {
 fn json_is_versioned_and_keeps_text_exactly() {
     let parsed: Value = serde_json::from_str(&json(&comparison(AWKWARD, "n7"))).unwrap();
     assert_eq!((&parsed["schema"], &parsed["verdict"]), (&json!(1), &json!("shifted")));
-    assert_eq!(parsed["findings"][0]["label"], AWKWARD);
+    assert_eq!(parsed["findings"][0]["parts"][0]["label"], AWKWARD);
+    assert_eq!((&parsed["size"]["value"], &parsed["findings"][0]["about"]), (&json!(0.29), &json!("content")));
+    assert_eq!(parsed["findings"][0]["interval"], json!({"low": -0.36, "high": -0.24}));
     assert_eq!(parsed["findings"][0]["evidence"][0]["start"], 10);
 
     let parsed: Value = serde_json::from_str(&trend_json(&trend("fever", "n7"))).unwrap();
