@@ -16,7 +16,7 @@ const MOST_PERIODS_UNASKED: usize = 36;
 const FEWEST_NOTES_A_PERIOD_UNASKED: usize = 100;
 const MOST_UNREADABLE_PERCENT: usize = 5;
 
-/// The period of each note that has text and a date. A stretch of time with no notes is not a period.
+/// The period of each row that has a date, blank or not. A stretch of time with no notes is not a period.
 pub(super) struct Calendar {
     pub(super) step: Step,
     /// The order in which dates were read, if it mattered.
@@ -35,22 +35,23 @@ type ByRow<T> = Vec<(usize, T)>;
 impl Calendar {
     pub(super) fn of(corpus: &Corpus, timeline: &Timeline) -> Result<Self, DateError> {
         let attribute = timeline.attribute.clone();
-        let with_text = || corpus.notes().iter().enumerate().filter(|(_, note)| !note.is_blank());
-        let values: ByRow<&str> =
-            with_text().filter_map(|(row, note)| Some((row, cell_value(note.attribute(&attribute)?)?))).collect();
-        if values.is_empty() {
-            return Err(DateError::NoDates { attribute });
-        }
+        let notes = corpus.notes();
+        let value = |row: usize| Some((row, cell_value(notes[row].attribute(&attribute)?)?));
+        let values: ByRow<&str> = (0..notes.len()).filter_map(value).collect();
         let mut calendar = if timeline.step == Some(Step::Label) {
             Self::of_names(Step::Label, values.iter().map(|&(row, value)| (row, value.to_owned())).collect())
         } else {
             Self::of_dates(&values, timeline)?
         };
+        let dated = calendar.rows.iter().filter(|&&(row, _)| !notes[row].is_blank()).count();
+        if dated == 0 {
+            return Err(DateError::NoDates { attribute });
+        }
         let (step, count) = (calendar.step, calendar.names.len());
         if !(2..=MOST_PERIODS).contains(&count) {
             return Err(DateError::Periods { attribute, step, count, most: MOST_PERIODS });
         }
-        calendar.undated = with_text().count() - calendar.rows.len();
+        calendar.undated = notes.iter().filter(|note| !note.is_blank()).count() - dated;
         Ok(calendar)
     }
 

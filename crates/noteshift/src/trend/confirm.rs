@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{ChangePoint, Pool, Property, Result, Side, Verdict, Window};
+use noteshift_core::{ChangePoint, FindingKind, Pool, Property, Result, Side, Verdict, Window};
 use noteshift_find::Findings;
 
-use super::sample::Sample;
+use super::sample::{Aspect, Sample};
 use crate::Pipeline;
 
 /// A boundary that was tested.
@@ -61,7 +61,8 @@ impl Tester<'_> {
     /// The verdict and p-value, both allowing for the other boundaries.
     fn test(&self, pool: Option<&Pool<'_>>) -> Result<(Verdict, f64)> {
         let Some(pool) = pool else { return Ok((Verdict::TooFewNotes, 1.0)) };
-        let (alone, detection) = self.pipeline.verdict(pool, pool.rows(Side::A).len().min(pool.rows(Side::B).len()))?;
+        let rows = |side: Side| pool.feed().map_or(0, |feed| feed.rows(side).len());
+        let (alone, detection) = self.pipeline.verdict(pool, rows(Side::A).min(rows(Side::B)))?;
         let (p_value, alpha) = (self.adjusted(detection.p_value), self.pipeline.settings.alpha);
         Ok(if alone == Verdict::TooFewNotes || self.adjusted(detection.smallest_possible_p_value) > alpha {
             (Verdict::TooFewNotes, 1.0)
@@ -77,19 +78,24 @@ impl Tester<'_> {
     fn search(&self, pool: &Pool<'_>, trial: &mut Trial) -> Result<Findings> {
         let Pipeline { search, settings, progress, .. } = self.pipeline;
         let findings = search.run(pool, trial.verdict, settings.seed, progress)?;
-        trial.properties = findings.properties().to_vec();
-        trial.change.findings = findings.list().to_vec();
+        let is_one_note = [Side::A, Side::B].into_iter().any(|side| pool.rows(side).len() == 1);
+        let listed = findings.list().iter().cloned().zip(findings.properties().iter().cloned());
+        // A side of blank rows, or of one stub, says nothing that could be compared.
+        let listed = listed.filter(|(finding, _)| !is_one_note || finding.kind == FindingKind::Flaw);
+        (trial.change.findings, trial.properties) = listed.unzip();
+        trial.change.size = findings.size();
         for finding in &mut trial.change.findings {
             finding.p_value = self.adjusted(finding.p_value);
             finding.confirmed &= finding.p_value <= settings.alpha;
+            finding.novelty = finding.novelty.filter(|_| finding.confirmed);
         }
         Ok(findings)
     }
 
     /// How well the findings tell the sides apart among the scouts, which the search did not see.
     fn separation(&self, window: Window, findings: &Findings) -> Option<f64> {
-        let [earlier, later] = [Side::A, Side::B].map(|side| self.sample.side(window, side, true));
-        let texts: Vec<&str> = earlier.iter().chain(&later).map(|&row| self.sample.rows[row].note.text()).collect();
+        let [earlier, later] = [Side::A, Side::B].map(|side| self.sample.side(window, side, Aspect::Feed, true));
+        let texts: Vec<&str> = earlier.iter().chain(&later).map(|row| row.note.text()).collect();
         let scores = findings.score(&texts).into_iter().enumerate();
         noteshift_math::auroc(scores.map(|(place, score)| (score as f32, place < earlier.len())))
     }

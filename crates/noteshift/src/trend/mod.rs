@@ -20,6 +20,7 @@ mod confirm;
 mod date;
 mod demo;
 mod error;
+mod flaws;
 mod labels;
 mod outliers;
 mod sample;
@@ -27,7 +28,7 @@ mod scout;
 mod series;
 mod timeline;
 
-use noteshift_core::{Corpus, Result, Trend, TrendSettings, Verdict};
+use noteshift_core::{Corpus, Result, Size, Trend, TrendSettings, Verdict};
 
 use self::calendar::Calendar;
 pub use self::demo::demo;
@@ -39,8 +40,9 @@ use crate::Pipeline;
 impl Pipeline {
     /// Tells when the notes changed, and which findings rose or fell. The selector and the explainer take no part.
     ///
-    /// Notes with no text, no date, or a stand-in or mistyped one are left out and counted. Dates that cannot be used give
-    /// a [`DateError`], which [`Error::downcast_ref`](crate::Error::downcast_ref) recovers.
+    /// Blank notes and exact copies count for the feed, and not for what the notes say. Notes with no date, or a stand-in
+    /// or mistyped one, are left out and counted. Dates that cannot be used give a
+    /// [`DateError`], which [`Error::downcast_ref`](crate::Error::downcast_ref) recovers.
     pub fn trend(&self, corpus: &Corpus, timeline: &Timeline) -> Result<Trend> {
         let calendar = Calendar::of(corpus, timeline).map_err(noteshift_core::Error::stage)?;
         let mut trend = Trend::new(self.trend_settings(timeline, &calendar));
@@ -56,6 +58,9 @@ impl Pipeline {
         trend.p_value = trials.iter().map(|trial| trial.change.p_value).fold(1.0, f64::min);
         let any = |verdict: &Verdict| trials.iter().any(|trial| trial.verdict == *verdict);
         trend.verdict = [Verdict::Shifted, Verdict::NoShiftFound].into_iter().find(any).unwrap_or(Verdict::TooFewNotes);
+        let sizes = trials.iter().filter(|trial| trial.verdict == trend.verdict).map(|trial| trial.change.size);
+        let measured = sizes.filter(|&size| size != Size::UNKNOWN);
+        trend.size = measured.max_by(|x, y| x.value.total_cmp(&y.value)).unwrap_or(Size::UNKNOWN);
         trend.findings = series::follow(&sample, &trials, &self.progress);
         let confirmed = trials.into_iter().filter(|trial| trial.verdict == Verdict::Shifted);
         trend.changes = confirmed.map(|trial| trial.change).collect();

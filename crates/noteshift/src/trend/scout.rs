@@ -2,12 +2,13 @@
 //!
 //! Nothing here decides a p-value, so rough scores will do. Each is about −2 ln of a tail probability.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use noteshift_core::ndarray::{Array1, Array2, ArrayView1, Axis, s};
-use noteshift_core::{Candidate, Column, Result, Texts, Window};
+use noteshift_core::{Candidate, Column, Property, Result, Texts, Window};
 
-use super::sample::Sample;
+use super::flaws::Batches;
+use super::sample::{Aspect, Row, Sample};
 use crate::Pipeline;
 
 const MOST_BOUNDARIES: usize = 8;
@@ -22,15 +23,7 @@ pub(super) fn boundaries(pipeline: &Pipeline, sample: &Sample<'_>) -> Result<Vec
     if periods == 2 {
         return Ok(vec![1]);
     }
-    // One note stands for a group in a period, so that a long stay does not pass for a change.
-    let mut seen = HashSet::new();
-    let is_used =
-        |&row: &usize| sample.rows[row].is_scout && seen.insert((sample.rows[row].unit, sample.rows[row].period));
-    let scouts: Vec<usize> = (0..sample.rows.len()).filter(is_used).take(MOST_SCOUTS).collect();
-    if (scouts.len() as f32) < 2.0 * FEWEST_SCOUTS_A_SIDE {
-        return Ok(Vec::new());
-    }
-    let scan = Scan::of(pipeline, sample, &scouts)?;
+    let scan = Scan { text: Said::of(pipeline, sample)?, flaws: flaws(sample) };
 
     // The tests share the significance level, and each share must stay above the smallest p-value there can be.
     let settings = &pipeline.settings;
@@ -45,20 +38,31 @@ pub(super) fn boundaries(pipeline: &Pipeline, sample: &Sample<'_>) -> Result<Vec
     Ok(edges[1..edges.len() - 1].to_vec())
 }
 
-/// The scouts' embeddings and candidates, summed over time.
+/// What the scouts say and how they arrive, summed over time.
 struct Scan {
-    /// How many scouts come before each period, and before the end.
-    counts: Vec<f32>,
+    text: Option<Said>,
+    flaws: Sums,
+}
+
+struct Said {
     components: Sums,
     candidates: Sums,
 }
 
-impl Scan {
-    fn of(pipeline: &Pipeline, sample: &Sample<'_>, scouts: &[usize]) -> Result<Self> {
+impl Said {
+    /// `None` if too few scouts have text.
+    fn of(pipeline: &Pipeline, sample: &Sample<'_>) -> Result<Option<Self>> {
+        // One note stands for a group in a period, so that a long stay does not pass for a change.
+        let mut seen = HashSet::new();
+        let scouts = sample.part(Aspect::Text, true).filter(|row| seen.insert((row.unit(Aspect::Text), row.period)));
+        let scouts: Vec<&Row<'_>> = scouts.take(MOST_SCOUTS).collect();
+        if (scouts.len() as f32) < 2.0 * FEWEST_SCOUTS_A_SIDE {
+            return Ok(None);
+        }
         let finders = noteshift_find::default_finders();
         pipeline.progress.start("Looking for times of change", finders.len() as u64);
-        let texts = Texts::new(scouts.iter().map(|&row| sample.rows[row].note.text()).collect());
-        let embeddings = sample.embeddings.select(scouts);
+        let texts = Texts::new(scouts.iter().map(|row| row.note.text()).collect());
+        let embeddings = sample.embeddings(&scouts);
         let mut candidates = Vec::new();
         for finder in &finders {
             candidates.extend(Candidate::proposed_by(finder, &texts, &embeddings)?);
@@ -69,17 +73,39 @@ impl Scan {
             components.columns().into_iter().map(|all| Column::from_dense(all.to_vec())).collect();
         pipeline.progress.finish();
 
-        let period_of: Vec<usize> = scouts.iter().map(|&row| sample.rows[row].period).collect();
+        let period_of: Vec<usize> = scouts.iter().map(|row| row.period).collect();
         let periods = sample.periods.len();
-        Ok(Self {
-            counts: (0..=periods)
-                .map(|edge| period_of.iter().filter(|&&period| period < edge).count() as f32)
-                .collect(),
+        Ok(Some(Self {
             components: Sums::of(components.iter().collect(), &period_of, periods),
             candidates: Sums::of(candidates.iter().map(Candidate::strengths).collect(), &period_of, periods),
-        })
+        }))
     }
 
+    /// Many small differences: Chernoff's bound on a chi-squared sum.
+    fn spread_out(&self, window: Window) -> Option<f32> {
+        let (sum, count) = (self.components.scores(window)?.sum(), COMPONENTS as f32);
+        let ratio = (sum / count).max(f32::MIN_POSITIVE);
+        Some((count * (ratio - 1.0 - ratio.ln())).copysign(ratio - 1.0))
+    }
+}
+
+/// For each flaw, the share of its rows that each unit has with it in each period.
+fn flaws(sample: &Sample<'_>) -> Sums {
+    let scouts: Vec<&Row<'_>> = sample.part(Aspect::Feed, true).collect();
+    let mut units: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (place, row) in scouts.iter().enumerate() {
+        units.entry((row.period, row.unit(Aspect::Feed))).or_default().push(place);
+    }
+    let batches = Batches::of(scouts, sample.periods.len());
+    let column = |flaw: &dyn Property| {
+        let has: Vec<f32> = batches.read(flaw).map(|reading| reading.strength).collect();
+        Column::from_dense(units.values().map(|rows| rows.iter().map(|&row| has[row]).sum::<f32>() / rows.len() as f32))
+    };
+    let columns: Vec<Column> = batches.flaws().iter().map(|flaw| column(flaw)).collect();
+    Sums::of(columns.iter().collect(), &Vec::from_iter(units.keys().map(|unit| unit.0)), sample.periods.len())
+}
+
+impl Scan {
     /// The best boundary within a run of periods, and its score. Narrow windows see a change that is soon undone.
     fn best(&self, start: usize, end: usize) -> Option<(f32, usize)> {
         let reaches = || (0..=(end - start).next_power_of_two().ilog2()).map(|power| 1usize << power);
@@ -92,24 +118,15 @@ impl Scan {
     }
 
     fn score(&self, window: Window) -> Option<f32> {
-        let [start, boundary, end] = [window.start, window.boundary, window.end].map(|edge| self.counts[edge]);
-        let sides = [boundary - start, end - boundary];
-        if sides[0].min(sides[1]) < FEWEST_SCOUTS_A_SIDE {
-            return None;
-        }
-        // Many small differences: Chernoff's bound on a chi-squared sum.
-        let (sum, count) = (self.components.scores(window, sides).sum(), COMPONENTS as f32);
-        let ratio = (sum / count).max(f32::MIN_POSITIVE);
-        let spread_out = (count * (ratio - 1.0 - ratio.ln())).copysign(ratio - 1.0);
-        // One large difference, less what the best of so many reaches by chance.
-        let scores = self.candidates.scores(window, sides);
-        let single = scores.fold(0.0f32, |most, &score| most.max(score)) - 2.0 * (scores.len().max(1) as f32).ln();
-        Some(spread_out.max(single))
+        let of_text = self.text.iter().flat_map(|text| [text.spread_out(window), text.candidates.single(window)]);
+        of_text.chain([self.flaws.single(window)]).flatten().reduce(f32::max)
     }
 }
 
 /// For each column, its values and their squares, summed up to each period.
 struct Sums {
+    /// How many scouts come before each period, and before the end.
+    counts: Vec<f32>,
     values: Array2<f32>,
     squares: Array2<f32>,
     largest: Array1<f32>,
@@ -129,11 +146,23 @@ impl Sums {
         for sums in [&mut values, &mut squares] {
             sums.accumulate_axis_inplace(Axis(0), |&before, own| *own += before);
         }
-        Self { values, squares, largest }
+        let before = |edge: usize| period_of.iter().filter(|&&period| period < edge).count() as f32;
+        Self { counts: (0..=periods).map(before).collect(), values, squares, largest }
+    }
+
+    /// One large difference, less what the best of so many reaches by chance.
+    fn single(&self, window: Window) -> Option<f32> {
+        let scores = self.scores(window)?;
+        Some(scores.fold(0.0f32, |most, &score| most.max(score)) - 2.0 * (scores.len().max(1) as f32).ln())
     }
 
     /// Each column's z², tempered as in Bernstein's inequality, so that a rare word in a thin period does not win.
-    fn scores(&self, window: Window, [earlier, later]: [f32; 2]) -> Array1<f32> {
+    fn scores(&self, window: Window) -> Option<Array1<f32>> {
+        let [start, boundary, end] = [window.start, window.boundary, window.end].map(|edge| self.counts[edge]);
+        let (earlier, later) = (boundary - start, end - boundary);
+        if earlier.min(later) < FEWEST_SCOUTS_A_SIDE {
+            return None;
+        }
         let between = |sums: &Array2<f32>, end: usize| {
             let at = |edge: usize| -> ArrayView1<'_, f32> { sums.slice(s![edge, ..]) };
             &at(end) - &at(window.start)
@@ -147,6 +176,6 @@ impl Sums {
             let tail = self.largest[column] * (earlier - later).abs() / notes * excess / 3.0;
             if variance > 1e-4 * self.largest[column].powi(2) { excess * excess / (variance + tail) } else { 0.0 }
         };
-        (0..self.largest.len()).map(score).collect()
+        Some((0..self.largest.len()).map(score).collect())
     }
 }

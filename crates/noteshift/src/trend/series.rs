@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use noteshift_core::{Finding, Interval, PeriodValue, Progress, Series, Texts, Unit};
+use noteshift_core::{
+    About, FindingKind, Interval, Note, PeriodValue, Progress, Reading, Series, Support, Texts, Unit,
+};
 
 use super::confirm::Trial;
-use super::sample::Sample;
+use super::flaws::Batches;
+use super::sample::{Aspect, Sample};
 
 /// Findings of two changes that move the same way, and are this correlated over the notes, are one.
 const SAME_FINDING: f64 = 0.7;
@@ -17,6 +20,7 @@ pub(super) fn follow(sample: &Sample<'_>, trials: &[Trial], progress: &dyn Progr
     let most = trials.iter().map(|trial| trial.properties.len()).max().unwrap_or(0);
     progress.start("Following the findings", most as u64);
     let texts = Texts::new(sample.rows.iter().map(|row| row.note.text()).collect());
+    let batches = Batches::of(&sample.rows, sample.periods.len());
     let mut listed: Vec<(Series, Vec<Option<f64>>)> = Vec::new();
     for (trial, rank) in by_priority(trials) {
         let leads = listed.iter().filter(|(series, _)| !series.finding.confirmed).count();
@@ -24,33 +28,42 @@ pub(super) fn follow(sample: &Sample<'_>, trials: &[Trial], progress: &dyn Progr
             break;
         }
         let (finding, window) = (&trial.change.findings[rank], trial.change.window);
-        let read = |row: usize| trial.properties[rank].read(&texts, row).value.filter(|value| value.is_finite());
-        let values: Vec<Option<f64>> = (0..sample.rows.len()).map(read).collect();
+        let property = &trial.properties[rank];
+        let aspect = if finding.kind == FindingKind::Flaw { Aspect::Feed } else { Aspect::Text };
+        let value = |reading: Reading| reading.value.filter(|value| value.is_finite());
+        let said = |row: usize| sample.rows[row].unit(aspect).and_then(|_| value(property.read(&texts, row)));
+        let values: Vec<Option<f64>> = match aspect {
+            Aspect::Feed => batches.read(property).map(value).collect(),
+            Aspect::Text => (0..sample.rows.len()).map(said).collect(),
+        };
         let repeats = |(other, theirs): &(Series, Vec<Option<f64>>)| {
             let is_namesake = (other.finding.kind, &other.finding.label) == (finding.kind, &finding.label);
             let is_alike = other.finding.more_in == finding.more_in && correlation(&values, theirs) >= SAME_FINDING;
             other.window != window && (is_namesake || is_alike)
         };
         if !listed.iter().any(repeats) {
-            listed.push((Series::new(finding.clone(), window, by_period(sample, finding, &values)), values));
+            listed
+                .push((Series::new(finding.clone(), window, by_period(sample, aspect, finding.unit, &values)), values));
             progress.advance(1);
         }
     }
     progress.finish();
     let mut listed: Vec<Series> = listed.into_iter().map(|(series, _)| series).collect();
-    listed.sort_by_key(|series| (!series.finding.confirmed, series.window.boundary));
+    listed
+        .sort_by_key(|series| (!series.finding.confirmed, series.finding.about != About::Feed, series.window.boundary));
     listed
 }
 
-/// Every finding, confirmed ones first. The places go to the changes in proportion to their size.
+/// Every finding, confirmed ones first and of those the feed's. The other places go to the changes in proportion to their size.
 fn by_priority(trials: &[Trial]) -> Vec<(&Trial, usize)> {
     let mut all: Vec<(&Trial, usize)> =
         trials.iter().flat_map(|trial| (0..trial.properties.len()).map(move |rank| (trial, rank))).collect();
-    let priority = |&(trial, rank): &(&Trial, usize)| {
-        let size = trial.change.separation.map_or(1.0, |separation| (separation - 0.5).max(0.01));
-        f64::from(trial.change.findings[rank].confirmed) * 10.0 + size / (rank as f64 + 0.5)
+    let standing = |&(trial, rank): &(&Trial, usize)| {
+        let finding = &trial.change.findings[rank];
+        (finding.confirmed, finding.about == About::Feed)
     };
-    all.sort_by(|x, y| priority(y).total_cmp(&priority(x)));
+    let claim = |&(trial, rank): &(&Trial, usize)| trial.change.size.value.max(0.01) / (rank as f64 + 0.5);
+    all.sort_by(|x, y| standing(y).cmp(&standing(x)).then(claim(y).total_cmp(&claim(x))));
     all
 }
 
@@ -63,21 +76,21 @@ fn correlation(x: &[Option<f64>], y: &[Option<f64>]) -> f64 {
     mean(&|x, y| (x - mean_x) * (y - mean_y)) / spread
 }
 
-fn by_period(sample: &Sample<'_>, finding: &Finding, values: &[Option<f64>]) -> Vec<Option<PeriodValue>> {
+fn by_period(sample: &Sample<'_>, aspect: Aspect, unit: Unit, values: &[Option<f64>]) -> Vec<Option<PeriodValue>> {
     let mut periods = vec![Vec::new(); sample.periods.len()];
     for (row, value) in sample.rows.iter().zip(values) {
-        periods[row.period].extend(value.map(|value| (row.unit, value)));
+        periods[row.period].extend(row.unit(aspect).zip(*value).map(|(group, value)| (group, row.note, value)));
     }
-    periods.iter().map(|values| estimate(values, finding.unit)).collect()
+    periods.iter().map(|values| estimate(values, unit)).collect()
 }
 
-/// The mean of some values, each with its group. Wilson's interval for a share and Student's for a mean, both with the
+/// The mean of some values, each with its group and note. Wilson's interval for a share and Student's for a mean, both with the
 /// cluster-robust variance.
-fn estimate(values: &[(usize, f64)], unit: Unit) -> Option<PeriodValue> {
+fn estimate(values: &[(usize, &Note, f64)], unit: Unit) -> Option<PeriodValue> {
     let notes = values.len() as f64;
-    let mean = values.iter().map(|(_, value)| value).sum::<f64>() / notes;
+    let mean = values.iter().map(|(.., value)| value).sum::<f64>() / notes;
     let mut by_group: BTreeMap<usize, f64> = BTreeMap::new();
-    values.iter().for_each(|&(group, value)| *by_group.entry(group).or_default() += (value - mean) / notes);
+    values.iter().for_each(|&(group, _, value)| *by_group.entry(group).or_default() += (value - mean) / notes);
     if by_group.len() < if unit == Unit::Share { 1 } else { FEWEST_UNITS_FOR_A_MEAN } {
         return None;
     }
@@ -91,5 +104,7 @@ fn estimate(values: &[(usize, f64)], unit: Unit) -> Option<PeriodValue> {
         let half = (1.96 + 2.372 / freedom + 2.823 / freedom.powi(2)) * (variance * groups / freedom).sqrt();
         Interval::new(mean - half, mean + half)
     };
-    Some(PeriodValue::new(mean, interval, values.len()))
+    let mut estimate = PeriodValue::new(mean, interval, values.len());
+    estimate.support = Support::of(unit, values.iter().map(|&(_, note, value)| (note, value)));
+    Some(estimate)
 }

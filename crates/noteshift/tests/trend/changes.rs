@@ -76,12 +76,13 @@ fn the_cap_is_seeded_and_everything_left_out_is_counted() {
         dated("c", " ", 2003),
         Note::new("d", "Seen."),
     ]);
-    let (notes, timeline) = (Corpus::new(notes), Timeline::new("date").with_per_period(NonZeroUsize::new(50).unwrap()));
+    let (notes, timeline) = (Corpus::new(notes), Timeline::new("date").with_outliers(true));
+    let timeline = timeline.with_per_period(NonZeroUsize::new(50).unwrap());
     let run = |seed| Pipeline::builder().seed(seed).build().unwrap().trend(&notes, &timeline).unwrap();
 
     let trend = run(0);
-    let counts: Vec<_> = trend.periods.iter().map(|period| (period.notes, period.sampled)).collect();
-    assert_eq!(counts, [(80, 50), (80, 50), (2, 1)]);
+    let counts: Vec<_> = trend.periods.iter().map(|period| (period.notes, period.sampled, period.skipped)).collect();
+    assert_eq!(counts, [(80, 50, 0), (80, 50, 0), (2, 1, 1)]);
     assert_eq!((trend.tally.notes, trend.tally.skipped, trend.tally.duplicates, trend.undated), (163, 1, 1, 1));
     assert_eq!(trend, run(0));
     assert_ne!(trend.findings, run(1).findings);

@@ -2,6 +2,7 @@
 
 mod changes;
 mod dates;
+mod feed;
 mod real_data;
 mod validity;
 

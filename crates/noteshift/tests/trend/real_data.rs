@@ -23,7 +23,7 @@ fn follow(notes: &Corpus, date: &str, per_period: usize, seed: u64) -> Trend {
 fn vaers_changed_its_style_most_in_2000() {
     // Counted apart from noteshift: 76% of 1999's reports have a semicolon, and 9% of 2000's.
     let trend = follow(&vaers("reports.csv.gz", "year"), "year", 200, 0);
-    let largest = trend.changes.iter().max_by(|x, y| x.separation.partial_cmp(&y.separation).unwrap()).unwrap();
+    let largest = trend.changes.iter().max_by(|x, y| x.size.value.total_cmp(&y.size.value)).unwrap();
     assert_eq!(trend.periods[largest.window.boundary].name, "2000");
     assert!(largest.pinpointed);
     assert!(largest.findings.iter().any(|finding| finding.confirmed && finding.kind == FindingKind::Format));
