@@ -48,7 +48,7 @@ pub struct GroupFlags {
     /// The column that ties notes together [default: patient_id, subject_id, person_id, mrn, patient or the like]
     #[arg(long, value_name = "COL")]
     group: Option<String>,
-    /// Take each note as independent, whatever its patient and its id
+    /// Take each note as independent, whatever its patient, its id and the text that it copies
     #[arg(long, conflicts_with = "group")]
     no_group: bool,
 }

@@ -1,4 +1,4 @@
-//! Every program takes a conventional column of patients for its groups, and says so.
+//! Every program takes its groups from a conventional column of patients, or else from copied text, and says so.
 
 use std::process::Command;
 
@@ -6,6 +6,7 @@ use noteshift::synth::Ward;
 use tempfile::TempDir;
 
 /// Each of 60 patients has five notes that differ only at their end. pandas wrote `again.csv`, which has A's patients.
+/// Each file has a `bare_` twin, whose column of patients has no conventional name.
 fn files() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, seed, fraction, days) in [("a.csv", 1, "", 0..5), ("b.csv", 2, "", 0..5), ("again.csv", 1, ".0", 5..6)] {
@@ -16,6 +17,7 @@ fn files() -> TempDir {
                 file += &format!("{patient}{fraction},{year},{died},\"{} Day {day}.\"\n", note.text());
             }
         }
+        std::fs::write(folder.path().join(format!("bare_{name}")), file.replacen("Patient_ID", "code", 1)).unwrap();
         std::fs::write(folder.path().join(name), file).unwrap();
     }
     folder
@@ -53,4 +55,22 @@ fn patients_are_the_groups_unless_that_is_turned_off() {
         let printed = run(program, &folder, arguments);
         assert!(parts.iter().all(|part| printed.contains(part)), "{arguments}: {printed}");
     }
+}
+
+#[test]
+fn with_no_column_of_patients_the_copies_are_the_groups() {
+    let folder = files();
+    let [explain, outcome] = [env!("CARGO_BIN_EXE_explain"), env!("CARGO_BIN_EXE_outcome")];
+    let cases = [
+        (explain, "bare_a.csv bare_b.csv", "No shift found"),
+        (env!("CARGO_BIN_EXE_trend"), "bare_a.csv", "No change found"),
+        (outcome, "drift bare_a.csv bare_b.csv --label died", "nothing clearly drops"),
+        (outcome, "train bare_a.csv --label died --out model", "Saved"),
+        (env!("CARGO_BIN_EXE_benchmark"), "bare_a.csv --feature died --method random --size 20 --trials 1", "Accuracy"),
+    ];
+    for (program, arguments, part) in cases {
+        let printed = run(program, &folder, arguments);
+        assert!(printed.contains(part) && printed.contains("by copied text"), "{arguments}: {printed}");
+    }
+    assert!(run(explain, &folder, "bare_a.csv bare_b.csv --no-group").contains("The notes shifted"));
 }

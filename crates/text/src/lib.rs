@@ -12,6 +12,7 @@
 //! ```
 
 mod codes;
+mod copied;
 mod document;
 mod field;
 mod key;
@@ -24,6 +25,7 @@ mod token;
 mod unicode;
 
 pub use codes::MONTHS;
+pub use copied::tie_copies;
 pub use document::{Document, Term};
 pub use field::Field;
 pub use key::Key;

@@ -1,5 +1,6 @@
 //! The work that a run has left to do.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use noteshift_core::{Corpus, Inducer, Quote, Result, Separation, Side};
@@ -14,7 +15,7 @@ use noteshift_io::digest;
 /// A benchmark whose draws have all been checked, ready to [`run`](Self::run).
 pub struct Plan<'a> {
     pub(super) benchmark: &'a Benchmark,
-    pub(super) corpus: &'a Corpus,
+    pub(super) corpus: Cow<'a, Corpus>,
     pub(super) journal: Journal<'a>,
     /// For each inducer, its trials.
     pub(super) sheets: Vec<Vec<Sheet>>,
@@ -49,6 +50,7 @@ impl Sheet {
 impl<'a> Plan<'a> {
     pub(super) fn new(benchmark: &'a Benchmark, corpus: &'a Corpus) -> Result<Self> {
         let journal = Journal::open(benchmark.folder.as_deref(), &benchmark.progress)?;
+        let corpus = noteshift_text::tie_copies(&[corpus]).remove(0);
         let mut plan = Self { benchmark, corpus, journal, sheets: Vec::new(), texts: BTreeSet::new() };
         let mut texts = HashSet::new();
         benchmark.progress.start("Drawing notes", (benchmark.inducers.len() * benchmark.trials) as u64);
@@ -64,7 +66,7 @@ impl<'a> Plan<'a> {
 
     fn sheet(&self, inducer: &dyn Inducer, number: usize, texts: &mut HashSet<String>) -> Result<Sheet> {
         let Benchmark { encoder, judge, explainer, progress, seed, .. } = self.benchmark;
-        let trial = Trial::new(inducer, self.corpus, *seed, number)?;
+        let trial = Trial::new(inducer, &self.corpus, *seed, number)?;
         for note in trial.notes() {
             if !texts.contains(note.text()) {
                 texts.insert(note.text().to_owned());

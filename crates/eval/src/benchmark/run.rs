@@ -27,12 +27,12 @@ impl Plan<'_> {
         let outcome = benchmark.inducers.iter().zip(&mut sheets).try_for_each(|(inducer, sheets)| {
             let mut pending = sheets.iter_mut().enumerate().filter(|(_, sheet)| !sheet.is_done());
             pending
-                .try_for_each(|(number, sheet)| run.fill(sheet, &Trial::new(inducer, corpus, benchmark.seed, number)?))
+                .try_for_each(|(number, sheet)| run.fill(sheet, &Trial::new(inducer, &corpus, benchmark.seed, number)?))
         });
         benchmark.progress.finish();
         outcome?;
 
-        let mut results = Results::new(benchmark, corpus, &sheets);
+        let mut results = Results::new(benchmark, &corpus, &sheets);
         results.tally.truncated = run.known.truncated();
         results.warnings = [corpus.warnings(), &run.warnings].concat();
         Ok(results)

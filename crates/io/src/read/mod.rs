@@ -82,7 +82,7 @@ impl Reader {
         self
     }
 
-    /// Takes each note as independent, whatever its patient and its id.
+    /// Takes each note as independent, whatever its patient, its id and the text that it copies.
     #[must_use]
     pub fn without_groups(mut self) -> Self {
         self.columns.group = Group::Off;

@@ -67,7 +67,8 @@ impl Sources {
     /// Reads one task's labels. The task has the labels of every set, whether or not it is trained on.
     pub fn label(&self, column: &LabelColumn, seed: u64) -> Result<(Training, TestSets)> {
         let corpora = [&self.train].into_iter().chain(&self.validation).chain(&self.reference).chain(&self.others);
-        let read = column.read(&corpora.collect::<Vec<_>>())?;
+        let corpora = noteshift_text::tie_copies(&corpora.collect::<Vec<_>>());
+        let read = column.read(&corpora.iter().map(AsRef::as_ref).collect::<Vec<_>>())?;
         let remarks = remarks(&read);
         let mut sets: Vec<Labelled> = read.into_iter().map(|(notes, _)| notes).collect();
         let mut train = sets.remove(0);

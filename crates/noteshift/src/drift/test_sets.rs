@@ -27,7 +27,8 @@ impl TestSets {
 
     /// Labels notes from a column, for the task of a model that is already trained.
     pub fn for_task(task: &Task, column: &LabelColumn, reference: &Corpus, others: &[Corpus]) -> Result<Self> {
-        let read = [reference].into_iter().chain(others).map(|corpus| column.read_for(task, corpus));
+        let corpora = noteshift_text::tie_copies(&[reference].into_iter().chain(others).collect::<Vec<_>>());
+        let read = corpora.iter().map(|corpus| column.read_for(task, corpus));
         let read: Vec<(Labelled, Skipped)> = read.collect::<Result<_>>()?;
         let remarks = remarks(&read);
         Ok(Self { sets: read.into_iter().map(|(notes, _)| notes).collect(), codings: None, remarks })

@@ -41,6 +41,8 @@ impl Pipeline {
     /// Blank notes and exact copies count for the feed, and not for what the notes say. An explainer that fails does not
     /// cost the result: the explanation is then written from the findings, with a warning.
     pub fn explain(&self, a: &Corpus, b: &Corpus) -> Result<Shift> {
+        let tied = noteshift_text::tie_copies(&[a, b]);
+        let (a, b) = (&*tied[0], &*tied[1]);
         let (pool, [tally_a, tally_b]) = self.prepare(a, b)?;
         let (verdict, detection) = self.verdict(&pool, tally_a.notes.min(tally_b.notes))?;
         let findings = self.search.run(&pool, verdict, self.settings.seed, &self.progress)?;

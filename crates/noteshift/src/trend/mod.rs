@@ -45,6 +45,7 @@ impl Pipeline {
     /// [`DateError`], which [`Error::downcast_ref`](crate::Error::downcast_ref) recovers.
     pub fn trend(&self, corpus: &Corpus, timeline: &Timeline) -> Result<Trend> {
         let calendar = Calendar::of(corpus, timeline).map_err(noteshift_core::Error::stage)?;
+        let corpus = &*noteshift_text::tie_copies(&[corpus]).remove(0);
         let mut trend = Trend::new(self.trend_settings(timeline, &calendar));
         (trend.undated, trend.warnings) = (calendar.undated, [corpus.warnings(), &calendar.warnings].concat());
         trend.warnings.iter().for_each(|warning| self.progress.warn(warning));

@@ -42,9 +42,9 @@ fn looking_at_many_periods_raises_few_false_alarms() {
 }
 
 #[test]
-fn many_notes_to_a_patient_raise_few_false_alarms_once_the_patients_are_named() {
+fn many_notes_to_a_patient_raise_few_false_alarms_named_or_not() {
     assert!(false_alarms(|seed| stays(seed, true)) <= MOST_FALSE_ALARMS);
-    assert_eq!(follow(&stays(0, false)).verdict, Verdict::Shifted);
+    assert!(false_alarms(|seed| stays(seed, false)) <= MOST_FALSE_ALARMS);
 }
 
 #[test]

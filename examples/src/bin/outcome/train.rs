@@ -58,11 +58,13 @@ fn training(flags: &Flags) -> Outcome<Training> {
     let reader = flags.labels.reader([&flags.label])?;
     let paths = || [&flags.file].into_iter().chain(&flags.validation);
     let files: Vec<Corpus> = paths().map(|path| reader.read(path)).collect::<Result<_, _>>()?;
-    files.iter().flat_map(Corpus::warnings).for_each(|warning| tell(format_args!("warning: {warning}")));
-    if let Tally { groups: Some(groups), grouped_by, .. } = Tally::of(&files[0]) {
+    let tied = noteshift::text::tie_copies(&Vec::from_iter(&files));
+    let files: Vec<&Corpus> = tied.iter().map(AsRef::as_ref).collect();
+    files.iter().flat_map(|file| file.warnings()).for_each(|warning| tell(format_args!("warning: {warning}")));
+    if let Tally { groups: Some(groups), grouped_by, .. } = Tally::of(files[0]) {
         tell(format_args!("Groups{grouped_by} in {}: {groups}", flags.file.display()));
     }
-    let mut read = flags.labels.column(&flags.label).read(&Vec::from_iter(&files))?;
+    let mut read = flags.labels.column(&flags.label).read(&files)?;
     for (path, (_, skipped)) in paths().zip(&read).filter(|(_, (_, skipped))| *skipped != Skipped::default()) {
         tell(format_args!("Skipped in {}: {skipped}", path.display()));
     }
