@@ -127,6 +127,20 @@ fn a_canned_text_is_found_though_it_is_one_patients_note() {
 }
 
 #[test]
+fn notes_copied_word_for_word_are_patients_unless_one_side_alone_repeats_its_rows() {
+    let ward = Ward::new().notes(80, 0);
+    let rows = |in_a: usize| {
+        ward.texts()
+            .into_iter()
+            .zip(0..)
+            .map(move |(text, patient)| vec![text.to_owned(); if patient < 40 { in_a } else { 10 }])
+    };
+    assert!(units(&rows(10).collect::<Patients>()).into_iter().eq((0..800).map(|row| row / 10)));
+    assert!(!is_shifted(&sides(rows(10).collect(), None)));
+    assert!(is_shifted(&sides(rows(1).collect(), None)));
+}
+
+#[test]
 fn a_long_stay_whose_notes_only_grow_is_one_unit() {
     let day = |patient: usize, last: usize| (0..=last).map(|day| unique(&format!("p{patient}d{day}"))).collect();
     let patients: Patients = (0..3).map(|patient| (0..70).map(|last| day(patient, last)).collect()).collect();

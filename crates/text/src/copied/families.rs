@@ -1,15 +1,7 @@
 //! Which passages are one patient's, and which are templates.
 
 use super::passages::{Passage, Shared};
-
-/// Patients come in numbers: this many at least, and one for every so many texts. Templates are few.
-const FEWEST_PATIENTS: usize = 10;
-const TEXTS_FOR_A_PATIENT: usize = 100;
-/// A passage in this many times the notes of those patients is a template.
-const TEMPLATE_FACTOR: usize = 3;
-/// However many notes patients have, so few do not make a template, and more than so many do.
-const NEVER_A_TEMPLATE: usize = 4;
-const ALWAYS_A_TEMPLATE: usize = 50;
+use super::stays::{ALWAYS_A_TEMPLATE, most_notes, usual_notes};
 
 /// The texts whose main passage is the same.
 pub(super) struct Family<'a> {
@@ -42,16 +34,13 @@ impl<'a> Sorted<'a> {
         let texts = shared.lengths.len();
         let up_to =
             |most: usize| families(shared.passages.iter().filter(|x| x.holders.len() <= most && is_copied(x)), texts);
-        let mut sizes: Vec<usize> = up_to(ALWAYS_A_TEMPLATE).iter().map(|x| x.passage.holders.len()).collect();
-        sizes.sort_unstable_by(|x, y| y.cmp(x));
-        let patient = sizes.get(FEWEST_PATIENTS.max(texts / TEXTS_FOR_A_PATIENT) - 1).copied().unwrap_or(0);
-        let most = (TEMPLATE_FACTOR * patient).clamp(NEVER_A_TEMPLATE, ALWAYS_A_TEMPLATE);
-
-        let (patients, mut patient_of) = (up_to(patient), vec![None; texts]);
+        let usual = usual_notes(up_to(ALWAYS_A_TEMPLATE).iter().map(|family| family.passage.holders.len()), texts);
+        let (patients, mut patient_of) = (up_to(usual), vec![None; texts]);
         for family in &patients {
             family.texts.iter().for_each(|&text| patient_of[text] = Some(&family.texts[..]));
         }
-        let is_personal = |passage: &&Passage| passage.holders.len() <= most && !cuts_across(passage, &patient_of);
+        let is_personal =
+            |passage: &&Passage| passage.holders.len() <= most_notes(usual) && !cuts_across(passage, &patient_of);
         let (personal, templates) = shared.passages.iter().partition(is_personal);
         Self { personal, templates }
     }

@@ -2,6 +2,7 @@
 
 mod families;
 mod passages;
+mod stays;
 mod units;
 
 use std::borrow::Cow;
@@ -9,14 +10,13 @@ use std::borrow::Cow;
 use noteshift_core::{Corpus, Note};
 use rustc_hash::FxHashMap;
 
-/// A text in more rows than this may be canned. In a group, its rows would count as one for the feed.
-const MOST_ROWS: usize = 4;
+use self::stays::{NEVER_A_TEMPLATE, most_notes, usual_notes};
 
 /// The corpora, with the notes that were copied from each other in one group, across all of them.
 ///
 /// A patient's notes repeat each other, and a test that takes them as independent finds a shift every time. They are
 /// told from the notes of a template by numbers: many patients each have a few notes, and a few templates each have
-/// many. Which corpus a note is in plays no part. `docs/formats.md` has the rules and their limits.
+/// many. `docs/formats.md` has the rules and their limits.
 ///
 /// A corpus comes back as it is if it has groups, other than for repeated ids, or if they are turned off. All do if too
 /// little was copied to matter.
@@ -33,16 +33,7 @@ const MOST_ROWS: usize = 4;
 /// assert_eq!(Note::units(tied[0].notes())[..7], [0, 0, 0, 1, 1, 1, 2]);
 /// ```
 pub fn tie_copies<'a>(corpora: &[&'a Corpus]) -> Vec<Cow<'a, Corpus>> {
-    let all = || corpora.iter().filter(|corpus| lacks_patients(corpus)).flat_map(|corpus| corpus.notes());
-    let mut rows: FxHashMap<&str, usize> = FxHashMap::default();
-    all().for_each(|note| *rows.entry(note.text()).or_default() += 1);
-    let texts: Vec<&str> =
-        all().map(Note::text).filter(|&text| rows.remove(text).is_some_and(|rows| rows <= MOST_ROWS)).collect();
-
-    let units = units::of(&texts).unwrap_or_default();
-    let mut sizes = vec![0usize; units.len()];
-    units.iter().for_each(|&unit| sizes[unit] += 1);
-    let tied: FxHashMap<&str, usize> = texts.into_iter().zip(units).filter(|&(_, unit)| sizes[unit] > 1).collect();
+    let tied = units_of_texts(&Vec::from_iter(corpora.iter().copied().filter(|corpus| lacks_patients(corpus))));
     let unit_of = |note: &Note| tied.get(note.text()).copied();
     let tie = |&corpus: &&'a Corpus| {
         if lacks_patients(corpus) && corpus.notes().iter().any(|note| unit_of(note).is_some()) {
@@ -58,6 +49,32 @@ fn lacks_patients(corpus: &Corpus) -> bool {
     let by = corpus.grouped_by();
     let has_own_groups = || !by.repeated_id && corpus.notes().iter().any(|note| note.group().is_some());
     !(by.is_off || by.column.is_some() || by.copied_text || has_own_groups())
+}
+
+/// The unit of each text that needs a group.
+fn units_of_texts<'a>(corpora: &[&'a Corpus]) -> FxHashMap<&'a str, usize> {
+    // A canned text stays out, or its rows would count as one for the feed. So do rows that one corpus alone repeats.
+    let usual_rows = |corpus: &&Corpus| {
+        let rows = rows_of(&[corpus]);
+        usual_notes(rows.iter().map(|&(_, rows)| rows), rows.len())
+    };
+    let most_rows = most_notes(corpora.iter().map(usual_rows).min().unwrap_or(0));
+    let (texts, rows): (Vec<&str>, Vec<usize>) =
+        rows_of(corpora).into_iter().filter(|&(_, rows)| rows <= most_rows).unzip();
+
+    let units = units::of(&texts).unwrap_or_else(|| (0..texts.len()).collect());
+    let mut sizes = vec![0usize; units.len()];
+    units.iter().for_each(|&unit| sizes[unit] += 1);
+    let is_tied = |&text: &usize| sizes[units[text]] > 1 || rows[text] > NEVER_A_TEMPLATE;
+    (0..texts.len()).filter(is_tied).map(|text| (texts[text], units[text])).collect()
+}
+
+/// Each text that is not blank, in order, with its number of rows.
+fn rows_of<'a>(corpora: &[&'a Corpus]) -> Vec<(&'a str, usize)> {
+    let texts = || corpora.iter().flat_map(|corpus| corpus.notes()).filter(|note| !note.is_blank()).map(Note::text);
+    let mut rows: FxHashMap<&str, usize> = FxHashMap::default();
+    texts().for_each(|text| *rows.entry(text).or_default() += 1);
+    texts().filter_map(|text| rows.remove_entry(text)).collect()
 }
 
 /// Rows that have one id stay together, in the unit of the first that is a copy.
