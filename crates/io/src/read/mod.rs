@@ -121,8 +121,10 @@ impl Reader {
         }
         let Table { columns: Found { id, group }, mut notes } = self.table(path)?;
         let name = path.to_string_lossy();
+        let is_guessed = matches!(self.columns.group, Group::Patient { .. });
         let warnings = [
             group.as_ref().and_then(|column| ids::damage(&name, column, notes.iter().map(Note::group))),
+            group.as_ref().filter(|_| is_guessed).and_then(|column| patient::doubt(&name, column, &notes)),
             id.as_ref().and_then(|column| ids::damage(&name, column, notes.iter().map(|note| Some(note.id())))),
         ];
         let mut grouped_by = GroupedBy::default();

@@ -32,6 +32,13 @@ fn an_empty_or_nested_column_that_nobody_asked_for_is_passed_over() {
 }
 
 #[test]
+fn a_masked_column_of_patients_gets_a_warning_that_names_the_flag() {
+    let file = format!("mrn,text\n{}", "REDACTED,a\n".repeat(30));
+    assert!(read("a.csv", &file).unwrap().warnings()[0].contains("--no-group"));
+    assert!(read_with(&Reader::new().with_group_column("mrn"), "a.csv", &file).unwrap().warnings().is_empty());
+}
+
+#[test]
 fn placeholders_are_no_group_and_a_float_is_its_whole_number() {
     let cells = ["NULL", "\\N", "#N/A", "(null)", "nan", "17.0", " 17 ", "017", "17.5"];
     let corpus = read("a.csv", format!("text,mrn\n{}", cells.map(|cell| format!("a,{cell}\n")).concat())).unwrap();
