@@ -73,23 +73,6 @@ fn trial(name: &str, pipeline: &Pipeline, encoder: &dyn Encoder, draw: &Draw) ->
     const TOLERANCE: f64 = 0.03;
     let (a, b, held_out) = (draw.side(Side::A), draw.side(Side::B), draw.held_out());
     let shift = pipeline.explain(a, b)?;
-    if std::env::var_os("SHOW").is_some() {
-        println!(
-            "{name}\n{}",
-            shift
-                .findings
-                .iter()
-                .map(|f| format!(
-                    "   {:.3} {:.2} {:.2} {} [{}]\n",
-                    f.p_value,
-                    f.value_a,
-                    f.value_b,
-                    f.label,
-                    f.merged.iter().map(|m| m.to_string()).collect::<Vec<_>>().join("; ")
-                ))
-                .collect::<String>()
-        );
-    }
     let scores: Vec<f64> = shift.score(held_out).iter().map(|score| score.score).collect();
 
     let mean = |side: &Corpus| -> Outcome<_> {

@@ -40,24 +40,6 @@ pub(crate) fn run(pipeline: &Pipeline, data: &Path, draws: usize, only: &str, se
             let b: Corpus =
                 changed.iter().map(|note| Note::new(note.id(), change(note.text()))).chain(same.to_vec()).collect();
             let shift = pipeline.explain(&Corpus::new(a.to_vec()), &b)?;
-            if std::env::var_os("SHOW").is_some() {
-                println!(
-                    "{}",
-                    shift
-                        .findings
-                        .iter()
-                        .filter(|f| f.confirmed)
-                        .map(|f| format!(
-                            "   {:.3} {:.2} {:.2} {} [{}]\n",
-                            f.p_value,
-                            f.value_a,
-                            f.value_b,
-                            f.label,
-                            f.merged.iter().map(|m| m.to_string()).collect::<Vec<_>>().join("; ")
-                        ))
-                        .collect::<String>()
-                );
-            }
             let confirmed: Vec<_> = shift.findings.iter().filter(|finding| finding.confirmed).collect();
             named += usize::from(confirmed.first().is_some_and(|first| first.label.to_lowercase().contains(words)));
             places += confirmed.len();

@@ -32,24 +32,6 @@ pub(crate) fn run(pipeline: &Pipeline, data: &Path, draws: usize, only: &str, se
                 let b: Corpus =
                     others[NOTES..2 * NOTES - replaced].iter().chain(&of_kind[..replaced]).copied().cloned().collect();
                 let shift = pipeline.explain(&a, &b)?;
-                if std::env::var_os("SHOW").is_some() {
-                    println!(
-                        "{}",
-                        shift
-                            .findings
-                            .iter()
-                            .filter(|f| f.confirmed)
-                            .map(|f| format!(
-                                "   {:.3} {:.2} {:.2} {} [{}]\n",
-                                f.p_value,
-                                f.value_a,
-                                f.value_b,
-                                f.label,
-                                f.merged.iter().map(|m| m.to_string()).collect::<Vec<_>>().join("; ")
-                            ))
-                            .collect::<String>()
-                    );
-                }
                 sums[0] += shift.size.value;
                 sums[1] += f64::from((shift.size.low..=shift.size.high).contains(&share));
                 sums[2] += shift.findings.iter().filter(|finding| finding.confirmed).count() as f64;

@@ -2,6 +2,8 @@
 
 use noteshift_core::{About, Finding, FindingKind, Side, Unit, Verdict};
 
+use crate::search::SHORTHAND;
+
 /// How many findings about the feed, the content and the writing are put into words.
 const MOST_OF_EACH: usize = 4;
 const MOST_LEADS: usize = 2;
@@ -25,7 +27,12 @@ pub fn describe(verdict: Verdict, findings: &[Finding]) -> String {
             About::Writing => "The writing style or layout differs.",
             _ => "What the notes say differs.",
         };
-        format!("{opening} {}", sentences(confirmed().filter(|finding| finding.about == about).take(MOST_OF_EACH)))
+        let caution = match about == About::Content && confirmed().any(is_shorthand) {
+            true => " Some of these words may only have been spelled another way.",
+            false => "",
+        };
+        let findings = confirmed().filter(|finding| finding.about == about).take(MOST_OF_EACH);
+        format!("{opening} {}{caution}", sentences(findings))
     };
     let unclear = "The notes differ, but no single finding is strong enough to confirm.";
     match (&subjects[..], findings) {
@@ -51,9 +58,14 @@ fn sentences<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
     clauses.into_iter().enumerate().map(sentence).collect::<Vec<_>>().join(" ")
 }
 
+fn is_shorthand(finding: &Finding) -> bool {
+    finding.definition.ends_with(SHORTHAND)
+}
+
 fn verb(finding: &Finding) -> &'static str {
     let [more, less] = match (finding.kind, finding.unit) {
         (_, Unit::Mean) => ["are higher in", "are lower in"],
+        _ if is_shorthand(finding) => ["more often use shorthand:", "less often use shorthand:"],
         (FindingKind::Term | FindingKind::Theme, _) => ["more often say", "less often say"],
         (FindingKind::Flaw, _) => ["more often have this fault:", "less often have this fault:"],
         _ => ["more often have", "less often have"],

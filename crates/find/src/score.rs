@@ -8,9 +8,8 @@ use rayon::prelude::*;
 
 use crate::feed::Flaw;
 use crate::rule::Rule;
-use crate::search::knob;
 
-/// Something that a result shows, with its z-score less what being picked tends to add.
+/// Something that a result shows, with its likely z-score.
 pub(crate) struct Shown {
     pub(crate) candidate: Candidate,
     pub(crate) z: f32,
@@ -39,14 +38,14 @@ impl Scorer {
         }
         // The ridge keeps overlapping findings from cancelling. The stronger the shift, the less of it is needed.
         let largest = shown.iter().map(|shown| shown.z.abs()).fold(0.0, f32::max);
-        let ridge = (knob("RIDGE", 100.0) / largest.powi(2)).clamp(knob("RMIN", 0.5), knob("RMAX", 10.0));
+        let ridge = (100.0 / largest.powi(2)).clamp(0.5, 10.0);
         let correlations = strengths.dot(&strengths.t()) / notes as f32 + Array2::<f32>::eye(shown.len()) * ridge;
         let differences: Array1<f32> = shown.iter().map(|shown| 2.0 * shown.z / (notes as f32).sqrt()).collect();
         let standard_weights = noteshift_math::solve(correlations.view(), differences.view())?;
 
         // Nothing may count towards the side that has less of it.
         let weight = |index: usize| {
-            let sign = differences[index].signum();
+            let sign = if differences[index] == 0.0 { 0.0 } else { differences[index].signum() };
             sign * (sign * standard_weights[index]).max(0.0) / spreads[index]
         };
         let of_text: Vec<_> = shown

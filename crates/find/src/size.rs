@@ -9,12 +9,15 @@ use noteshift_math::{Design, Logistic, difference_interval, principal_components
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::search::{Flaws, Tested, Tests, knob};
+use crate::search::{Flaws, Tested, Tests};
 
 const FOLDS: usize = 5;
 /// The classifier reads this many of the candidates that differ most, and this many directions of the embeddings.
 const MOST_CANDIDATES: usize = 200;
 const DIRECTIONS: usize = 30;
+const PENALTY: f32 = 30.0;
+/// A feature counts by how far its |z| passes this share of what chance gives the best of its kind.
+const LUCK: f32 = 0.7;
 /// The z-score by which a test that has 80% power passes its bar.
 const POWER_Z: f64 = 0.84;
 
@@ -44,7 +47,12 @@ impl Sizer<'_> {
         let is_sound =
             |&row: &usize| flaws.found.iter().all(|(_, flaw)| flaw.read(self.pool.texts(), row).strength == 0.0);
         let sound: Vec<usize> = (0..self.pool.notes().len()).filter(is_sound).collect();
-        let (of_text, text) = self.held_out(&sound)?.unwrap_or_default();
+        let (mut of_text, mut text) = self.held_out(&sound)?.unwrap_or_default();
+        // The verdict may rest on the feed alone. What the classifier sees beside it is then only what could be missed.
+        let of_notes = |finding: &Finding| finding.confirmed && finding.kind != FindingKind::Flaw;
+        if !flaws.found.is_empty() && !findings.iter().any(of_notes) {
+            (of_text, text.low, text.high) = (0.0, 0.0, text.high.max(0.0));
+        }
         let (of_feed, feed) = feed.and_then(|feed| flawed_share(feed, flaws)).unwrap_or_default();
 
         let value = of_feed + (1.0 - of_feed) * of_text.max(0.0);
@@ -63,8 +71,7 @@ impl Sizer<'_> {
         folds.shuffle(&mut rng(self.seed, "size"));
         let fold_of = |row: usize| folds[self.design.unit_of()[row]];
         let is_b = |row: usize| self.pool.side(row) == Side::B;
-        let directions =
-            principal_components(self.pool.embeddings().view(), knob("SDIR", DIRECTIONS as f32) as usize, self.seed)?;
+        let directions = principal_components(self.pool.embeddings().view(), DIRECTIONS, self.seed)?;
 
         let mut scores = vec![0.0; self.pool.notes().len()];
         for fold in 0..FOLDS {
@@ -74,7 +81,7 @@ impl Sizer<'_> {
                 return Ok(None);
             }
             let features = self.features(&fitted, &labels, &directions)?;
-            let model = Logistic::fit(features.select(Axis(0), &fitted).view(), &labels, knob("SPEN", 30.0))?;
+            let model = Logistic::fit(features.select(Axis(0), &fitted).view(), &labels, PENALTY)?;
             let logits = features.select(Axis(0), &held).dot(&model.weights());
             held.iter().zip(logits).for_each(|(&row, logit)| scores[row] = logit);
         }
@@ -118,9 +125,8 @@ impl Sizer<'_> {
         let mut ranked: Vec<_> = self.tests.all.par_iter().map(described).zip(&self.tests.all).collect();
         ranked.sort_by(|x, y| (y.0.0 - y.1.chance).total_cmp(&(x.0.0 - x.1.chance)));
         // Topics overlap so much that they would leave no room for the rest.
-        let most = knob("SCAND", MOST_CANDIDATES as f32) as usize;
         let of = |topics: bool| ranked.iter().filter(move |(_, tested)| (tested.kind == FindingKind::Theme) == topics);
-        let chosen: Vec<_> = of(true).take(most / 2).chain(of(false).take(most / 2)).collect();
+        let chosen: Vec<_> = of(true).take(MOST_CANDIDATES / 2).chain(of(false).take(MOST_CANDIDATES / 2)).collect();
 
         let mut strengths = Array2::zeros((notes, chosen.len()));
         for (mut column, (_, tested)) in strengths.columns_mut().into_iter().zip(&chosen) {
@@ -131,11 +137,11 @@ impl Sizer<'_> {
         let described: Vec<_> =
             features.columns().into_iter().map(|column| describe(&mut column.iter().copied().enumerate())).collect();
         let surplus: Vec<f32> =
-            described.iter().zip(chances).map(|((z, ..), chance)| (z - knob("SCH", 0.7) * chance).max(0.0)).collect();
+            described.iter().zip(chances).map(|((z, ..), chance)| (z - LUCK * chance).max(0.0)).collect();
         let largest = surplus.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         for ((mut column, (_, mean, spread)), surplus) in features.columns_mut().into_iter().zip(described).zip(surplus)
         {
-            let scale = (surplus / largest).powf(knob("SPOW", 1.0)) / spread;
+            let scale = surplus / largest / spread;
             column.mapv_inplace(|x| (x - mean) * scale);
         }
         Ok(features)

@@ -43,6 +43,9 @@ const NAMING: [&str; 20] = [
     "bed",
 ];
 
+/// "Visit 3" counts, and "visit 11553" names.
+const NAMING_IF_LONG: [&str; 5] = ["visit", "encounter", "case", "order", "claim"];
+
 /// Gives the tokens of dates and identifiers their class, and the key of a number.
 pub(crate) fn mark(text: &str, tokens: &mut [Token]) {
     let mut start = 0;
@@ -74,9 +77,12 @@ fn is_code(text: &str, tokens: &[Token], start: usize, end: usize) -> bool {
     }
     if let Some(before) = start.checked_sub(1).map(|before| &tokens[before]) {
         let between = &text[before.span().end()..tokens[start].span().start()];
-        let is_named = NAMING.iter().any(|name| before.text(text).eq_ignore_ascii_case(name));
+        let is_among =
+            |token: &Token, words: &[&str]| words.iter().any(|word| token.text(text).eq_ignore_ascii_case(word));
+        let name = if start > 1 && is_among(before, &["is", "was", "no"]) { &tokens[start - 2] } else { before };
+        let is_named = is_among(name, &NAMING) || (digits >= 4 && is_among(name, &NAMING_IF_LONG));
         let continues_one = before.class == Class::Code && between == "-";
-        let follows_closely = between.chars().all(|character| " :#=".contains(character));
+        let follows_closely = between.chars().all(|character| " :#=".contains(character)) || is_among(before, &["no"]);
         if (is_named && follows_closely) || continues_one || (digits >= 3 && between.trim_end().ends_with('#')) {
             return true;
         }
@@ -88,9 +94,15 @@ fn is_code(text: &str, tokens: &[Token], start: usize, end: usize) -> bool {
         _ if tokens[start].class == Class::Figures || leading.len() < tokens[start].text(text).len() => false,
         // A dose or count this large is nearly always round.
         _ if leading.starts_with('0') => digits >= 3,
-        _ if leading.ends_with("00") => false,
+        _ if leading.ends_with("00") || has_ratio_unit(&text[tokens[start].span().start() + number..]) => false,
         _ => digits >= 6 || (number >= 4 && rest.starts_with(|letter: char| letter.is_ascii_uppercase())),
     }
+}
+
+/// Whether some text opens with a unit such as "copies/mL".
+fn has_ratio_unit(after: &str) -> bool {
+    let unit = after.trim_start_matches(' ').trim_start_matches(char::is_alphabetic);
+    unit.strip_prefix('/').is_some_and(|below| below.starts_with(char::is_alphabetic))
 }
 
 fn is_date_word(text: &str, tokens: &[Token], index: usize) -> bool {

@@ -70,7 +70,9 @@ impl Form<'_> {
         let between = self.before(index);
         match between.trim_matches([' ', '\t', '\u{a0}']) {
             ":" | "：" | "=" => true,
-            "?" | "-" | "–" => between.len() > 1 && index < self.tokens.len() && self.is_yes_or_no(index),
+            "?" | "-" | "–" | ":\n" | ":\r\n" | "?\n" | "?\r\n" => {
+                between.len() > 1 && index < self.tokens.len() && self.is_yes_or_no(index)
+            }
             _ => false,
         }
     }
@@ -79,10 +81,11 @@ impl Form<'_> {
         matches!(self.tokens[index].class(), Class::Word | Class::Function | Class::Negator | Class::Pronoun)
     }
 
-    /// The words that run up to `end`, if they are few enough to be a name.
+    /// The words that run up to `end`, if they are few enough to be a name. A question is named by its last few.
     fn name_before(&self, end: usize) -> Option<Range<usize>> {
         let opens = |&index: &usize| self.tokens[index].gap() != Gap::Space || !self.is_word(index - 1);
-        let start = (end.saturating_sub(LONGEST_NAME)..end).rev().find(opens)?;
+        let first = end.saturating_sub(LONGEST_NAME);
+        let start = (first..end).rev().find(opens).or(self.before(end).contains('?').then_some(first))?;
         self.is_word(end - 1).then_some(start..end)
     }
 

@@ -44,10 +44,13 @@ fn piles(texts: &[&str], unit: LengthUnit, fewest: usize) -> Vec<(usize, usize)>
     by_length.chunk_by(|x, y| x.0 == y.0).filter_map(pile_at).collect()
 }
 
-/// Notes that fill in one template share a length too, but they end alike, or with a full stop.
+/// Notes that fill in one template share a length too, but they end alike, or with a full stop. A cut may
+/// leave dots, or a mark such as "[truncated]".
 fn stop_anywhere(notes: &[(usize, &str)]) -> bool {
     let mut endings: FxHashMap<Option<char>, usize> = FxHashMap::default();
     for (_, text) in notes {
+        let marked = text.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+        let text = marked.map_or(*text, |(text, _)| text.trim_end());
         let text = text.strip_suffix("...").or(text.strip_suffix('…')).unwrap_or(text).trim_end();
         *endings.entry(text.chars().next_back().map(|last| if last.is_numeric() { '0' } else { last })).or_default() +=
             1;

@@ -14,9 +14,17 @@ pub(super) const CUT_SLACK: usize = 2;
 #[serde(tag = "flaw", rename_all = "snake_case")]
 pub(crate) enum Flaw {
     Blank,
-    Canned { text: String },
+    /// One text, or one of a few `longer` ones that open with it.
+    Canned {
+        text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        longer: Vec<String>,
+    },
     Repeated,
-    Cut { at: usize, unit: LengthUnit },
+    Cut {
+        at: usize,
+        unit: LengthUnit,
+    },
     Garbled,
     Markup,
     CrLf,
@@ -78,12 +86,12 @@ impl Flaw {
         const MOST_CHARACTERS: usize = 100;
         match self {
             Self::Blank => "blank notes".to_owned(),
-            Self::Canned { text } => {
+            Self::Canned { text, longer } => {
                 let text = crate::index::one_line(text);
                 let shown: String = text.chars().take(MOST_CHARACTERS).collect();
                 format!(
                     "the whole note is one canned text: “{shown}{}”",
-                    if shown.len() < text.len() { " …" } else { "" }
+                    if shown.len() < text.len() || !longer.is_empty() { " …" } else { "" }
                 )
             }
             Self::Repeated => "repeated rows (exact duplicates)".to_owned(),
@@ -99,7 +107,8 @@ impl Flaw {
     pub(crate) fn definition(&self) -> String {
         let rule = match self {
             Self::Blank => "is empty, or only white space".to_owned(),
-            Self::Canned { .. } => "is this text and nothing else".to_owned(),
+            Self::Canned { longer, .. } if longer.is_empty() => "is this text and nothing else".to_owned(),
+            Self::Canned { .. } => "is this text, or another canned text that opens with it".to_owned(),
             Self::Repeated => "has the same text as an earlier row of its side".to_owned(),
             Self::Cut { at, unit } => {
                 format!(
@@ -129,7 +138,9 @@ impl Flaw {
         let opening = Span::new(0, text.ceil_char_boundary(SHOWN_BYTES));
         match self {
             Self::Blank => text.trim().is_empty().then_some(opening),
-            Self::Canned { text: canned } => (text.trim() == canned).then_some(opening),
+            Self::Canned { text: canned, longer } => {
+                longer.iter().chain([canned]).any(|canned| canned == text.trim()).then_some(opening)
+            }
             Self::Repeated => repeats(texts).0[row].then_some(opening),
             Self::Cut { at, unit } => (at.saturating_sub(CUT_SLACK)..=*at)
                 .contains(&unit.length(text))
@@ -150,7 +161,10 @@ impl Flaw {
                 let word = end.map(|end| text[..end].trim_end_matches(char::is_alphanumeric).len());
                 Vec::from_iter(word.map(|word| Span::new(word, text.len())))
             }
-            Self::Garbled => pattern!(r"[!-~]*[^\x00-\x7F][^ \t\r\n]*").find_iter(text).map(span).collect(),
+            // The word after a bullet no longer opens its line.
+            Self::Garbled => {
+                pattern!(r"(?m)^[^\x00-\x7F]+ \S+|[!-~]*[^\x00-\x7F][^ \t\r\n]*").find_iter(text).map(span).collect()
+            }
             Self::Markup => pattern!(r"<[/!a-zA-Z][^<>]*>|&#?\w{2,6};|\{\\[a-z*][^{}]*[{}]|\\[a-z]+-?[0-9]*|[{}]")
                 .find_iter(text)
                 .map(span)

@@ -101,7 +101,7 @@ impl Source for HabitSource {
         if tokens == 0 {
             return mentions;
         }
-        let (start, end) = (document.span(0..tokens.min(8)), document.span(tokens.saturating_sub(4)..tokens));
+        let (start, end) = (document.span(0..tokens.min(8)), document.span(tokens - 1..tokens));
         let end = Span::new(end.start(), text.len());
         let (capitals, small) = (text.matches(char::is_uppercase).count(), text.matches(char::is_lowercase).count());
         let whole_note = [

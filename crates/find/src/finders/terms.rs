@@ -169,7 +169,22 @@ fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
         Rule::new(index.spelling(texts, entry, one_line), test).candidate(entry.column.clone())
     };
     let plain = vocabulary.plain.iter().map(|term| term.candidate.clone());
-    plain.chain(vocabulary.by_negation.clone()).chain(index.entries(fewest_notes(texts)).iter().map(field)).collect()
+    let mut spelled: Vec<Candidate> = plain.chain(index.entries(fewest_notes(texts)).iter().map(field)).collect();
+    let is_needed = |sense: &&Candidate| !spelled.iter().any(|other| spells_out(other, sense));
+    let senses: Vec<Candidate> = vocabulary.by_negation.par_iter().filter(is_needed).cloned().collect();
+    spelled.extend(senses);
+    spelled
+}
+
+/// Whether "no rash" is in nearly the same notes as "rash (negated)", and so the better name: a reader can count it.
+fn spells_out(spelled: &Candidate, sense: &Candidate) -> bool {
+    let (x, y) = (spelled.strengths().rows(), sense.strengths().rows());
+    let is_most = |notes: usize| 10 * notes >= 9 * x.len().max(y.len());
+    let has_term = || {
+        let [spelled, sense] = [spelled, sense].map(|candidate| candidate.property().label().to_lowercase());
+        sense.rsplit_once(" (").is_some_and(|(term, _)| spelled.contains(term))
+    };
+    is_most(x.len().min(y.len())) && is_most(x.iter().filter(|row| y.binary_search(row).is_ok()).count()) && has_term()
 }
 
 /// A term in lower case, unless it is an abbreviation.

@@ -2,8 +2,10 @@
 //!
 //! A template in all of B varies with nothing, so only its place in the text shows that its words are no further findings.
 
+use ndarray::{Array1, ArrayView1};
 use noteshift_core::{FindingKind, Pool, Side, Span, Unit};
 
+use super::importance::Counts;
 use super::settings::ECHO;
 use super::test::Tested;
 
@@ -12,6 +14,8 @@ pub(super) struct Cover<'a> {
     pool: &'a Pool<'a>,
     /// For words, then for numbers: the spans of each note, apart and in order. "Pain" does not account for "pain 7/10".
     claimed: [Vec<Vec<Span>>; 2],
+    /// The spans of words that are new or gone. The other side cannot have any passage or heading that holds one.
+    novel: Vec<Vec<Span>>,
 }
 
 fn layer(kind: FindingKind) -> usize {
@@ -20,7 +24,8 @@ fn layer(kind: FindingKind) -> usize {
 
 impl<'a> Cover<'a> {
     pub(super) fn new(pool: &'a Pool<'a>) -> Self {
-        Self { pool, claimed: [(); 2].map(|()| vec![Vec::new(); pool.notes().len()]) }
+        let none = vec![Vec::new(); pool.notes().len()];
+        Self { pool, claimed: [none.clone(), none.clone()], novel: none }
     }
 
     /// Gives the places where a candidate shows to a listed finding.
@@ -29,9 +34,13 @@ impl<'a> Cover<'a> {
         if matches!(tested.kind, FindingKind::Length | FindingKind::Format) {
             return;
         }
+        let is_novel = tested.kind == FindingKind::Term && tested.counts.is_some_and(Counts::is_novel);
         for (row, _) in tested.strengths().iter() {
             let spans = tested.candidate.property().read(self.pool.texts(), row).spans;
             add(&mut self.claimed[layer(tested.kind)][row], &spans);
+            if is_novel {
+                add(&mut self.novel[row], &spans);
+            }
         }
     }
 
@@ -43,19 +52,39 @@ impl<'a> Cover<'a> {
         }
     }
 
-    /// Whether most of a candidate's difference stands in claimed text.
-    pub(super) fn accounts_for(&self, tested: &Tested, contrast: &[f32]) -> bool {
-        let (claimed, property) = (&self.claimed[layer(tested.kind)], tested.candidate.property());
-        if tested.kind.is_structural() && property.unit() == Unit::Mean {
-            return self.accounts_for_whole_notes(tested.kind);
+    /// The share of a candidate's difference that stands outside claimed text. `all` holds its parts.
+    pub(super) fn outside(&self, tested: &Tested, all: &[Tested], contrast: &[f32]) -> f32 {
+        if tested.kind.is_structural() && tested.candidate.property().unit() == Unit::Mean {
+            return f32::from(!self.accounts_for_whole_notes(tested.kind));
         }
-        let is_claimed = |&(row, _): &(usize, f32)| {
-            let spans = if claimed[row].is_empty() { Vec::new() } else { property.read(self.pool.texts(), row).spans };
-            !spans.is_empty() && spans.iter().all(|&span| 3 * overlap(&claimed[row], span) >= span.end() - span.start())
+        if tested.parts.is_empty() {
+            let difference: f32 = self.unclaimed(tested).map(|(row, strength)| strength * contrast[row]).sum();
+            return (difference / tested.strengths().dot(contrast)).clamp(0.0, 1.0);
+        }
+        // Every part counts, however little it differs: those that differ most would make any topic look significant.
+        let [mut whole, mut rest] = [(); 2].map(|()| Array1::<f32>::zeros(contrast.len()));
+        for part in tested.parts.iter().map(|&part| &all[part]) {
+            part.strengths().iter().for_each(|(row, strength)| whole[row] += strength);
+            self.unclaimed(part).for_each(|(row, strength)| rest[row] += strength);
+        }
+        let z = |sums: Array1<f32>| {
+            let strengths = sums.mapv(f32::cbrt);
+            strengths.dot(&ArrayView1::from(contrast)) / strengths.std(0.0).max(f32::MIN_POSITIVE)
         };
-        let in_claimed: f32 =
-            tested.strengths().iter().filter(is_claimed).map(|(row, strength)| strength * contrast[row]).sum();
-        1.0 - in_claimed / tested.strengths().dot(contrast) < ECHO
+        (z(rest) / z(whole)).clamp(0.0, 1.0)
+    }
+
+    /// A candidate's strengths in the notes that have it outside claimed text.
+    fn unclaimed<'t>(&'t self, tested: &'t Tested) -> impl Iterator<Item = (usize, f32)> + 't {
+        let (claimed, property) = (&self.claimed[layer(tested.kind)], tested.candidate.property());
+        tested.strengths().iter().filter(move |&(row, _)| {
+            let spans = if claimed[row].is_empty() { Vec::new() } else { property.read(self.pool.texts(), row).spans };
+            let is_claimed = |&span: &Span| {
+                3 * overlap(&claimed[row], span) >= span.end() - span.start()
+                    || (tested.kind.is_structural() && overlap(&self.novel[row], span) > 0)
+            };
+            spans.is_empty() || !spans.iter().all(is_claimed)
+        })
     }
 
     /// Added or lost text changes a note's length, and any other mean over its words.

@@ -26,8 +26,8 @@ struct Cause {
     within_sides: Array1<f32>,
     difference: f32,
     spread: f32,
-    /// The place in the list of the finding that it belongs to.
-    finding: usize,
+    /// The place in the list of the finding that it belongs to. A flaw of the feed has none.
+    finding: Option<usize>,
 }
 
 impl Explained {
@@ -43,7 +43,7 @@ impl Explained {
         self.prediction.as_slice().unwrap_or_default()
     }
 
-    pub(super) fn add(&mut self, strengths: &Column, finding: usize) {
+    pub(super) fn add(&mut self, strengths: &Column, finding: Option<usize>) {
         let mut within_sides = Array1::from(strengths.to_dense(self.contrast.len()));
         let mut difference = within_sides.dot(&ArrayView1::from(&self.contrast));
         for side in [s![..self.count_a], s![self.count_a..]] {
@@ -78,34 +78,13 @@ impl Explained {
     pub(super) fn chief_cause(&self, strengths: &Column, z: f32) -> Option<(usize, f32)> {
         let difference = strengths.dot(&self.contrast);
         // Each finding's share, and the variance of that.
-        let mut shares = vec![(0.0, 0.0); self.causes.iter().map(|cause| cause.finding + 1).max()?];
-        for cause in &self.causes {
+        let mut shares = vec![(0.0, 0.0); self.causes.iter().filter_map(|cause| cause.finding).max()? + 1];
+        for (cause, finding) in self.causes.iter().filter_map(|cause| Some((cause, cause.finding?))) {
             let slope = strengths.dot(cause.within_sides.as_slice()?) / cause.spread;
-            shares[cause.finding].0 += slope * cause.difference / difference;
-            shares[cause.finding].1 += (cause.difference / z).powi(2) / cause.spread;
+            shares[finding].0 += slope * cause.difference / difference;
+            shares[finding].1 += (cause.difference / z).powi(2) / cause.spread;
         }
         let sure = shares.into_iter().map(|(share, variance): (f32, f32)| share - 2.0 * variance.sqrt());
         sure.enumerate().max_by(|x, y| x.1.total_cmp(&y.1))
     }
-}
-
-/// The correlations of two columns over all notes, and between notes of the same side.
-pub(super) fn correlations(x: &Column, y: &Column, notes: [usize; 2]) -> [f32; 2] {
-    let by_side = |terms: &mut dyn Iterator<Item = (usize, f32)>| {
-        terms.fold([0.0f64; 2], |mut sums, (row, term)| {
-            sums[usize::from(row >= notes[0])] += f64::from(term);
-            sums
-        })
-    };
-    let covariances = |x: &Column, y: &Column| {
-        let dense = y.to_dense(notes[0] + notes[1]);
-        let products = by_side(&mut x.iter().map(|(row, value)| (row, value * dense[row])));
-        let (x, y, notes) = (by_side(&mut x.iter()), by_side(&mut y.iter()), notes.map(|count| count as f64));
-        let overall = (x[0] + x[1]) * (y[0] + y[1]) / (notes[0] + notes[1]);
-        [overall, x[0] * y[0] / notes[0] + x[1] * y[1] / notes[1]].map(|expected| products[0] + products[1] - expected)
-    };
-    let (shared, of_x, of_y) = (covariances(x, y), covariances(x, x), covariances(y, y));
-    [0, 1].map(|kind| {
-        if of_x[kind].min(of_y[kind]) > 1e-6 { (shared[kind] / (of_x[kind] * of_y[kind]).sqrt()) as f32 } else { 0.0 }
-    })
 }

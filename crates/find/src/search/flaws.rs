@@ -41,8 +41,10 @@ pub(super) fn find(feed: &Feed<'_>, places: usize, alpha: f64, permutations: usi
             && explained.left(flaw.strengths(), z) >= ECHO
             && presenter.shows_its_direction(flaw, z)
             && let Some(finding) = presenter.finding(flaw.property(), &[], p_value(z))
+            // It was tested among the rows that could show it, and is shown as a share of all.
+            && !(finding.interval.low..=finding.interval.high).contains(&0.0)
         {
-            explained.add(flaw.strengths(), flaws.found.len());
+            explained.add(flaw.strengths(), None);
             for (row, reading) in flaws.rows.iter_mut().zip(presenter.read(flaw.property())) {
                 row[usize::from(finding.more_in == Side::B)] |= reading.strength > 0.0;
             }

@@ -1,18 +1,20 @@
-//! One place for each cause. The next place goes to whatever tells the sides apart best, given those before it.
+//! One place for each cause: what is listed so far, and what that leaves of every candidate.
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, FindingKind, Pool, Side};
+use noteshift_core::{Candidate, Column, FindingKind, Pool, Side};
 use noteshift_math::Contrasts;
 use rayon::prelude::*;
 
 use super::cover::Cover;
 use super::explained::Explained;
+use super::importance::{Counts, importance};
+use super::likely::Likely;
 use super::present::Presenter;
-use super::settings::{ECHO, MOST_FORMATS, MOST_WORDS, SEPARATE, WEAKEST_Z, knob};
+use super::settings::{ECHO, LOUD, MOST_STAND_INS, MOST_WORDS, NAMED_Z, SEPARATE, WEAKEST_Z};
 use super::shorthand::Shorthand;
-use super::test::{Tested, Tests, importance};
-use super::theme::Grower;
+use super::test::{Tested, Tests};
+use super::theme::{Grower, Kin};
 use crate::rule::AnyOf;
 
 /// A candidate or theme that is put up for a place.
@@ -20,30 +22,39 @@ pub(super) struct Cause {
     pub(super) candidate: Candidate,
     /// The tested candidates that its label names.
     pub(super) named: Vec<usize>,
+    /// The topic that it was grown in.
+    pub(super) topic: Option<usize>,
+    /// If it is a change of shorthand, the words that its own stand for.
+    pub(super) long_forms: Vec<usize>,
     pub(super) z: f32,
     pub(super) p_value: f64,
     /// What the causes before it leave of its importance.
     pub(super) importance: f32,
-    /// That, less what chance gives the best of as many candidates.
-    pub(super) merit: f32,
-    /// If it is a change of shorthand, the words that its own stand for.
-    pub(super) long_forms: Vec<usize>,
 }
 
 pub(super) struct Grouper<'a> {
     pub(super) tests: &'a Tests,
-    pub(super) explained: Explained,
-    cover: Cover<'a>,
-    pub(super) listed: Vec<Cause>,
+    pub(super) alpha: f64,
     pub(super) notes: [usize; 2],
-    contrasts: &'a Contrasts,
-    alpha: f64,
-    /// Whether a z-score of some kind of candidate is significant.
-    critical_z: Box<dyn Fn(FindingKind) -> f32 + Sync>,
+    pub(super) listed: Vec<Cause>,
+    pub(super) explained: Explained,
+    pub(super) likely: Likely,
+    /// The likely |z| of each candidate.
+    pub(super) likely_z: Vec<f32>,
     /// The unexplained share of each candidate that may still be listed, or 0.
-    left: Vec<f32>,
+    pub(super) left: Vec<f32>,
     /// The topics that hold each candidate.
-    topics: Vec<Vec<usize>>,
+    pub(super) topics: Vec<Vec<usize>>,
+    cover: Cover<'a>,
+    /// The share of each candidate outside the cover, and the length of the list when that was read.
+    outside: Vec<f32>,
+    examined_at: Vec<Option<usize>>,
+    shorthand: Option<Shorthand>,
+    /// Once a loud change gives the sides away, a finder relates words that only follow the side by chance.
+    topics_are_blind: bool,
+    contrasts: &'a Contrasts,
+    /// The |z| from which each kind of candidate is significant.
+    critical_z: Box<dyn Fn(FindingKind) -> f32 + Sync>,
 }
 
 impl<'a> Grouper<'a> {
@@ -54,27 +65,41 @@ impl<'a> Grouper<'a> {
         cover: Cover<'a>,
         alpha: f64,
     ) -> Self {
-        let notes = [Side::A, Side::B].map(|side| pool.rows(side).len());
-        let mut topics = vec![Vec::new(); tests.all.len()];
-        for (place, topic) in tests.all.iter().enumerate() {
-            topic
-                .parts
-                .iter()
-                .filter(|&&part| tests.all[part].z * topic.z > 0.0)
-                .for_each(|&part| topics[part].push(place));
+        let (all, notes) = (&tests.all, [Side::A, Side::B].map(|side| pool.rows(side).len()));
+        let mut topics = vec![Vec::new(); all.len()];
+        for (place, topic) in all.iter().enumerate() {
+            topic.parts.iter().filter(|&&part| all[part].z * topic.z > 0.0).for_each(|&part| topics[part].push(place));
         }
+        let contrast = contrasts.weights().column(0).to_vec();
+        let likely = Likely::new(all, contrast.clone());
+        let likely_z: Vec<f32> = all.par_iter().map(|tested| likely.z(tested.strengths(), tested.z).abs()).collect();
+        let may_be_named = |(tested, &likely): (&Tested, &f32)| {
+            f32::from(tested.z.abs() >= NAMED_Z || tested.z.abs().min(likely) >= WEAKEST_Z)
+        };
         Self {
             tests,
-            explained: Explained::new(contrasts.weights().column(0).to_vec(), notes[0]),
-            cover,
-            listed: Vec::new(),
-            notes,
-            contrasts,
             alpha,
-            critical_z: Box::new(tests.critical_z(alpha)),
-            left: tests.all.iter().map(|tested| f32::from(tested.z.abs() >= knob("WEAK", WEAKEST_Z))).collect(),
+            notes,
+            listed: Vec::new(),
+            explained: Explained::new(contrast, notes[0]),
+            likely,
+            left: all.iter().zip(&likely_z).map(may_be_named).collect(),
+            likely_z,
             topics,
+            cover,
+            outside: vec![1.0; all.len()],
+            examined_at: vec![None; all.len()],
+            shorthand: None,
+            topics_are_blind: all.iter().all(|tested| tested.z.abs() < LOUD * (pool.notes().len() as f32).sqrt()),
+            contrasts,
+            critical_z: Box::new(tests.critical_z(alpha)),
         }
+    }
+
+    /// Takes what goes with a flaw of the feed as explained.
+    pub(super) fn allow_for(&mut self, flaw: &Column) {
+        self.explained.add(flaw, None);
+        self.reassess();
     }
 
     /// Fills up to `places`, with causes that `presenter` can show.
@@ -95,143 +120,79 @@ impl<'a> Grouper<'a> {
     /// All words that were only spelled another way take one place, under their short forms.
     fn list_shorthand(&mut self) {
         let all = &self.tests.all;
-        let significant = (0..all.len()).filter(|&place| {
-            self.is_significant(place, 1.0) && !self.cover.accounts_for(&all[place], self.explained.contrast())
-        });
-        let Some(Shorthand { short, long }) = Shorthand::among(all, significant, self.notes) else { return };
-        let cause = self.grown(short[0], short.clone(), None);
-        for &word in short.iter().chain(&long) {
+        let is_uncovered = |place: usize| self.cover.outside(&all[place], all, self.explained.contrast()) >= ECHO;
+        let is_significant = |place: usize| self.is_significant(place, 1.0) && is_uncovered(place);
+        let Some(shorthand) = Shorthand::among(all, is_significant) else { return };
+        let cause = self.grown(shorthand.short[0], shorthand.short.clone(), None);
+        for &word in shorthand.short.iter().chain(&shorthand.long).chain(&shorthand.unmatched) {
             self.cover.claim(&all[word]);
             self.left[word] = 0.0;
         }
-        self.list(Cause { merit: cause.importance, long_forms: long, ..cause });
+        let pairs = shorthand.short.iter().zip(&shorthand.long);
+        let long_forms = pairs.filter(|(short, _)| cause.named.contains(short)).map(|(_, &long)| long).collect();
+        self.shorthand = Some(shorthand);
+        self.list(Cause { long_forms, ..cause });
     }
 
-    fn is_significant(&self, place: usize, share: f32) -> bool {
+    /// Whether this share of a candidate's difference is significant.
+    pub(super) fn is_significant(&self, place: usize, share: f32) -> bool {
         let tested = &self.tests.all[place];
         share * tested.z.abs() >= (self.critical_z)(tested.kind)
     }
 
-    fn is_separate(&self, place: usize) -> bool {
+    /// Whether a candidate is a cause of its own, even after it is examined.
+    pub(super) fn stays_separate(&mut self, place: usize) -> bool {
+        self.examine(place);
+        self.is_separate(place)
+    }
+
+    pub(super) fn is_separate(&self, place: usize) -> bool {
         let left = self.left[place];
-        left >= knob("SEP", SEPARATE) || (left >= knob("ECHO", ECHO) && self.is_significant(place, left))
+        left >= SEPARATE || (left >= ECHO && self.is_significant(place, left))
     }
 
-    fn merit(&self, place: usize) -> f32 {
-        let tested = &self.tests.all[place];
-        // Of two names for the same notes, the better one quotes more, or says what arrived.
-        let quoting = match tested.kind {
-            FindingKind::Template | FindingKind::Redaction => 1.2,
-            FindingKind::Section => 1.1,
-            _ => 1.0,
-        };
-        let arriving = if tested.z < 0.0 { 1.01 } else { 1.0 };
-        quoting * arriving * tested.importance * self.left[place].powi(2) - tested.chance.powi(2)
-    }
-
-    /// The candidates that `is_wanted` and that no listed finding explains, best first.
-    fn ranked(&self, is_wanted: impl Fn(&Tested) -> bool) -> Vec<usize> {
-        let places = (0..self.left.len()).filter(|&place| self.is_separate(place) && is_wanted(&self.tests.all[place]));
-        let rank = |place: usize| (self.is_significant(place, 1.0), self.merit(place), place);
-        let mut ranked: Vec<_> = places.map(rank).collect();
-        let length = |place: usize| self.tests.all[place].candidate.property().label().len();
-        ranked.sort_by(|x, y| y.0.cmp(&x.0).then(y.1.total_cmp(&x.1)).then_with(|| length(y.2).cmp(&length(x.2))));
-        ranked.into_iter().map(|(.., place)| place).collect()
-    }
-
-    fn next(&mut self, places: usize) -> Option<Cause> {
-        let is_confirmed = |cause: &Cause| cause.p_value <= self.alpha;
-        let is_format = |cause: &Cause| cause.candidate.property().kind() == FindingKind::Format;
-        let formats = self.listed.iter().filter(|cause| is_format(cause)).count();
-        let has_content =
-            self.listed.iter().any(|cause| is_confirmed(cause) && !cause.candidate.property().kind().is_structural());
-        // Formats wait for the last places, so that they hide nothing that the notes say.
-        let format_rank = if places - self.listed.len() + formats <= MOST_FORMATS { 2 } else { 1 };
-        let alpha = self.alpha;
-        let rank = |cause: &Cause| {
-            if cause.p_value > alpha {
-                0
-            } else if is_format(cause) {
-                format_rank
-            } else {
-                2
-            }
-        };
-
-        let single = self.best_single(|tested| tested.kind != FindingKind::Format);
-        let format =
-            self.best_single(|tested| tested.kind == FindingKind::Format && (formats < MOST_FORMATS || !has_content));
-        let causes = [format, self.best_topic(), single].into_iter().flatten();
-        let best = causes.max_by(|x, y| rank(x).cmp(&rank(y)).then(x.merit.total_cmp(&y.merit)))?;
-        (best.p_value <= alpha || best.merit > knob("FLOOR", -100.0) || self.listed.is_empty()).then_some(best)
-    }
-
-    fn best_single(&mut self, is_wanted: impl Fn(&Tested) -> bool) -> Option<Cause> {
-        let place = self
-            .ranked(|tested| tested.parts.is_empty() && is_wanted(tested))
-            .into_iter()
-            .find(|&place| self.is_uncovered(place))?;
-        let topic = self.topics[place].iter().copied().max_by(|&x, &y| self.merit(x).total_cmp(&self.merit(y)));
-        Some(Cause { merit: self.merit(place), ..self.cause(place, topic) })
-    }
-
-    /// A topic may owe its difference to words that are listed already, so it counts only as far as its theme bears it out.
-    fn best_topic(&mut self) -> Option<Cause> {
-        let mut best: Option<Cause> = None;
-        for topic in self.ranked(|tested| !tested.parts.is_empty()) {
-            let (chance, promised) = (self.tests.all[topic].chance.powi(2), self.merit(topic));
-            if best.as_ref().is_some_and(|best| best.merit + chance >= knob("BEAR", 0.5) * (promised + chance)) {
-                break;
-            }
-            let Some(seed) = self.words_of(topic).into_iter().max_by(|&x, &y| self.merit(x).total_cmp(&self.merit(y)))
-            else {
-                self.left[topic] = 0.0;
-                continue;
-            };
-            let cause = self.cause(seed, Some(topic));
-            let merit = promised.min(cause.importance - chance);
-            if best.as_ref().is_none_or(|best| merit > best.merit) {
-                best = Some(Cause { merit, ..cause });
-            }
+    /// What is left of a candidate, once the text of what is listed is left out too. That takes reading its notes, so it is
+    /// done only for those that come near a place.
+    pub(super) fn examine(&mut self, place: usize) -> f32 {
+        let all = &self.tests.all;
+        if self.left[place] > 0.0 && self.examined_at[place] != Some(self.listed.len()) {
+            self.examined_at[place] = Some(self.listed.len());
+            self.outside[place] = self.cover.outside(&all[place], all, self.explained.contrast());
+            self.left[place] = self.left[place].min(self.outside[place]);
         }
-        best
+        self.left[place]
     }
 
     /// The parts of a topic that differ its way, and that nothing listed accounts for.
-    fn words_of(&mut self, topic: usize) -> Vec<usize> {
+    pub(super) fn words_of(&mut self, topic: usize) -> Vec<usize> {
         let all = &self.tests.all;
         let mut parts = all[topic].parts.clone();
-        parts.retain(|&part| {
-            all[part].z * all[topic].z > 0.0 && self.left[part] >= knob("WLEFT", ECHO) && self.is_uncovered(part)
-        });
+        parts.retain(|&part| all[part].z * all[topic].z > 0.0 && self.left[part] >= ECHO && self.examine(part) >= ECHO);
         parts
     }
 
-    fn is_uncovered(&mut self, place: usize) -> bool {
-        let is_covered = self.cover.accounts_for(&self.tests.all[place], self.explained.contrast());
-        if is_covered {
-            self.left[place] = 0.0;
+    /// A candidate, or the theme that it grows into among the words of the topics that hold it.
+    pub(super) fn cause(&mut self, seed: usize, topic: Option<usize>) -> Cause {
+        let (all, topics) = (&self.tests.all, self.topics[seed].clone());
+        if let Some(topic) = topic {
+            self.examine(topic);
         }
-        !is_covered
+        let mut kin = Vec::new();
+        for topic in topics {
+            let is_close = all[topic].parts.len() <= MOST_WORDS;
+            kin.extend(self.words_of(topic).into_iter().map(|word| Kin { word, is_close }));
+        }
+        kin.sort_unstable_by_key(|kin| (kin.word, !kin.is_close));
+        kin.dedup_by_key(|kin| kin.word);
+        self.grown(seed, self.grower().coherent(seed, kin), topic)
     }
 
-    /// A candidate, or the theme that it grows into among the words of a topic and of its near-synonyms.
-    fn cause(&mut self, seed: usize, topic: Option<usize>) -> Cause {
-        let all = &self.tests.all;
-        let narrow = self.topics[seed]
-            .iter()
-            .copied()
-            .filter(|&topic| all[topic].parts.len() <= knob("NARROW", MOST_WORDS as f32) as usize);
-        let topics: Vec<usize> = narrow.chain(topic).collect();
-        let mut kin: Vec<usize> = topics.into_iter().flat_map(|topic| self.words_of(topic)).collect();
-        kin.sort_unstable();
-        kin.dedup();
-        self.grown(seed, kin, topic)
+    fn grower(&self) -> Grower<'_> {
+        Grower { all: &self.tests.all, explained: &self.explained, likely: &self.likely, notes: self.notes }
     }
 
     fn grown(&self, seed: usize, kin: Vec<usize>, topic: Option<usize>) -> Cause {
-        let all = &self.tests.all;
-        let theme = Grower { all, explained: &self.explained, notes: self.notes }.grow(seed, kin);
+        let (all, theme) = (&self.tests.all, self.grower().grow(seed, kin));
 
         let (candidate, z) = if theme.words.len() == 1 {
             (all[seed].candidate.clone(), all[seed].z)
@@ -242,52 +203,55 @@ impl<'a> Grouper<'a> {
         };
         // The words were picked by looking at the sides, so their z-score cannot be tested as it stands. It counts only up
         // to that of the seed or the topic, which were proposed blind.
-        let vouched = topic.map(|topic| (topic, self.left[topic])).into_iter().chain([(seed, 1.0)]);
+        let vouched = topic
+            .filter(|_| self.topics_are_blind)
+            .map(|topic| (topic, self.left[topic]))
+            .into_iter()
+            .chain([(seed, self.outside[seed])]);
         let p_values =
             vouched.map(|(blind, left)| self.tests.p_value(all[blind].kind, z.abs().min(left * all[blind].z.abs())));
-        let importance =
-            importance(candidate.strengths(), z, self.notes) * self.explained.left(candidate.strengths(), z).powi(2);
-        Cause {
-            p_value: p_values.fold(1.0, f64::min),
-            candidate,
-            named: theme.words,
-            z,
-            importance,
-            merit: 0.0,
-            long_forms: Vec::new(),
-        }
+        let (p_value, counts) = (p_values.fold(1.0, f64::min), Counts::of(candidate.strengths(), self.notes));
+        let importance = importance(z, self.unexplained(&candidate, z, counts), counts);
+        Cause { candidate, named: theme.words, topic, long_forms: Vec::new(), z, p_value, importance }
     }
 
     fn list(&mut self, cause: Cause) {
-        let place = self.listed.len();
-        cause.named.iter().for_each(|&word| self.cover.claim(&self.tests.all[word]));
-        self.explained.add(cause.candidate.strengths(), place);
+        let (all, place) = (&self.tests.all, self.listed.len());
+        cause.named.iter().for_each(|&word| self.cover.claim(&all[word]));
+        self.explained.add(cause.candidate.strengths(), Some(place));
         self.listed.push(cause);
         for twin in self.twins(place) {
-            self.cover.claim(&self.tests.all[twin]);
+            self.cover.claim(&all[twin]);
             self.left[twin] = 0.0;
         }
         self.reassess();
         // A label misses some notes of its cause. Its echoes stand in for it there, or those notes would take another place.
-        for _ in 0..knob("ABSORB", 3.0) as usize {
-            let all = &self.tests.all;
+        for _ in 0..MOST_STAND_INS {
             let is_echo = |&echo: &usize| {
                 all[echo].parts.is_empty() && !self.is_separate(echo) && self.is_significant(echo, self.left[echo])
             };
-            let Some(echo) = (0..all.len()).filter(is_echo).max_by(|&x, &y| self.merit(x).total_cmp(&self.merit(y)))
-            else {
-                break;
-            };
-            let owner =
-                self.explained.chief_cause(all[echo].strengths(), all[echo].z).map_or(place, |(owner, _)| owner);
-            self.explained.add(all[echo].strengths(), owner);
+            // What the cover explains is no echo: it does not mark the notes of a cause.
+            let echoes = (0..all.len()).filter(|&echo| self.outside[echo] >= SEPARATE).filter(is_echo);
+            let Some(echo) = self.best_of(echoes) else { break };
+            let owner = self.explained.chief_cause(all[echo].strengths(), all[echo].z).map_or(place, |chief| chief.0);
+            self.explained.add(all[echo].strengths(), Some(owner));
             self.left[echo] = 0.0;
             self.reassess();
         }
     }
 
     fn reassess(&mut self) {
-        let open = self.left.par_iter_mut().zip(&self.tests.all).filter(|(left, _)| **left > 0.0);
-        open.for_each(|(left, tested)| *left = self.explained.left(tested.strengths(), tested.z));
+        let left = |(place, tested): (usize, &Tested)| match self.left[place] > 0.0 {
+            true => self.unexplained(&tested.candidate, tested.z, tested.counts).min(self.outside[place]),
+            false => 0.0,
+        };
+        self.left = self.tests.all.par_iter().enumerate().map(left).collect();
+    }
+
+    fn unexplained(&self, candidate: &Candidate, z: f32, counts: Option<Counts>) -> f32 {
+        let of_words = counts.filter(|_| !candidate.property().kind().is_structural());
+        let beyond_shorthand =
+            self.shorthand.as_ref().zip(of_words).map_or(1.0, |(shorthand, counts)| shorthand.left(counts));
+        self.explained.left(candidate.strengths(), z).min(beyond_shorthand)
     }
 }

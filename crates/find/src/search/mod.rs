@@ -1,11 +1,15 @@
 //! From candidates to a short list of findings: propose → test → group → rank → present.
 
+mod companion;
 mod cover;
 mod evidence;
 mod explained;
 mod flaws;
 mod group;
+mod importance;
+mod likely;
 mod present;
+mod rank;
 mod related;
 mod settings;
 mod shorthand;
@@ -15,7 +19,7 @@ mod write_up;
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Error, Finder, Novelty, Pool, Progress, Result, Size, Unit, Verdict};
+use noteshift_core::{Candidate, Column, Error, Finder, Novelty, Pool, Progress, Result, Side, Size, Unit, Verdict};
 use noteshift_math::{Design, Permutations, searched_sample};
 
 use self::cover::Cover;
@@ -23,8 +27,8 @@ pub(crate) use self::flaws::Flaws;
 use self::group::Grouper;
 use self::present::Presenter;
 use self::settings::MOST_FLAWS;
-pub(crate) use self::settings::knob;
 pub(crate) use self::test::{Tested, Tests};
+pub(crate) use self::write_up::SHORTHAND;
 use crate::rule::Rule;
 use crate::score::Scorer;
 use crate::size::Sizer;
@@ -72,10 +76,10 @@ impl Search {
         let sample = searched_sample(pool, seed)?;
         let pool = sample.as_ref().unwrap_or(pool);
 
+        let design = Design::of(pool);
         let propose =
             |finder| Candidate::proposed_by(finder, pool.texts(), pool.embeddings()).inspect(|_| progress.advance(1));
         let proposed = self.finders.iter().map(|finder| propose(finder)).collect::<Result<_>>()?;
-        let design = Design::of(pool);
         let contrasts = design.contrasts(permutations, seed);
         let tests = Tests::run(pool, proposed, &contrasts);
 
@@ -85,8 +89,15 @@ impl Search {
             cover.claim_spoiled(|text| flaw.spoils(text));
         }
         let mut grouper = Grouper::new(pool, &tests, &contrasts, cover.clone(), self.alpha);
-        grouper.fill(self.limit - flaws.found.len(), &presenter);
-        let (found, shown) = grouper.write_up(grouper.related(cover), &presenter, self.alpha);
+        for (_, flaw) in &flaws.found {
+            grouper.allow_for(&Column::from_dense(presenter.read(flaw).iter().map(|reading| reading.strength)));
+        }
+        // A side that is all one stub says nothing that could be compared.
+        let is_one_text = [Side::A, Side::B].iter().any(|&side| pool.rows(side).len() == 1);
+        if flaws.found.is_empty() || !is_one_text {
+            grouper.fill(self.limit - flaws.found.len(), &presenter);
+        }
+        let (found, shown) = grouper.write_up(grouper.related(cover), &presenter);
 
         let (mut list, properties): (Vec<_>, _) = flaws.found.iter().cloned().chain(found).unzip();
         for finding in &mut list {

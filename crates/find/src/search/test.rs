@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Column, FindingKind, Novelty, Pool, Side};
+use noteshift_core::{Candidate, Column, FindingKind, Pool, Side};
 use noteshift_math::{Contrasts, share_at_least};
 use rustc_hash::FxHashMap;
 
-use super::settings::{NOVELTY, SURELY_NOVEL, knob};
+use super::importance::{Counts, importance};
 
 /// A candidate with its test.
 pub(crate) struct Tested {
@@ -15,15 +15,21 @@ pub(crate) struct Tested {
     pub(crate) kind: FindingKind,
     /// Positive when A has more.
     pub(crate) z: f32,
-    /// Twice the log likelihood ratio, by which 0% → 3% is more than 60% → 67%.
-    pub(super) importance: f32,
+    pub(super) counts: Option<Counts>,
     /// The |z| that the best of its finder's candidates typically reaches by chance.
     pub(crate) chance: f32,
+    /// How many candidates of its kind its finder proposed.
+    pub(super) rivals: usize,
     /// The places of the candidates that it pools.
     pub(super) parts: Vec<usize>,
 }
 
 impl Tested {
+    /// The importance of the share `left` of its difference.
+    pub(super) fn importance(&self, left: f32) -> f32 {
+        importance(self.z, left, self.counts)
+    }
+
     pub(crate) fn strengths(&self) -> &Column {
         self.candidate.strengths()
     }
@@ -45,7 +51,7 @@ fn family(kind: FindingKind) -> FindingKind {
 impl Tests {
     /// `proposed` has each finder's candidates.
     pub(super) fn run(pool: &Pool<'_>, proposed: Vec<Vec<Candidate>>, contrasts: &Contrasts) -> Self {
-        let counts = [Side::A, Side::B].map(|side| pool.rows(side).len());
+        let notes = [Side::A, Side::B].map(|side| pool.rows(side).len());
         let address = |candidate: &Candidate| Arc::as_ptr(candidate.property()).addr();
         let (mut all, mut places) = (Vec::new(), FxHashMap::default());
         let mut largest_by_family: BTreeMap<FindingKind, Vec<f64>> = BTreeMap::new();
@@ -59,10 +65,10 @@ impl Tests {
             for (kind, candidates) in by_kind {
                 let scores =
                     contrasts.z_scores(&candidates.iter().map(|candidate| candidate.strengths()).collect::<Vec<_>>());
-                let chance = quantile(&scores.largest, 0.5) as f32;
+                let (chance, rivals) = (quantile(&scores.largest, 0.5) as f32, candidates.len());
                 all.extend(candidates.into_iter().zip(scores.observed).map(|(candidate, z)| {
-                    let importance = importance(candidate.strengths(), z, counts);
-                    Tested { candidate: candidate.clone(), kind, z, importance, chance, parts: Vec::new() }
+                    let counts = Counts::of(candidate.strengths(), notes);
+                    Tested { candidate: candidate.clone(), kind, z, counts, chance, rivals, parts: Vec::new() }
                 }));
                 let largest =
                     largest_by_family.entry(family(kind)).or_insert_with(|| vec![0.0; contrasts.labellings()]);
@@ -104,34 +110,6 @@ impl Tests {
         let bars = self.bars.clone();
         let highest = bars.values().copied().fold(0.0, f64::max);
         move |kind| (bars.get(&family(kind)).unwrap_or(&highest) + over_bar).max(0.0).sqrt() as f32 + 1e-3
-    }
-}
-
-/// The importance of a column with this z-score, on sides with these numbers of notes.
-pub(super) fn importance(strengths: &Column, z: f32, notes: [usize; 2]) -> f32 {
-    if strengths.values().iter().any(|&value| value != 1.0) {
-        return z * z;
-    }
-    let in_a = strengths.rows().partition_point(|&row| (row as usize) < notes[0]);
-    z * z * importance_over_z_squared([in_a, strengths.rows().len() - in_a], notes)
-}
-
-/// The importance of something that these notes of each side have, over its z². Scaling z² keeps what z knows about groups.
-pub(super) fn importance_over_z_squared(have: [usize; 2], notes: [usize; 2]) -> f32 {
-    let share = (have[0] + have[1]) as f64 / (notes[0] + notes[1]) as f64;
-    let (mut likelihood, mut chi_squared) = (0.0, 0.0);
-    for (have, notes) in [0, 1].map(|side| (have[side] as f64, notes[side] as f64)) {
-        for (seen, expected) in [(have, notes * share), (notes - have, notes * (1.0 - share))] {
-            likelihood += if seen > 0.0 { 2.0 * seen * (seen / expected).ln() } else { 0.0 };
-            chi_squared += (seen - expected).powi(2) / expected;
-        }
-    }
-    let is_novel = Novelty::of(have[0] as f64 / notes[0] as f64, have[1] as f64 / notes[1] as f64).is_some();
-    let is_sure = likelihood > f64::from(knob("SURE", SURELY_NOVEL));
-    if chi_squared > 1e-6 {
-        (likelihood / chi_squared) as f32 * if is_novel && is_sure { NOVELTY } else { 1.0 }
-    } else {
-        1.0
     }
 }
 

@@ -2,9 +2,15 @@
 
 use noteshift_core::Column;
 
-use super::explained::{Explained, correlations};
-use super::settings::{LEAST_GAIN, MOST_WORDS, knob};
-use super::test::{Tested, importance_over_z_squared};
+use super::companion::Companion;
+use super::explained::Explained;
+use super::importance::{Counts, importance};
+use super::likely::Likely;
+use super::settings::{COMPANY, LEAST_GAIN, MOST_WORDS};
+use super::test::Tested;
+
+/// Rare words correlate by meeting once or twice. They must share this many notes beyond chance.
+const FEWEST_SHARED: f32 = 4.0;
 
 /// Some words, and the notes that have any of them.
 pub(super) struct Theme {
@@ -13,30 +19,38 @@ pub(super) struct Theme {
     pub(super) strengths: Column,
 }
 
+/// A word that shares a topic with a theme's first.
+pub(super) struct Kin {
+    pub(super) word: usize,
+    /// Whether that topic has only a few words, as of one stem or of one meaning.
+    pub(super) is_close: bool,
+}
+
 /// What is summed over the notes that have any of some words.
 #[derive(Clone, Copy, Default)]
 struct Sums {
     notes: [usize; 2],
     difference: f32,
     predicted: f32,
+    likely: f32,
 }
 
 pub(super) struct Grower<'a> {
     pub(super) all: &'a [Tested],
     pub(super) explained: &'a Explained,
+    pub(super) likely: &'a Likely,
     pub(super) notes: [usize; 2],
 }
 
 impl Grower<'_> {
     /// The theme that starts from `seed`, and draws on `kin`.
-    pub(super) fn grow(&self, seed: usize, mut kin: Vec<usize>) -> Theme {
+    pub(super) fn grow(&self, seed: usize, kin: Vec<usize>) -> Theme {
         let (mut words, mut has) = (Vec::new(), vec![false; self.notes[0] + self.notes[1]]);
-        kin.retain(|&word| !self.meet_only_by_side(seed, word));
         let mut next = Some((seed, self.with(Sums::default(), &has, seed)));
         while let Some((word, sums)) = next {
             words.push(word);
             self.rows(word).for_each(|row| has[row] = true);
-            let enough = (1.0 + knob("GAIN", LEAST_GAIN)) * self.importance(sums) + knob("ADD", 1.0);
+            let enough = (1.0 + LEAST_GAIN) * self.importance(sums) + 0.5;
             let grown =
                 kin.iter().filter(|_| words.len() < MOST_WORDS).map(|&word| (word, self.with(sums, &has, word)));
             let best = grown.max_by(|x, y| self.importance(x.1).total_cmp(&self.importance(y.1)));
@@ -49,31 +63,38 @@ impl Grower<'_> {
         self.all[word].strengths().iter().filter(|&(_, strength)| strength > 0.0).map(|(row, _)| row)
     }
 
-    /// Two separate changes both follow the side, which makes them look related to a finder.
-    fn meet_only_by_side(&self, x: usize, y: usize) -> bool {
-        let (x, y, notes) = (&self.all[x], &self.all[y], (self.notes[0] + self.notes[1]) as f32);
-        let (by_side, noise) = (x.z * y.z / notes, 2.0 / notes.sqrt());
-        let within = || correlations(x.strengths(), y.strengths(), self.notes)[1];
-        if knob("COH", 0.0) > 0.0 && within().abs() < knob("COH", 0.0) * noise {
-            return true;
-        }
-        by_side > noise && within().abs() < by_side.max(noise) / 2.0
+    /// The words that a reader would take to be about the same thing as `seed`.
+    pub(super) fn coherent(&self, seed: usize, kin: Vec<Kin>) -> Vec<usize> {
+        let (seed, notes) = (&self.all[seed], (self.notes[0] + self.notes[1]) as f32);
+        let (companion, noise) = (Companion::new(seed.strengths(), self.notes), 2.0 / notes.sqrt());
+        let belongs = |kin: &Kin| {
+            let word = &self.all[kin.word];
+            let [_, within_sides] = companion.correlations(word.strengths());
+            // Two separate changes both follow the side, which makes them look related to a finder.
+            let by_side = seed.z * word.z / notes;
+            let meets_only_by_side = by_side > noise && within_sides.abs() < by_side / 2.0;
+            let shared = within_sides * ((seed.strengths().rows().len() * word.strengths().rows().len()) as f32).sqrt();
+            !meets_only_by_side && (kin.is_close || (within_sides >= COMPANY.max(noise) && shared >= FEWEST_SHARED))
+        };
+        kin.into_iter().filter(belongs).map(|kin| kin.word).collect()
     }
 
     fn with(&self, mut sums: Sums, has: &[bool], word: usize) -> Sums {
         for row in self.rows(word).filter(|&row| !has[row]) {
             sums.notes[usize::from(row >= self.notes[0])] += 1;
             sums.difference += self.explained.contrast()[row];
+            sums.likely += self.likely.weights()[row];
             sums.predicted += self.explained.prediction()[row];
         }
         sums
     }
 
-    /// What is left of the importance, given the listed findings.
+    /// What is likely to be left of the importance, given the listed findings.
     fn importance(&self, sums: Sums) -> f32 {
         let share = (sums.notes[0] + sums.notes[1]) as f32 / (self.notes[0] + self.notes[1]) as f32;
         let z = sums.difference / (share * (1.0 - share)).sqrt().max(1e-3);
-        (z * self.explained.left_of(sums.difference, sums.predicted, z)).powi(2)
-            * importance_over_z_squared(sums.notes, self.notes)
+        let left = self.explained.left_of(sums.difference, sums.predicted, z);
+        let likely = z * (sums.likely / sums.difference).max(0.0);
+        importance(likely, left, Some(Counts { have: sums.notes, notes: self.notes }))
     }
 }

@@ -2,7 +2,10 @@
 
 mod claims;
 mod finders;
+mod numbers;
+mod rules;
 mod search;
+mod words;
 
 use noteshift_core::{Corpus, Encoder, Finding, FindingKind, Note, Pool, Side, Silent, Verdict};
 use noteshift_find::{Findings, Search};
@@ -48,6 +51,10 @@ fn confirmed<'a>(findings: &'a Findings, kinds: &[FindingKind], side: Side, word
         findings.list().iter().map(|f| format!("{} {} {}: {}", f.kind, f.more_in, f.p_value, f.label)).collect();
     let Some(finding) = findings.list().iter().find(fits) else { panic!("no “{words}” in {listed:#?}") };
     finding
+}
+
+fn confirmed_labels(findings: &Findings) -> Vec<&str> {
+    findings.list().iter().filter(|finding| finding.confirmed).map(|finding| finding.label.as_str()).collect()
 }
 
 const WORDING: [FindingKind; 2] = [FindingKind::Term, FindingKind::Theme];

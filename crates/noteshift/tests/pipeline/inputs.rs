@@ -28,12 +28,12 @@ fn identical_notes_are_no_shift_and_give_no_nan() {
 }
 
 #[test]
-fn copies_of_one_note_are_counted_and_are_no_shift() {
+fn copies_of_one_note_are_counted_and_shift_only_the_feed() {
     let (a, b) = (Ward::new().notes(60, 1), Ward::new().notes(60, 2));
     let padded = corpus([a.texts(), vec![a.texts()[0]; 200], vec!["", " \n"]].concat());
     let shift = explain(&padded, &b);
     assert_eq!((shift.a.notes, shift.a.duplicates, shift.a.skipped), (260, 200, 2));
-    assert_eq!((shift.verdict, shift.p_value), (Verdict::NoShiftFound, explain(&a, &b).p_value));
+    assert!(matches!(crate::confirmed_labels(&shift)[..], [label] if label.contains("canned")), "{shift}");
 }
 
 #[test]

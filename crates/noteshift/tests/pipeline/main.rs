@@ -2,11 +2,13 @@
 
 mod explainer;
 mod false_alarms;
+mod feed;
 #[cfg(feature = "llm")]
 mod in_tokio;
 mod inputs;
 mod layering;
 mod real_data;
+mod size;
 mod stages;
 
 use noteshift::{Corpus, Note, Pipeline, Shift};

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use noteshift::io::Reader;
-use noteshift::{Corpus, FindingKind, Note, Side, Verdict};
+use noteshift::{About, Corpus, FindingKind, Note, Novelty, Shift, Side, Verdict};
 use rand::seq::SliceRandom;
 
 use crate::{confirmed_labels, corpus, explain};
@@ -58,13 +58,10 @@ fn the_change_of_style_from_the_nineties_to_2006_is_named() {
         notes.iter().filter(|note| years.contains(&note.attribute("year").unwrap())).take(500).cloned().collect()
     };
     let shift = explain(&of(&["1997", "1998", "1999"]), &of(&["2006"]));
-    let names = |side: Side, word: &str| {
-        let confirmed = shift.findings.iter().filter(|finding| finding.confirmed && finding.more_in == side);
-        let labels = confirmed.flat_map(|finding| finding.merged.iter().chain([&finding.label]));
-        labels.flat_map(|label| label.split(", ")).any(|term| term == word)
-    };
-    assert!(names(Side::A, "pt") && names(Side::B, "patient"), "{shift}");
-    assert!(shift.explanation.contains("writing style"));
+    let first = &shift.findings[0];
+    assert!(first.confirmed && first.more_in == Side::A && first.label.contains("devel"), "{shift}");
+    assert!(first.related.iter().any(|word| &*word.label == "developed" && word.value_b > word.value_a), "{shift}");
+    assert!(shift.explanation.contains("less often use shorthand"), "{shift}");
 }
 
 #[test]
@@ -100,4 +97,51 @@ fn three_causes_in_long_notes_are_all_confirmed() {
     assert!(has(&[FindingKind::Template], Side::B, "new charting system"), "{shift}");
     assert!(has(&[FindingKind::Template], Side::B, "chaplain"), "{shift}");
     assert!(has(&[FindingKind::Term, FindingKind::Theme], Side::A, "incision"), "{shift}");
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn the_smallpox_campaign_and_the_end_of_shorthand_are_named() {
+    let notes = read("vaers/stream.csv.gz", "date");
+    let year = |year: &str| -> Corpus {
+        notes.iter().filter(|note| note.attribute("date").unwrap().starts_with(year)).cloned().collect()
+    };
+    let names = |shift: &Shift, word: &str| confirmed_labels(shift).iter().any(|label| label.contains(word));
+
+    let shift = explain(&year("2002"), &year("2003"));
+    let first = shift.findings.iter().find(|finding| finding.about == About::Content).unwrap();
+    assert!(first.label.starts_with("smallpox") && first.novelty == Some(Novelty::New), "{shift}");
+    assert!(names(&shift, "anthrax") && names(&shift, "chest pain"), "{shift}");
+
+    let shift = explain(&year("1999"), &year("2001"));
+    assert!(shift.explanation.contains("less often use shorthand") && names(&shift, "prevnar"), "{shift}");
+}
+
+/// Topics that hold a word of the change differ too, and must not vouch for their other words.
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn a_change_to_every_long_note_confirms_nothing_else() {
+    let notes = read("mtsamples/mtsamples.csv.gz", "specialty");
+    let changes: [fn(&str) -> String; 2] = [
+        |text| format!("This record was made by the new charting system.\n{text}"),
+        |text| text.chars().take(1000).collect(),
+    ];
+    let (a, b) = (Corpus::new(notes[..200].to_vec()), &notes[200..400]);
+    for change in changes {
+        let shift = explain(&a, &corpus(b.iter().map(|note| change(note.text()))));
+        assert_eq!(confirmed_labels(&shift).len(), 1, "{shift}");
+    }
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn a_phrase_in_one_report_of_fifty_is_listed() {
+    for draw in read("vaers/bench.csv.gz", "year").chunks(1000).take(4) {
+        let rare = |(row, note): (usize, &Note)| match row % 50 {
+            0 => format!("{} Suspect monkeypox.", note.text()),
+            _ => note.text().to_owned(),
+        };
+        let shift = explain(&Corpus::new(draw[..500].to_vec()), &corpus(draw[500..].iter().enumerate().map(rare)));
+        assert!(shift.findings.iter().any(|finding| finding.label.contains("monkeypox")), "{shift}");
+    }
 }

@@ -149,3 +149,54 @@ fn bad_settings_are_refused_by_name() {
         assert!(matches!(builder.build(), Err(Error::Setting { name, .. }) if name == setting));
     }
 }
+
+/// A word, or with parts a topic of them.
+struct Drug(&'static str, Vec<Candidate>);
+
+impl Property for Drug {
+    fn kind(&self) -> FindingKind {
+        if self.1.is_empty() { FindingKind::Term } else { FindingKind::Theme }
+    }
+
+    fn label(&self) -> Quote {
+        self.0.into()
+    }
+
+    fn definition(&self) -> Quote {
+        self.label()
+    }
+
+    fn parts(&self) -> &[Candidate] {
+        &self.1
+    }
+
+    fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
+        let uses = self.0.split(' ').flat_map(|word| texts.rows()[row].match_indices(word));
+        Reading::present_at(uses.map(|(start, word)| Span::new(start, start + word.len())).collect())
+    }
+}
+
+impl Finder for Drug {
+    fn name(&self) -> &str {
+        "drugs"
+    }
+
+    fn propose(&self, texts: &Texts<'_>, _: &Embeddings) -> Result<Vec<Candidate>> {
+        let parts = self.0.split(' ').map(|word| Candidate::new(Self(word, Vec::new()), texts)).collect();
+        Ok(vec![Candidate::new(Self(self.0, parts), texts)])
+    }
+}
+
+#[test]
+fn a_callers_topic_is_named_by_the_parts_that_differ_and_has_their_figures() {
+    let side = |seed: u64, drugs: [&str; 5]| {
+        corpus(Ward::new().notes(200, seed).texts().iter().zip(drugs.iter().cycle()).map(|(x, y)| format!("{x} {y}")))
+    };
+    let (a, b) = (side(1, ["quazepam", "", "", "", ""]), side(2, ["quazepam", "estazolam", "zaleplon", "", ""]));
+    let finder = Drug("quazepam estazolam zaleplon", Vec::new());
+    let shift = Pipeline::builder().without_built_in_finders().finder(finder).build().unwrap().explain(&a, &b).unwrap();
+    let mut words: Vec<&str> = shift.findings[0].label.split(", ").collect();
+    words.sort_unstable();
+    assert_eq!(words, ["estazolam", "zaleplon"]);
+    assert_eq!((shift.findings[0].value_a, shift.findings[0].value_b), (0.0, 0.4));
+}

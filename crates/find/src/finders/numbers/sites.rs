@@ -68,7 +68,8 @@ pub(super) fn sites(document: &Document<'_>) -> Vec<Site> {
 fn values(document: &Document<'_>, index: usize) -> Vec<(Part, f64)> {
     let token = document.tokens()[index];
     if token.class() != Class::Figures {
-        return Vec::from_iter(token.number(document.text()).map(|value| (Part::Whole, value)));
+        let sign = if has_minus(document, index) { -1.0 } else { 1.0 };
+        return Vec::from_iter(token.number(document.text()).map(|value| (Part::Whole, sign * value)));
     }
     let Some((first, second)) = document.slice(index..index + 1).split_once('/') else { return Vec::new() };
     let is_padded = first.len() > 1 && first.starts_with('0') && !first.starts_with("0.");
@@ -80,6 +81,16 @@ fn values(document: &Document<'_>, index: usize) -> Vec<(Part, f64)> {
         (Ok(first @ 32.0..1000.0), Ok(second @ ..1000)) => vec![(Part::First, first), (Part::Second, second.into())],
         _ => Vec::new(),
     }
+}
+
+/// A dash is a sign in "base excess -4", and not in "COVID-19", "pulse - 80" or a list.
+fn has_minus(document: &Document<'_>, number: usize) -> bool {
+    let tokens = document.tokens();
+    let Some(word) = number.checked_sub(1).map(|last| tokens[last]).filter(|last| last.class() != Class::Number) else {
+        return false;
+    };
+    let before = document.text()[word.span().end()..tokens[number].span().start()].strip_suffix(['-', '−']);
+    matches!(before, Some(" " | ": " | " = "))
 }
 
 /// How many words after a number may tell what it measures.
@@ -102,7 +113,8 @@ fn name_before(document: &Document<'_>, number: usize) -> Option<usize> {
         let between = &document.text()[tokens[last].span().end()..tokens[number].span().start()];
         let starts_list = document.slice(number..number + 1) == "1"
             && document.text()[tokens[number].span().end()..].starts_with(['.', ')']);
-        return (is_joined(number) || (between.trim_matches(' ') == ":" && !starts_list)).then_some(last);
+        let is_signed = has_minus(document, number);
+        return (is_joined(number) || is_signed || (between.trim_matches(' ') == ":" && !starts_list)).then_some(last);
     }
     let is_link = ["of", "is", "was"].iter().any(|word| document.slice(last..number).eq_ignore_ascii_case(word));
     let name = last.checked_sub(1)?;

@@ -1,0 +1,47 @@
+//! How much a difference matters to a reader.
+
+use noteshift_core::{Column, Novelty};
+
+/// As if so many more notes had it, and as many did not, so that no share is 0 or 1.
+const PRIOR_NOTES: f64 = 3.0;
+
+/// How many notes of each side have something, and of how many.
+#[derive(Clone, Copy)]
+pub(super) struct Counts {
+    pub(super) have: [usize; 2],
+    pub(super) notes: [usize; 2],
+}
+
+impl Counts {
+    /// `None` unless each note either has the column's property or lacks it.
+    pub(super) fn of(strengths: &Column, notes: [usize; 2]) -> Option<Self> {
+        let in_a = strengths.rows().partition_point(|&row| (row as usize) < notes[0]);
+        let have = [in_a, strengths.rows().len() - in_a];
+        strengths.values().iter().all(|&value| value == 1.0).then_some(Self { have, notes })
+    }
+
+    pub(super) fn shares(self) -> [f32; 2] {
+        [0, 1].map(|side| self.have[side] as f32 / self.notes[side] as f32)
+    }
+
+    /// Whether it is new or gone.
+    pub(super) fn is_novel(self) -> bool {
+        let [a, b] = self.shares().map(f64::from);
+        Novelty::of(a, b).is_some()
+    }
+}
+
+/// The importance of the share `left` of a difference.
+///
+/// That is z² for a quantity. For a share it is the change times the change in log odds, which is the log likelihood ratio
+/// that a note gives for its own side. This is near z² for a slight change, and the larger the more surely something is new
+/// or gone: 0% → 3% is more than 60% → 67%. Scaling z² keeps what z knows about groups.
+pub(super) fn importance(z: f32, left: f32, counts: Option<Counts>) -> f32 {
+    let Some(counts) = counts else { return (z * left).powi(2) };
+    let all = (counts.notes[0] + counts.notes[1]) as f64;
+    let [a, b] = counts.shares().map(|share| (f64::from(share) * all + PRIOR_NOTES) / (all + 2.0 * PRIOR_NOTES));
+    let (low, change, pooled) = (a.min(b), (a - b).abs(), (counts.have[0] + counts.have[1]) as f64 / all);
+    let log_odds = |share: f64| (share / (1.0 - share)).ln();
+    let in_log_odds = log_odds(low + f64::from(left) * change) - log_odds(low);
+    z * z * left * (pooled * (1.0 - pooled) * in_log_odds / change.max(f64::MIN_POSITIVE)) as f32
+}
