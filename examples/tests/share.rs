@@ -73,7 +73,7 @@ fn rows_with_no_patient_vouch_for_no_word_even_if_their_ids_repeat() {
 fn with_patients_unknown_no_word_is_shared_and_the_page_names_the_flag() {
     for program in ["explain", "trend"] {
         let row = |row: usize, text: &str| {
-            let text = if row % 2 == 0 { format!("{text} Brackwater.") } else { String::new() };
+            let text = if row.is_multiple_of(2) { format!("{text} Brackwater.") } else { String::new() };
             [row.to_string(), "one".to_owned(), text]
         };
         let [page, json] = page(program, "--no-group", row);

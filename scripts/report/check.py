@@ -70,7 +70,14 @@ def reports(folder: Path) -> list[Report]:
         Report(
             "explain",
             ["explain", "--demo"],
-            [*findings, ".under", "mark", "#map circle", "#representatives", "#settings"],
+            [
+                *findings,
+                ".under",
+                "mark",
+                "#map circle",
+                "#representatives",
+                "#settings",
+            ],
         ),
         Report(
             "explain-markup",

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
-use noteshift_core::{Candidate, Finding, Property, Result, Texts};
+use noteshift_core::{Candidate, Property, Result, Texts};
 use rayon::prelude::*;
 
 use crate::feed::Flaw;
 use crate::rule::Rule;
+use crate::search::Found;
 
 /// Something that a result shows, with its likely z-score.
 pub(crate) struct Shown {
@@ -26,7 +27,7 @@ pub(crate) struct Scorer {
 
 impl Scorer {
     /// Weighs `shown` as a ridge discriminant would, and each flaw by its log odds ratio.
-    pub(crate) fn new(shown: &[Shown], flaws: &[(Finding, Arc<dyn Property>)], notes: usize) -> Result<Self> {
+    pub(crate) fn new(shown: &[Shown], flaws: &[Found], notes: usize) -> Result<Self> {
         let mut strengths = Array2::zeros((shown.len(), notes));
         let (mut means, mut spreads) = (Vec::new(), Vec::new());
         for (mut row, shown) in strengths.outer_iter_mut().zip(shown) {

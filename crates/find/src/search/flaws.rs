@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Feed, Finding, Property, Side, Texts};
+use noteshift_core::{Feed, Side, Texts};
 use noteshift_math::{Design, share_at_least, test_feed};
 
+use super::Found;
 use super::explained::Explained;
 use super::present::Presenter;
 use super::settings::ECHO;
@@ -12,7 +13,7 @@ use super::settings::ECHO;
 /// The flaws that one side has more of.
 #[derive(Default)]
 pub(crate) struct Flaws {
-    pub(crate) found: Vec<(Finding, Arc<dyn Property>)>,
+    pub(crate) found: Vec<Found>,
     /// For each row of the feed, whether it has any that A has more of, and any that B has more of.
     pub(crate) rows: Vec<[bool; 2]>,
 }

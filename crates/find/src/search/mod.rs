@@ -19,7 +19,9 @@ mod write_up;
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Column, Error, Finder, Novelty, Pool, Progress, Result, Side, Size, Unit, Verdict};
+use noteshift_core::{
+    Candidate, Column, Error, Finder, Finding, Novelty, Pool, Progress, Property, Result, Side, Size, Unit, Verdict,
+};
 use noteshift_math::{Design, Permutations, searched_sample};
 
 use self::cover::Cover;
@@ -33,6 +35,9 @@ use crate::rule::Rule;
 use crate::score::Scorer;
 use crate::size::Sizer;
 use crate::{Findings, default_finders};
+
+/// A finding, and the property that it is about.
+pub(crate) type Found = (Finding, Arc<dyn Property>);
 
 /// Tests every finder's candidates, and the flaws of the pool's feed, and lists each cause once.
 #[derive(Clone)]

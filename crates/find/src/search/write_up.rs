@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use noteshift_core::{About, Candidate, Finding, FindingKind, Property};
+use noteshift_core::{About, Candidate, FindingKind};
 
+use super::Found;
 use super::group::{Cause, Grouper};
 use super::importance::Counts;
 use super::present::Presenter;
@@ -16,11 +17,7 @@ pub(crate) const SHORTHAND: &str = "This is shorthand for words that moved the o
 
 impl Grouper<'_> {
     /// The findings with their properties, and all that they show. `related` has what stands under each cause.
-    pub(super) fn write_up(
-        &self,
-        related: Vec<Vec<usize>>,
-        presenter: &Presenter<'_>,
-    ) -> (Vec<(Finding, Arc<dyn Property>)>, Vec<Shown>) {
+    pub(super) fn write_up(&self, related: Vec<Vec<usize>>, presenter: &Presenter<'_>) -> (Vec<Found>, Vec<Shown>) {
         let mut causes: Vec<(&Cause, Vec<usize>)> = self.listed.iter().zip(related).collect();
         let weight = |cause: &Cause| {
             let is_novel = Counts::of(cause.candidate.strengths(), self.notes).is_some_and(Counts::is_novel);

@@ -45,7 +45,7 @@ impl Site {
 pub(super) fn sites(document: &Document<'_>) -> Vec<Site> {
     let tokens = document.tokens();
     let mut sites = Vec::new();
-    for number in 0..tokens.len() {
+    for (number, token) in tokens.iter().enumerate() {
         let values = values(document, number);
         if values.is_empty() || is_age(document, number) {
             continue;
@@ -53,7 +53,7 @@ pub(super) fn sites(document: &Document<'_>) -> Vec<Site> {
         let name = name_before(document, number);
         for (part, value) in values {
             if let Some(name) = name {
-                let after = &document.text()[tokens[number].span().end()..];
+                let after = &document.text()[token.span().end()..];
                 let unit = units::written(document.slice(name..name + 1), value, after).filter(|_| part == Part::Whole);
                 sites.push(Site { number, part, value, words: name..name + 1, unit });
             }
