@@ -3,7 +3,7 @@
 //! It writes the hospital first, and then measures in a process of its own, so that the peak is the workflow's alone.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::Command;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -13,8 +13,7 @@ use noteshift::report::{Cell, Table};
 use noteshift::study::{Databases, Dataset};
 use noteshift::synth::{Hospital, Truth};
 use noteshift::{MatchedPair, Progress};
-use noteshift_benches::peak_mib;
-use noteshift_examples::{Bars, Outcome, exit, print};
+use noteshift_benches::{Outcome, peak_mib, print};
 
 const MOST_SECONDS: f64 = 300.0;
 const MOST_MIB: f64 = 2048.0;
@@ -33,16 +32,16 @@ struct Flags {
     bench: bool,
 }
 
-fn main() -> ExitCode {
+fn main() -> Outcome {
     let flags = Flags::parse();
-    exit(flags.hospital.map_or_else(|| write_and_measure(flags.scale), |folder| measure(&folder)))
+    flags.hospital.map_or_else(|| write_and_measure(flags.scale), |folder| measure(&folder))
 }
 
 fn write_and_measure(scale: f64) -> Outcome {
     let (hospital, folder) = (Hospital::real_size().with_gzip(true), tempfile::tempdir()?);
     let (iii, iv) = hospital.admissions();
     let scaled = |count: usize| (count as f64 * scale) as usize;
-    hospital.with_admissions(scaled(iii), scaled(iv))?.write(folder.path(), &Bars::default())?;
+    hospital.with_admissions(scaled(iii), scaled(iv))?.write(folder.path(), &Silent)?;
     let status = Command::new(std::env::current_exe()?).arg("--hospital").arg(folder.path()).status()?;
     if status.success() { Ok(()) } else { Err(format!("the measurement failed ({status})").into()) }
 }

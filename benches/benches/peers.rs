@@ -1,7 +1,6 @@
 //! Our side of the rows of `scripts/compare` that are not whole programs. Each prints its seconds, and then its result.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{Parser, Subcommand};
@@ -9,11 +8,11 @@ use noteshift::benchmark::Benchmark;
 use noteshift::detect::{Mmd, Permutations};
 use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::io::Store;
+use noteshift::math::Logistic;
 use noteshift::ndarray::Array2;
 use noteshift::select::MeanDifference;
 use noteshift::{Corpus, Detector, Embeddings, Lexical, Note, Pool, Silent};
-use noteshift_examples::{Outcome, exit, print};
-use noteshift_math::Logistic;
+use noteshift_benches::{Outcome, print};
 
 #[derive(Parser)]
 struct Flags {
@@ -35,13 +34,13 @@ enum Row {
     Trial { notes: PathBuf, trials: usize },
 }
 
-fn main() -> ExitCode {
-    exit(match Flags::parse().row {
+fn main() -> Outcome {
+    match Flags::parse().row {
         Some(Row::Mmd { matrix, width, permutations }) => mmd(&matrix, width, permutations),
         Some(Row::Probe { matrix, width }) => probe(&matrix, width),
         Some(Row::Trial { notes, trials }) => trial(&notes, trials),
         None => print("scripts/compare runs this benchmark."),
-    })
+    }
 }
 
 fn mmd(path: &Path, width: usize, permutations: usize) -> Outcome {

@@ -1,19 +1,13 @@
 //! How the time and memory of the main job grow with the number of notes, with the lexical encoder.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Instant;
 
 use noteshift::{Corpus, Note, Pipeline};
-use noteshift_benches::peak_mib;
-use noteshift_examples::{Outcome, exit, print};
+use noteshift_benches::{Outcome, peak_mib, print};
 use rand::seq::IndexedRandom;
 
-fn main() -> ExitCode {
-    exit(run())
-}
-
-fn run() -> Outcome {
+fn main() -> Outcome {
     let data = std::env::var_os("NOTESHIFT_DATA").ok_or("set NOTESHIFT_DATA to the folder of test data")?;
     let reports = noteshift::io::read(PathBuf::from(data).join("vaers/reports.csv.gz"))?;
     let texts = reports.texts();
@@ -35,7 +29,7 @@ fn run() -> Outcome {
 
 /// Distinct notes of real length: each is the first half of one report and the second half of another.
 fn spliced(texts: &[&str], count: usize) -> Corpus {
-    let mut rng = noteshift_math::rng(0, "spliced notes");
+    let mut rng = noteshift::math::rng(0, "spliced notes");
     let mut halves =
         || texts.choose(&mut rng).map_or(("", ""), |text| text.split_at(text.floor_char_boundary(text.len() / 2)));
     (0..count).map(|row| Note::new(row.to_string(), [halves().0, halves().1].join(" "))).collect()

@@ -11,7 +11,7 @@ const WIDTH: usize = 384;
 
 /// Vectors of about length 1, whose first half is moved a little along every axis.
 fn shifted_embeddings(count: usize) -> Embeddings {
-    let mut rng = noteshift_math::rng(0, "benchmark");
+    let mut rng = noteshift::math::rng(0, "benchmark");
     let value =
         |(row, _)| (rng.sample::<f32, _>(StandardNormal) + 0.05 * f32::from(row < count / 2)) / (WIDTH as f32).sqrt();
     Embeddings::new(Array2::from_shape_fn((count, WIDTH), value)).expect("the values are finite")

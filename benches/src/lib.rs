@@ -1,6 +1,14 @@
 //! What the benchmarks share.
 
-use noteshift_examples::Outcome;
+use std::io::Write;
+
+/// A result whose error ends the benchmark.
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// Prints a line of results.
+pub fn print(line: impl std::fmt::Display) -> Outcome {
+    Ok(writeln!(std::io::stdout(), "{line}")?)
+}
 
 /// The most memory that this process has had resident, as Linux counts it.
 pub fn peak_mib() -> Outcome<f64> {

@@ -25,12 +25,9 @@ ROWS: dict[str, Callable[[Run], Row]] = {
 def build() -> dict[str, str]:
     """The paths of our programs, by name."""
     print("Building noteshift. A first build takes several minutes.", file=sys.stderr)
-    command = "cargo build --release --locked --workspace --bin embed --bench peers"
-    output = call(
-        *command.split(),
-        "--message-format=json-render-diagnostics",
-        cwd=Path(__file__).resolve().parents[2],
-    )
+    cargo = Path(__file__).resolve().parents[1] / "cargo-full"
+    targets = "--bin noteshift --bench peers --message-format=json-render-diagnostics"
+    output = call(cargo, "build", *targets.split())
     built = [json.loads(line) for line in output.splitlines()]
     return {m["target"]["name"]: m["executable"] for m in built if m.get("executable")}
 
@@ -51,8 +48,8 @@ def main() -> None:
     print("| Work | noteshift | Peer | Peer's time | Ratio | Remarks |")
     print("|---|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        embed, bench = programs["embed"], programs["peers"]
-        run = Run(flags.notes, flags.scale, Path(folder), embed, bench)
+        command, bench = programs["noteshift"], programs["peers"]
+        run = Run(flags.notes, flags.scale, Path(folder), command, bench)
         for name in flags.row or ROWS:
             print(ROWS[name](run), flush=True)
 

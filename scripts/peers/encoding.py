@@ -75,9 +75,9 @@ def ours(run: Run, model: str) -> Ours:
 
     # The first call downloads the model, and leaves it in the page cache.
     notes.head(1).to_csv(source, index=False)
-    call(run.embed, source, *flags)
+    call(run.command, "embed", source, *flags)
     notes.to_csv(source, index=False)
-    seconds, _ = timed(lambda: call(run.embed, source, *flags))
+    seconds, _ = timed(lambda: call(run.command, "embed", source, *flags))
     vectors = np.stack(pd.read_parquet(out)["embedding"])
     return Ours(model, notes.tolist(), seconds, vectors)
 

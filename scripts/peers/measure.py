@@ -19,7 +19,7 @@ class Run:
     notes: Path
     scale: float
     folder: Path
-    embed: str
+    command: str
     bench: str
 
     def size(self, full: int) -> int:
@@ -46,9 +46,9 @@ class Row:
         return f"| {' | '.join(cells)} |"
 
 
-def call(*command: object, cwd: Path | None = None) -> str:
+def call(*command: object) -> str:
     words = [str(word) for word in command]
-    done = subprocess.run(words, cwd=cwd, text=True, capture_output=True, check=False)
+    done = subprocess.run(words, text=True, capture_output=True, check=False)
     if done.returncode:
         raise SystemExit(f"compare: {words[0]} failed:\n{done.stderr}")
     return done.stdout

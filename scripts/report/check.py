@@ -135,9 +135,9 @@ def faults(browser: Browser, page: Path, width: int) -> list[str]:
     )
 
 
-def check(browser: Browser, report: Report, page: Path) -> Iterator[str]:
+def check(browser: Browser, program: str, report: Report, page: Path) -> Iterator[str]:
     command = [
-        str(ROOT / "scripts/run"),
+        program,
         *report.command,
         "--encoder",
         "lexical",
@@ -183,6 +183,9 @@ def main() -> None:
         help="leave the reports and their screenshots in DIR",
     )
     parser.add_argument("--picture", action="store_true", help="remake docs/report.png")
+    parser.add_argument(
+        "--program", default=str(ROOT / "scripts/run"), help="the noteshift to run"
+    )
     flags = parser.parse_args()
 
     failed = False
@@ -194,7 +197,8 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         check_the_checks(browser, Path(scratch, "faulty.html").resolve())
         for report in reports(folder):
-            found = list(check(browser, report, folder / f"{report.name}.html"))
+            page = folder / f"{report.name}.html"
+            found = list(check(browser, flags.program, report, page))
             print(f"{report.name}: {'; '.join(found) or 'ok'}")
             failed = failed or bool(found)
         if flags.picture:

@@ -1,4 +1,4 @@
-"""Checks the Spark recipe's task, without Spark. Usage: check.py EMBED_PROGRAM"""
+"""Checks the Spark recipe's task, without Spark. Usage: check.py NOTESHIFT_PROGRAM"""
 
 import multiprocessing
 import os

@@ -6,7 +6,7 @@ use std::path::Path;
 use noteshift::induce::Feature;
 use noteshift::io::Reader;
 use noteshift::{Corpus, Note};
-use noteshift_examples::Outcome;
+use noteshift_benches::Outcome;
 
 /// Notes in which shifts are induced.
 pub(crate) struct Source {

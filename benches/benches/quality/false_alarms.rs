@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use noteshift::math::Rng;
 use noteshift::serde_json::json;
 use noteshift::{Corpus, Pipeline, Verdict};
-use noteshift_examples::{Outcome, print};
-use noteshift_math::Rng;
+use noteshift_benches::{Outcome, print};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
@@ -52,7 +52,7 @@ pub(crate) fn run(pipeline: &Pipeline, data: &Path, splits: usize, only: &str, s
     print("| Split | Splits | Shifted | Any confirmed | Confirmed without a shift |\n|---|--:|--:|--:|--:|")?;
     for (name, file, split, has_column) in ROWS.into_iter().filter(|row| row.0.contains(only)) {
         let texts = noteshift::io::read(data.join(file))?;
-        let (texts, mut rng) = (texts.texts(), noteshift_math::rng(seed, name));
+        let (texts, mut rng) = (texts.texts(), noteshift::math::rng(seed, name));
         let (mut shifted, mut confirmed, mut unfounded) = (0, 0, 0);
         for _ in 0..splits {
             let mut drawn: Vec<&str> = texts.sample(&mut rng, NOTES).copied().collect();

@@ -5,7 +5,7 @@ use std::path::Path;
 use noteshift::induce::{Induction, ShiftRule};
 use noteshift::ndarray::Axis;
 use noteshift::{Corpus, Draw, Encoder, Finding, Inducer, Pipeline, Side, Silent, Verdict};
-use noteshift_examples::{Outcome, print};
+use noteshift_benches::{Outcome, print};
 use rand::RngExt;
 
 use crate::corpora::{self, Source};
@@ -35,7 +35,7 @@ pub(crate) fn run(
         for (name, induction) in
             cells(&source)?.into_iter().filter(|cell| format!("{}, {}", source.name, cell.0).contains(only))
         {
-            let mut rng = noteshift_math::rng(seed, &name);
+            let mut rng = noteshift::math::rng(seed, &name);
             for _ in 0..draws {
                 trials.push(trial(&name, pipeline, encoder, &induction.draw(&source.corpus, rng.random())?)?);
             }

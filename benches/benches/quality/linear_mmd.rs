@@ -6,7 +6,7 @@ use noteshift::detect::Mmd;
 use noteshift::induce::{Feature, Induction, ShiftRule};
 use noteshift::io::Reader;
 use noteshift::{Detector, Encoder, Inducer, Pool, Side, Silent};
-use noteshift_examples::{Outcome, print};
+use noteshift_benches::{Outcome, print};
 
 pub(crate) fn run(encoder: &dyn Encoder, data: &Path, draws: usize, seed: u64) -> Outcome {
     // Weak shifts, so that neither test always finds them.

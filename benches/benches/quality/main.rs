@@ -9,12 +9,12 @@ mod reader;
 mod replaced;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Parser, ValueEnum};
-use noteshift::{Encoder, Pipeline};
-use noteshift_examples::{Bars, EncoderFlags, Outcome, exit};
+use noteshift::io::Store;
+use noteshift::{Encoder, EncoderSpec, Pipeline, Precision, Silent};
+use noteshift_benches::Outcome;
 
 #[derive(Parser)]
 struct Flags {
@@ -29,8 +29,12 @@ struct Flags {
     /// The seed of the draws
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    #[command(flatten)]
-    encoder: EncoderFlags,
+    /// A model's name or folder, or `lexical`. A model's embeddings are kept in the command's store
+    #[arg(long, default_value = EncoderSpec::BEST)]
+    encoder: String,
+    /// auto, f32 or bf16
+    #[arg(long, default_value_t)]
+    precision: Precision,
     /// Cargo passes this to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
@@ -50,15 +54,20 @@ enum Study {
     LinearMmd,
 }
 
-fn main() -> ExitCode {
-    exit(run(&Flags::parse()))
+fn main() -> Outcome {
+    run(&Flags::parse())
 }
 
 fn run(flags: &Flags) -> Outcome {
     let data =
         PathBuf::from(std::env::var_os("NOTESHIFT_DATA").ok_or("set NOTESHIFT_DATA to the folder of test data")?);
-    let encoder: Arc<dyn Encoder> = Arc::from(flags.encoder.encoder()?);
-    let pipeline = Pipeline::builder().encoder(Arc::clone(&encoder)).progress(Bars::default()).build()?;
+    let mut spec = EncoderSpec::new(&flags.encoder);
+    spec.precision = flags.precision;
+    let encoder: Arc<dyn Encoder> = match Store::usual_folder().filter(|_| spec.is_worth_storing()) {
+        Some(folder) => Arc::new(Store::open(folder)?.wrap(spec.build(&Silent)?)),
+        None => spec.build(&Silent)?.into(),
+    };
+    let pipeline = Pipeline::builder().encoder(Arc::clone(&encoder)).build()?;
     match flags.study {
         Study::Induced => induced::run(&pipeline, &*encoder, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
         Study::Replaced => replaced::run(&pipeline, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use noteshift::{Corpus, Note, Pipeline};
-use noteshift_examples::{Outcome, print};
+use noteshift_benches::{Outcome, print};
 use rand::seq::SliceRandom;
 
 use crate::corpora;
@@ -32,7 +32,7 @@ pub(crate) fn run(pipeline: &Pipeline, data: &Path, draws: usize, only: &str, se
     let mut notes = corpora::aci_bench(data)?.notes().to_vec();
     print("| Change | Share of B | Draws | Named first | Confirmed findings |\n|---|--:|--:|--:|--:|")?;
     for (name, share, change, words) in CHANGES.into_iter().filter(|change| change.0.contains(only)) {
-        let (mut rng, mut named, mut places) = (noteshift_math::rng(seed, name), 0, 0);
+        let (mut rng, mut named, mut places) = (noteshift::math::rng(seed, name), 0, 0);
         for _ in 0..draws {
             notes.shuffle(&mut rng);
             let (a, b) = notes.split_at(notes.len() / 2);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use noteshift::{Corpus, Note, Pipeline};
-use noteshift_examples::{Outcome, print};
+use noteshift_benches::{Outcome, print};
 use rand::seq::SliceRandom;
 
 use crate::corpora::{self, SPECIALTIES};
@@ -22,7 +22,7 @@ pub(crate) fn run(pipeline: &Pipeline, data: &Path, draws: usize, only: &str, se
         let is_of_kind =
             |note: &&Note| note.attribute(column).is_some_and(|values| values.split(';').any(|own| own == value));
         let (mut of_kind, mut others): (Vec<&Note>, Vec<&Note>) = corpus.notes().iter().partition(is_of_kind);
-        let mut rng = noteshift_math::rng(seed, value);
+        let mut rng = noteshift::math::rng(seed, value);
         for share in SHARES {
             let (replaced, mut sums) = ((share * NOTES as f64) as usize, [0.0; 3]);
             for _ in 0..draws {

@@ -120,17 +120,23 @@ pub struct Tally {
 impl Tally {
     /// Counts a corpus that has not been encoded yet, so none of it is truncated.
     pub fn of(corpus: &Corpus) -> Self {
-        let with_text = || corpus.notes().iter().filter(|note| !note.is_blank());
+        let name = corpus.name().map(str::to_owned);
+        Self { name, grouped_by: corpus.grouped_by().clone(), ..Self::of_notes(corpus.notes().iter()) }
+    }
+
+    /// The same for notes of no known source.
+    pub fn of_notes<'a>(rows: impl Iterator<Item = &'a Note> + Clone) -> Self {
+        let with_text = || rows.clone().filter(|note| !note.is_blank());
         let notes = with_text().count();
         let groups: HashSet<&str> = with_text().filter_map(Note::group).collect();
         Self {
-            name: corpus.name().map(str::to_owned),
+            name: None,
             notes,
-            skipped: corpus.len() - notes,
+            skipped: rows.clone().count() - notes,
             duplicates: notes - with_text().map(Note::text).collect::<HashSet<_>>().len(),
             truncated: 0,
             groups: (!groups.is_empty()).then_some(groups.len()),
-            grouped_by: corpus.grouped_by().clone(),
+            grouped_by: GroupedBy::default(),
             headcount: Headcount::of(with_text()),
         }
     }

@@ -1,6 +1,6 @@
 //! The error that every stage trait returns.
 
-use crate::Side;
+use crate::{Progress, Side};
 
 /// A result whose error is [`Error`] unless stated.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -58,6 +58,18 @@ pub enum Error {
         /// What it did.
         problem: String,
     },
+    /// The caller's [`Progress`] asked for the work to stop.
+    #[error("the work was cancelled")]
+    Cancelled,
+    /// Something was asked for that is behind a Cargo feature which this build lacks.
+    #[error("{what} needs the feature `{feature}`, which this build lacks")]
+    #[non_exhaustive]
+    NotBuilt {
+        /// What was asked for.
+        what: String,
+        /// The feature that brings it.
+        feature: &'static str,
+    },
     /// A stage's own error. [`Error::downcast_ref`] recovers its type.
     #[error(transparent)]
     Stage(Box<dyn std::error::Error + Send + Sync>),
@@ -84,6 +96,16 @@ impl Error {
     /// A stage that broke its trait's rules. `problem` continues the sentence "the `stage` `name` …".
     pub fn contract(stage: &'static str, name: Option<&str>, problem: impl Into<String>) -> Self {
         Self::Contract { stage, name: name.map(str::to_owned), problem: problem.into() }
+    }
+
+    /// Something that is behind a feature. `what` starts the sentence "… needs the feature".
+    pub fn not_built(what: impl Into<String>, feature: &'static str) -> Self {
+        Self::NotBuilt { what: what.into(), feature }
+    }
+
+    /// Succeeds unless `progress` asks for the work to stop.
+    pub fn check_cancelled(progress: &dyn Progress) -> Result<()> {
+        if progress.is_cancelled() { Err(Self::Cancelled) } else { Ok(()) }
     }
 
     /// Wraps a stage's own error.

@@ -65,6 +65,7 @@ forward!(Progress {
     fn advance(steps: u64);
     fn finish();
     fn warn(message: &str);
+    fn is_cancelled() -> bool;
 });
 forward!(Inducer {
     fn feature() -> &str;

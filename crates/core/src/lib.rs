@@ -14,7 +14,7 @@
 //! | [`CodeMapper`] | Translates each [`Code`] of an admission to the other ICD version. |
 //! | [`Matcher`] | Finds each [`Admission`] that two databases share. |
 //! | [`OutcomeModel`] | Trains a [`Predictor`]. |
-//! | [`Progress`] | Hears how long work is going. |
+//! | [`Progress`] | Hears how long work is going, and can stop it. |
 //!
 //! This crate does no I/O, and neither its errors nor its `Debug` output hold note text.
 //!
@@ -33,6 +33,7 @@ mod chat;
 mod code;
 mod column;
 mod comparison;
+mod compute;
 mod detector;
 mod embeddings;
 mod encoder;
@@ -68,6 +69,7 @@ pub use column::Column;
 pub use comparison::{
     CheckedClaim, Comparison, ComparisonSettings, MapPoint, Representative, Representatives, Score, Tally, Verdict,
 };
+pub use compute::{Device, Precision};
 pub use detector::{Detection, Detector, Statistic};
 pub use embeddings::Embeddings;
 pub use encoder::{Encoder, EncoderInfo};
@@ -81,7 +83,7 @@ pub use grouped_by::GroupedBy;
 pub use note::{Corpus, Note, Side};
 pub use outcome::{Labelled, ModelCard, OutcomeError, OutcomeModel, Predictions, Predictor, Task, TaskKind, Training};
 pub use pool::Pool;
-pub use progress::{Progress, Silent};
+pub use progress::{Progress, Silent, task};
 pub use quote::Quote;
 pub use selector::{Pick, Selection, Selector};
 pub use size::Size;
@@ -91,6 +93,12 @@ pub use spreadsheet::spreadsheet_text;
 pub use support::{Headcount, Support};
 pub use texts::Texts;
 pub use trend::{ChangePoint, Direction, Period, PeriodValue, Series, Trend, TrendSettings, Window};
+
+/// The seed of all randomness, unless a caller gives another.
+pub const DEFAULT_SEED: u64 = 0;
+
+/// How many notes a [`Selector`] picks for each side, unless a caller asks for another number.
+pub const DEFAULT_K: usize = 5;
 
 /// The version of ndarray whose types appear in this API.
 pub use ndarray;

@@ -44,6 +44,11 @@ impl<'a> Pool<'a> {
         self.feed.as_ref()
     }
 
+    /// Every row that a side arrived with: those of the [feed](Self::feed), or without one its notes.
+    pub fn arrived(&self, side: Side) -> &[&'a Note] {
+        self.feed.as_ref().map_or_else(|| &self.notes[self.rows(side)], |feed| &feed.notes()[feed.rows(side)])
+    }
+
     /// Every note. An index into this slice is a *row* of the pool.
     pub fn notes(&self) -> &[&'a Note] {
         &self.notes

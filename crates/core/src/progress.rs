@@ -1,6 +1,6 @@
 //! How long work reports on itself, since libraries do not print.
 
-/// Hears how long work is going. Tasks follow one another and do not nest, but their steps may come from several
+/// Hears how long work is going, and can stop it. Tasks follow one another and do not nest, but their steps may come from several
 /// threads. Every method does nothing by default.
 ///
 /// ```
@@ -28,6 +28,12 @@ pub trait Progress: Send + Sync {
 
     /// Something went wrong that did not stop the work, such as a damaged cache. The message holds no note text.
     fn warn(&self, _message: &str) {}
+
+    /// Whether to give up. Long work asks between its steps, and then ends with [`Error::Cancelled`](crate::Error).
+    /// What it has stored is kept, and no file is left half written.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 /// Ignores all progress.
@@ -35,3 +41,11 @@ pub trait Progress: Send + Sync {
 pub struct Silent;
 
 impl Progress for Silent {}
+
+/// Runs `work` as one task of `total` steps, which is finished even if the work fails.
+pub fn task<T>(progress: &dyn Progress, name: &str, total: usize, work: impl FnOnce() -> T) -> T {
+    progress.start(name, total as u64);
+    let outcome = work();
+    progress.finish();
+    outcome
+}

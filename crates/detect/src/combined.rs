@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Detection, Detector, Finder, Pool, Progress, Result, Statistic};
+use noteshift_core::{Candidate, Detection, Detector, Error, Finder, Pool, Progress, Result, Statistic, task};
 use noteshift_math::{Design, combine_by_smallest_p, p_value, searched_sample};
 
+use crate::any_of::shared;
 use crate::{Flaws, Mmd, Permutations};
 
 /// Tests MMD on the embeddings together with the strongest candidate of some finders and the strongest flaw of the feed, by their smallest p-value.
@@ -40,7 +41,6 @@ impl Combined {
 
     /// `feed` is the feed's statistic under each labelling.
     fn test(&self, pool: &Pool<'_>, feed: Option<Vec<f64>>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
-        progress.start("Testing for a shift", 1 + self.families.len() as u64);
         let design = Design::of(pool);
         let contrasts = design.contrasts(self.permutations.count(), seed);
 
@@ -51,6 +51,7 @@ impl Combined {
         for (name, finders) in &self.families {
             let mut candidates = Vec::new();
             for finder in finders {
+                Error::check_cancelled(progress)?;
                 candidates.extend(Candidate::proposed_by(finder, pool.texts(), pool.embeddings())?);
             }
             let largest = contrasts.z_scores(&candidates.iter().map(Candidate::strengths).collect::<Vec<_>>()).largest;
@@ -64,7 +65,6 @@ impl Combined {
             statistics.push(Statistic::new("feed", feed[0], p_value(&feed)));
             by_labelling.push(feed);
         }
-        progress.finish();
 
         let mut detection = Detection::new(combine_by_smallest_p(&by_labelling));
         detection.smallest_possible_p_value = design.smallest_p_value(self.permutations.count());
@@ -80,21 +80,17 @@ impl Detector for Combined {
 
     fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
         let feed = Flaws::new().with_permutations(self.permutations).measure(pool, seed).map(|(largest, _)| largest);
-        let Some(sample) = searched_sample(pool, seed)? else { return self.test(pool, feed, seed, progress) };
-        let mut detection = self.test(&sample, feed, seed, progress)?;
+        let test = |pool: &Pool<'_>| {
+            task(progress, "Testing for a shift", 1 + self.families.len(), || self.test(pool, feed, seed, progress))
+        };
+        let Some(sample) = searched_sample(pool, seed)? else { return test(pool) };
+        let of_sample = test(&sample)?;
         drop(sample);
-        progress.start("Testing all the embeddings", 0);
-        let whole = Mmd::new().with_permutations(self.permutations).detect(pool, seed, progress)?;
-        progress.finish();
-        // The two tests have relabellings of their own, so each gets half of the significance level.
-        let either = |x: f64, y: f64| (2.0 * x.min(y)).min(1.0);
-        detection.p_value = either(detection.p_value, whole.p_value);
-        detection.smallest_possible_p_value =
-            either(detection.smallest_possible_p_value, whole.smallest_possible_p_value);
-        detection
-            .statistics
-            .extend(whole.statistics.iter().map(|mmd| Statistic::new("mmd_all", mmd.value, mmd.p_value)));
-        Ok(detection)
+        let mmd = Mmd::new().with_permutations(self.permutations);
+        let mut of_all = task(progress, "Testing all the embeddings", 0, || mmd.detect(pool, seed, progress))?;
+        of_all.statistics[0].name = "mmd_all".to_owned();
+        // The two tests have relabellings of their own.
+        Ok(shared(vec![of_sample, of_all]))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Two-sample tests for sets of notes.
 //!
-//! [`Combined`] gives noteshift's verdict, [`Mmd`] is the kernel test alone, and [`Flaws`] that of the feed. All are permutation tests that keep a
-//! group's notes together, so their p-values hold with many notes to a patient.
+//! [`Combined`] gives noteshift's verdict, [`Mmd`] is the kernel test alone, and [`Flaws`] that of the feed. All are
+//! permutation tests that keep a group's notes together, so their p-values hold with many notes to a patient. [`AnyOf`]
+//! joins detectors into one.
 //!
 //! ```
 //! use noteshift_core::{Detector, Embeddings, Note, Pool, Silent, ndarray::Array2};
@@ -15,12 +16,13 @@
 //! # Ok::<(), noteshift_core::Error>(())
 //! ```
 
+mod any_of;
 mod combined;
 mod flaws;
-mod kernel_sums;
 mod mmd;
 
+pub use any_of::AnyOf;
 pub use combined::Combined;
 pub use flaws::Flaws;
-pub use mmd::{Estimator, Mmd};
-pub use noteshift_math::Permutations;
+pub use mmd::Mmd;
+pub use noteshift_math::{Estimator, Permutations};

@@ -1,21 +1,9 @@
 //! Kernel maximum mean discrepancy (Gretton et al., 2012).
 
 use noteshift_core::{Detection, Detector, Pool, Progress, Result, Side, Statistic};
-use noteshift_math::{Contrasts, Design, p_value};
+use noteshift_math::{Contrasts, Design, Estimator, KernelSums, Rbf, p_value};
 
 use crate::Permutations;
-use crate::kernel_sums::KernelSums;
-
-/// How MMD² is estimated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Estimator {
-    /// Leaves out each note's likeness to itself. It averages 0 when nothing has shifted, so it can be negative.
-    #[default]
-    Unbiased,
-    /// The squared distance between the sides' mean features. It is positive even when nothing has shifted.
-    Biased,
-}
 
 /// The MMD test on embeddings, with a Gaussian kernel at the median distance and a permutation p-value.
 #[derive(Clone, Copy, Debug)]
@@ -59,32 +47,13 @@ impl Mmd {
     /// MMD² between the sides, and the test statistic under each labelling.
     pub(crate) fn measure(&self, pool: &Pool<'_>, contrasts: &Contrasts, seed: u64) -> (f64, Vec<f64>) {
         let (rows, count_a, weights) = (pool.embeddings().view(), pool.rows(Side::A).len(), contrasts.weights());
+        let rbf = Rbf::at_median_distance(rows);
         let sums = if rows.nrows() <= self.exact_up_to {
-            KernelSums::exact(rows, count_a, weights)
+            KernelSums::exact(rbf, rows, count_a, weights)
         } else {
-            KernelSums::from_features(rows, count_a, weights, seed)
+            KernelSums::from_features(rbf, rows, count_a, weights, seed)
         };
-        let is_unbiased = self.estimator == Estimator::Unbiased;
-
-        let mean_within = |within: f64, diagonal: &[f32]| {
-            let count = diagonal.len() as f64;
-            if is_unbiased && count > 1.0 {
-                (within - diagonal.iter().copied().map(f64::from).sum::<f64>()) / (count * (count - 1.0))
-            } else {
-                within / (count * count)
-            }
-        };
-        let (a, b) = sums.diagonal.split_at(count_a);
-        let across = sums.across / (a.len() as f64 * b.len() as f64);
-        let estimate = mean_within(sums.within[0], a) + mean_within(sums.within[1], b) - 2.0 * across;
-
-        let mut statistics = sums.by_labelling;
-        if is_unbiased {
-            for (row, &own) in weights.outer_iter().zip(&sums.diagonal) {
-                statistics.zip_mut_with(&row, |sum, &weight| *sum -= f64::from(own * weight * weight));
-            }
-        }
-        (estimate, statistics.to_vec())
+        (sums.mmd(self.estimator), sums.statistics(self.estimator))
     }
 }
 

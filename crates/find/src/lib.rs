@@ -33,7 +33,9 @@ mod standardise;
 pub use claims::check_claims;
 pub use explanation::describe;
 pub use feed::inspect_feed;
-pub use finders::{Formats, Length, Numbers, Sections, Templates, Terms, Themes, Times, default_finders};
+pub use finders::{
+    Formats, Length, Numbers, Sections, Templates, Terms, Themes, Times, default_families, default_finders,
+};
 pub use findings::Findings;
 pub use rule::load_rule;
 pub use search::Search;

@@ -40,7 +40,8 @@ impl Scorer {
         // The ridge keeps overlapping findings from cancelling. The stronger the shift, the less of it is needed.
         let largest = shown.iter().map(|shown| shown.z.abs()).fold(0.0, f32::max);
         let ridge = (100.0 / largest.powi(2)).clamp(0.5, 10.0);
-        let correlations = strengths.dot(&strengths.t()) / notes as f32 + Array2::<f32>::eye(shown.len()) * ridge;
+        let correlations = noteshift_math::product(strengths.view(), strengths.t()) / notes as f32
+            + Array2::<f32>::eye(shown.len()) * ridge;
         let differences: Array1<f32> = shown.iter().map(|shown| 2.0 * shown.z / (notes as f32).sqrt()).collect();
         let standard_weights = noteshift_math::solve(correlations.view(), differences.view())?;
 

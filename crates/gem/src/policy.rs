@@ -22,13 +22,16 @@ pub enum Policy {
 }
 
 impl Policy {
+    /// The [name](Self::name) of the policy to take unless there is a reason for another: it keeps every admission.
+    pub const RECOMMENDED: &str = "most-frequent";
+
     /// The name that flags and results use.
     pub fn name(&self) -> &'static str {
         match self {
             Self::DropAdmission => "drop-admission",
             Self::DropCode => "drop-code",
             Self::KeepAll => "keep-all",
-            Self::MostFrequent(_) => "most-frequent",
+            Self::MostFrequent(_) => Self::RECOMMENDED,
         }
     }
 

@@ -27,9 +27,14 @@ pub struct Induction {
 }
 
 impl Induction {
+    /// The default number of notes on each side.
+    pub const SIDE: usize = 500;
+    /// The default number of notes to hold out.
+    pub const HELD_OUT: usize = 200;
+
     /// One shift, in sides of 500 notes, with 200 held out.
     pub fn new(feature: Feature, change: ShiftRule) -> Self {
-        Self { changes: vec![(feature, change)], label: change.to_string(), side: 500, held_out: 200 }
+        Self { changes: vec![(feature, change)], label: change.to_string(), side: Self::SIDE, held_out: Self::HELD_OUT }
     }
 
     /// Shifts another feature at the same time. The held-out notes, and every score, still follow the first.

@@ -67,9 +67,13 @@ pub struct Embedded {
 }
 
 impl EmbedJob {
+    /// The limit on a file's size, unless the reader sets one. It is far above the usual, as no file is held in memory.
+    const MOST_BYTES: u64 = 1 << 40;
+
     /// Reads the file through once, to count its notes and to find any fault before the long work.
     pub fn open(reader: Reader, path: impl AsRef<Path>) -> Result<Self, Error> {
         let (path, reader, mut census) = (path.as_ref(), reader.without_groups(), Census::default());
+        let reader = reader.or_max_bytes(Self::MOST_BYTES);
         reader.visit(path, &mut census)?;
         Ok(Self { reader, path: path.into(), census })
     }
@@ -137,6 +141,7 @@ fn encode(
     progress: &dyn Progress,
     counts: &mut Embedded,
 ) -> Result<(Vec<String>, Embeddings)> {
+    noteshift_core::Error::check_cancelled(progress)?;
     let texts: Vec<_> = notes.iter().map(Note::text).collect();
     let relay = Relay::new(progress, notes.len() as u64);
     let embeddings = encoder.encode(&texts, &relay)?;

@@ -22,6 +22,13 @@ pub enum Error {
     )]
     #[non_exhaustive]
     NotOurs { path: PathBuf },
+    /// A result would replace what it is made from.
+    #[error("{path} is an input, and writing the result there would destroy it")]
+    #[non_exhaustive]
+    IsInput { path: PathBuf },
+    /// The caller's [`Progress`](noteshift_core::Progress) asked for the work to stop.
+    #[error("{}", noteshift_core::Error::Cancelled)]
+    Cancelled,
     /// The file's name does not tell its format.
     #[error(
         "cannot tell the format of {path}: give a file that ends in .csv, .tsv, .jsonl or .ndjson (each may add .gz), \
@@ -152,7 +159,7 @@ impl Error {
 
 impl From<Error> for noteshift_core::Error {
     fn from(error: Error) -> Self {
-        Self::stage(error)
+        if matches!(error, Error::Cancelled) { Self::Cancelled } else { Self::stage(error) }
     }
 }
 

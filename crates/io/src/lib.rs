@@ -3,12 +3,13 @@
 //! | To | Use |
 //! |---|---|
 //! | Read CSV, TSV, JSON Lines, Parquet, Arrow or a folder of `.txt` files | [`read()`], or a [`Reader`] to name columns |
+//! | Take notes from Arrow batches in memory | [`Reader::read_batches`] |
 //! | Read or write any CSV file a row at a time | [`CsvReader`], [`write_csv`] |
 //! | Encode each text only once, across runs | [`Store`] |
 //! | Hand vectors to other tools | [`write_embeddings`] |
 //! | Embed a file of any size, or a [`Shard`] of it | [`EmbedJob`] |
 //! | Use vectors that were made elsewhere | [`ReadyMade`] |
-//! | Write a file whole or not at all | [`write_atomic`], [`write_public`], [`write_together`], [`check_writable`] |
+//! | Write a file whole or not at all | [`write_atomic`], [`write_public`], [`write_together`], [`check_output`] |
 //! | Write results among a user's own files | [`OutputFolder`] |
 //!
 //! An [`Error`] names the file, the place and the cause, and never quotes a note. `docs/formats.md` describes the
@@ -27,6 +28,7 @@
 
 mod access;
 mod atomic;
+mod draft;
 mod embed;
 mod error;
 mod export;
@@ -44,7 +46,10 @@ mod store;
 
 #[doc(hidden)]
 pub use access::create_private_folder;
-pub use atomic::{check_writable, write_atomic, write_public, write_together};
+pub use atomic::{check_output, check_writable, write_atomic, write_public, write_together};
+pub use draft::discard_drafts;
+#[doc(hidden)]
+pub use draft::{Draft, Drafts};
 pub use embed::{EmbedJob, Embedded};
 pub use error::{Error, Limit, Place};
 pub use export::write_embeddings;
@@ -58,3 +63,6 @@ pub use record_folder::{RecordFolder, digest};
 pub use shard::Shard;
 pub use sheet::{CsvWriter, write_csv};
 pub use store::{Store, StoredEncoder};
+
+/// The versions of Arrow whose types appear in this API.
+pub use {arrow_array, arrow_schema};

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::atomic::{Drafts, write_public};
-use crate::{Error, FolderLock, check_writable};
+use crate::{Drafts, Error, FolderLock, check_output, write_public};
 
 const LEDGER: &str = ".noteshift-files.json";
 const VERSION: u64 = 1;
@@ -42,9 +41,18 @@ struct Ledger {
 impl OutputFolder {
     /// Creates the folder if need be, and fails now, before long work, if one of `names` could not be written there.
     pub fn open(folder: impl AsRef<Path>, names: impl IntoIterator<Item: Into<String>>) -> Result<Self, Error> {
+        Self::open_beside(folder, names, &[] as &[&Path])
+    }
+
+    /// Like [`open`](Self::open), and also fails if one of `names` there is one of `inputs`.
+    pub fn open_beside(
+        folder: impl AsRef<Path>,
+        names: impl IntoIterator<Item: Into<String>>,
+        inputs: &[impl AsRef<Path>],
+    ) -> Result<Self, Error> {
         let out = Self { folder: folder.as_ref().into(), names: names.into_iter().map(Into::into).collect() };
         fs::create_dir_all(&out.folder).map_err(|cause| Error::write(&out.folder, cause))?;
-        out.names.iter().try_for_each(|name| check_writable(out.folder.join(name)))?;
+        out.names.iter().try_for_each(|name| check_output(out.folder.join(name), inputs))?;
         out.claim(&out.names)?;
         Ok(out)
     }

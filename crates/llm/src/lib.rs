@@ -35,3 +35,9 @@ pub use error::Error;
 pub use judge::LlmJudge;
 pub use sirens::{SirensExplainer, SirensExplainerBuilder};
 pub use stored::StoredReplies;
+
+/// The time allowed for a request, unless a caller sets another. It suits a model on a CPU.
+pub const DEFAULT_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(600);
+
+/// The context that a chat model is taken to have, in tokens, unless a caller gives its own.
+pub const DEFAULT_CONTEXT_TOKENS: usize = 4096;

@@ -81,7 +81,7 @@ impl Contrasts {
             for (mut dense_row, &index) in values.outer_iter_mut().zip(batch) {
                 columns[index].iter().for_each(|(row, value)| dense_row[row] = value);
             }
-            for (product, &index) in values.dot(&self.weights).outer_iter().zip(batch) {
+            for (product, &index) in crate::product(values.view(), self.weights.view()).outer_iter().zip(batch) {
                 sums.index_axis_mut(Axis(0), index).assign(&product);
             }
         }

@@ -1,12 +1,12 @@
 //! Principal components.
 
 use ndarray::{Array2, ArrayView2, Axis, s};
-use ndarray_linalg::{Eigh, QR, UPLO};
-use noteshift_core::{Error, Result};
+use noteshift_core::Result;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use crate::rng;
+use crate::linear::{eigenvectors, orthonormal_basis};
+use crate::{product, rng};
 
 /// The coordinates of each row along the `count` directions of greatest variance, by subspace iteration (Halko,
 /// Martinsson and Tropp, 2011). Directions that the data does not have are 0.
@@ -23,14 +23,16 @@ pub fn principal_components(rows: ArrayView2<'_, f32>, count: usize, seed: u64) 
     let mut rng = rng(seed, "principal components");
     let mut basis = Array2::from_shape_simple_fn((rows.ncols(), rank), || rng.sample::<f32, _>(StandardNormal));
     for _ in 0..ITERATIONS {
-        basis = centred.t().dot(&centred.dot(&basis)).qr().map_err(Error::stage)?.0;
+        basis = orthonormal_basis(product(centred.t(), product(centred.view(), basis.view()).view()))?;
     }
-    let projected = centred.dot(&basis);
-    let (_, rotation) = projected.t().dot(&projected).eigh(UPLO::Lower).map_err(Error::stage)?;
+    let projected = product(centred.view(), basis.view());
+    let rotation = eigenvectors(product(projected.t(), projected.view()))?;
     let found = count.min(rank);
-    // LAPACK lists the smallest eigenvalue first.
-    let rotated = projected.dot(&rotation);
-    coordinates.slice_mut(s![.., ..found]).assign(&rotated.slice(s![.., rank - found..;-1]));
+    coordinates.slice_mut(s![.., ..found]).assign(&product(projected.view(), rotation.slice(s![.., ..found])));
+    // A direction's sign is free, and each library would pick its own.
+    for mut column in coordinates.columns_mut() {
+        column *= column.fold(0.0f32, |furthest, &at| if at.abs() > furthest.abs() { at } else { furthest }).signum();
+    }
     Ok(coordinates)
 }
 

@@ -44,6 +44,10 @@ pub enum Error {
     )]
     #[non_exhaustive]
     FewerRows { path: PathBuf, rows: usize, published: usize },
+    /// An output is named as another format.
+    #[error("{path} would hold CSV, so end its name in .csv or .csv.gz")]
+    #[non_exhaustive]
+    NotCsv { path: PathBuf },
     /// A table is not there.
     #[error("{folder} has no table `{table}`: expected {expected}, plain or with .gz")]
     #[non_exhaustive]

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use noteshift_core::{Admission, Progress, Result};
+use noteshift_core::{Admission, CodeMapper, Progress, Result};
 use noteshift_io::{CsvWriter, write_csv};
 use serde::Serialize;
 
-use crate::{AdmissionFeature, Lab, LabelCounts, Labeller, Part, Summaries};
+use crate::{AdmissionFeature, Database, Lab, LabelCounts, Labeller, MimicTask, Part, Summaries};
 
 /// What an [`Export`] wrote and left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -43,6 +43,22 @@ impl<'a> Export<'a> {
     /// An export of one task's data set. It has that task's column, only its admissions, and its filters on the text.
     pub fn for_task(labeller: Labeller<'a>) -> Self {
         Self { labellers: vec![labeller], is_for_task: true, ..Self::default() }
+    }
+
+    /// [`for_task`](Self::for_task), or with no task every row, labelled with its diagnoses, procedures and length of
+    /// stay. The other arguments are a [`Labeller`]'s.
+    pub fn labelled(
+        task: Option<MimicTask>,
+        titles: &Database,
+        mapper: Option<&'a dyn CodeMapper>,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let labeller = |task| Labeller::new(task, titles, mapper, progress);
+        let Some(task) = task else {
+            let tasks = [MimicTask::Diagnoses, MimicTask::Procedures, MimicTask::LengthOfStay];
+            return tasks.into_iter().try_fold(Self::new(), |export, task| Ok(export.with_labels(labeller(task)?)));
+        };
+        Ok(Self::for_task(labeller(task)?))
     }
 
     /// Adds a task's column, with `;` between labels. It is empty for an admission that is no part of the task.

@@ -23,41 +23,54 @@
 //! | [`Selector`] | Which notes show it? | [`select`] |
 //! | [`Explainer`] | The difference in words | `llm` with the `llm` feature |
 //!
-//! The other workflows have a module each: [`trend`], [`benchmark`], [`study`] for MIMIC, [`coding`] for ICD versions,
-//! and [`drift`] for outcome models.
+//! The other workflows have a module each: [`trend`], and [`drift`] for outcome models. With the feature `studies`
+//! there are also `benchmark`, `study` for MIMIC, and `coding` for ICD versions.
 //!
-//! Both features are on by default. Without `torch`, no libtorch is needed.
-
-pub mod benchmark;
-pub mod coding;
-pub mod drift;
-mod pipeline;
-mod shift;
-pub mod study;
-pub mod trend;
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `torch` | Yes | `Bert`, and all that trains it. It needs libtorch. |
+//! | `llm` | Yes | `llm`: clients for chat and embedding servers |
+//! | `gem` | Yes | `gem`: ICD-9 ↔ ICD-10 |
+//! | `mimic` | Yes | `mimic` and `matching` |
+//! | `studies` | Yes | The papers' experiments, with `gem` and `mimic` |
+//! | `openblas` | No | Products and factorisations through the system's OpenBLAS |
+//!
+//! `docs/library.md` is the longer guide, and `examples/` has whole programs.
 
 pub use noteshift_core::*;
 pub use noteshift_detect as detect;
 pub use noteshift_eval as eval;
 pub use noteshift_find as find;
+#[cfg(feature = "gem")]
 pub use noteshift_gem as gem;
 pub use noteshift_induce as induce;
 pub use noteshift_io as io;
 #[cfg(feature = "llm")]
 pub use noteshift_llm as llm;
+#[cfg(feature = "mimic")]
 pub use noteshift_matching as matching;
 pub use noteshift_math as math;
+#[cfg(feature = "mimic")]
 pub use noteshift_mimic as mimic;
+pub use noteshift_pipeline::*;
 pub use noteshift_report as report;
 pub use noteshift_select as select;
+#[cfg(feature = "studies")]
+pub use noteshift_studies::{benchmark, coding, study};
 pub use noteshift_synth as synth;
 pub use noteshift_text as text;
 pub use noteshift_text::Lexical;
 #[cfg(feature = "torch")]
 pub use noteshift_torch::{self as torch, Bert, DEFAULT_MODEL};
-pub use pipeline::{Pipeline, PipelineBuilder};
-pub use shift::Shift;
 
-#[cfg(all(doctest, feature = "torch"))]
-#[doc = include_str!("../../../README.md")]
-struct Readme;
+pub mod drift {
+    //! Does a shift hurt a model, and which change is to blame? Start with [`Drift`].
+
+    pub use noteshift_impact::*;
+    #[cfg(feature = "studies")]
+    pub use noteshift_studies::MimicSources;
+}
+
+/// Compiles the manual's Rust.
+#[cfg(all(doctest, feature = "torch", feature = "llm", feature = "studies"))]
+mod manual;

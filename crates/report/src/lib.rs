@@ -34,4 +34,4 @@ pub use json::{json, printable_json, trend_json};
 pub use page::Page;
 pub use plain::printable;
 pub use table::{Cell, Table};
-pub use terminal::{terminal, trend_terminal};
+pub use terminal::{Terminal, terminal, trend_terminal};

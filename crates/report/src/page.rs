@@ -3,7 +3,7 @@
 use maud::html;
 use noteshift_core::Quote;
 
-use crate::{Chart, Table, plain};
+use crate::{Chart, Table, Terminal, plain};
 
 /// A title over headings, paragraphs, tables and charts, in the order in which they are added.
 ///
@@ -75,17 +75,7 @@ impl Page {
 
     /// Plain text, with no line break at its end.
     pub fn terminal(&self) -> String {
-        let block = |block: &Block| match block {
-            Block::Heading(heading) => plain::underlined(heading, '─'),
-            Block::Paragraph(text) => plain::wrap(text, "  ").join("\n"),
-            Block::Table(table) => table.terminal(),
-            Block::Chart(..) => String::new(),
-        };
-        let sections = self.blocks.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
-        let has_text =
-            |section: &&[Block]| section.iter().any(|own| matches!(own, Block::Paragraph(_) | Block::Table(_)));
-        let shown = sections.filter(has_text).flatten().map(block);
-        plain::blocks([plain::underlined(&self.title, '═')].into_iter().chain(shown))
+        Terminal::new().page(self)
     }
 
     /// A whole file of GitHub's Markdown.
@@ -117,5 +107,22 @@ impl Page {
             }
         };
         crate::html::document(&title, body, env!("CARGO_PKG_VERSION"), "")
+    }
+}
+
+impl Terminal {
+    /// A page, without its charts.
+    pub fn page(self, page: &Page) -> String {
+        let block = |block: &Block| match block {
+            Block::Heading(heading) => self.underlined(heading, '─'),
+            Block::Paragraph(text) => self.paragraph(text),
+            Block::Table(table) => self.table(table),
+            Block::Chart(..) => String::new(),
+        };
+        let sections = page.blocks.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
+        let has_text =
+            |section: &&[Block]| section.iter().any(|own| matches!(own, Block::Paragraph(_) | Block::Table(_)));
+        let shown = sections.filter(has_text).flatten().map(block);
+        plain::blocks([self.underlined(&page.title, '═')].into_iter().chain(shown))
     }
 }

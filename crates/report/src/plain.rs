@@ -3,8 +3,6 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use textwrap::core::display_width;
 
-/// The columns of a terminal.
-pub(crate) const WIDTH: usize = 100;
 /// Shortening drops the piece of a word that it cuts, unless that would lose too much.
 const LONGEST_DROPPED_WORD: usize = 12;
 
@@ -42,21 +40,6 @@ pub(crate) fn line(text: &str) -> String {
 /// Each line as a [`line`].
 pub(crate) fn lines(text: &str) -> String {
     text.trim().lines().map(line).collect::<Vec<_>>().join("\n")
-}
-
-/// Any text, made safe and wrapped for a terminal. With an indent, no line can pass for one of a report's headings.
-pub(crate) fn wrap(text: &str, indent: &str) -> Vec<String> {
-    if text.trim().is_empty() {
-        return Vec::new();
-    }
-    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
-    textwrap::wrap(&lines(text), options).into_iter().map(|line| line.trim_end().to_owned()).collect()
-}
-
-/// A [`line`] over a rule of its own length.
-pub(crate) fn underlined(text: &str, rule: char) -> String {
-    let text = line(text);
-    format!("{text}\n{}", rule.to_string().repeat(display_width(&text).min(WIDTH)))
 }
 
 /// The blocks that are not empty, with a blank line between each two.

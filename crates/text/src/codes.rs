@@ -4,7 +4,7 @@ use crate::token::NUMBER;
 use crate::{Class, Gap, Token};
 
 /// The months' names in English, in lower case.
-pub const MONTHS: [&str; 12] = [
+pub(crate) const MONTHS: [&str; 12] = [
     "january",
     "february",
     "march",
@@ -18,7 +18,7 @@ pub const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+pub(crate) const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 /// Words after which a number names a thing, and measures nothing.
 const NAMING: [&str; 20] = [
     "lot",

@@ -1,7 +1,7 @@
 //! An encoder that needs no model.
 
 use ndarray::{Array2, ArrayViewMut1};
-use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress, Result};
+use noteshift_core::{Embeddings, Encoder, EncoderInfo, Error, Progress, Result, task};
 use rayon::prelude::*;
 
 use crate::Document;
@@ -17,6 +17,9 @@ pub struct Lexical {
 }
 
 impl Lexical {
+    /// The name that results record, and by which it is asked for.
+    pub const NAME: &str = "lexical";
+
     /// The encoder, which has no settings.
     pub fn new() -> Self {
         Self::default()
@@ -34,19 +37,20 @@ impl Lexical {
 impl Encoder for Lexical {
     fn info(&self) -> EncoderInfo {
         // Raise the revision whenever a text's vector changes, or stored vectors would be mixed with new ones.
-        EncoderInfo::new("lexical").with_setting("revision", self.revision as u8).with_setting("width", WIDTH)
+        EncoderInfo::new(Self::NAME).with_setting("revision", self.revision as u8).with_setting("width", WIDTH)
     }
 
     fn encode(&self, texts: &[&str], progress: &dyn Progress) -> Result<Embeddings> {
-        progress.start("Encoding notes", texts.len() as u64);
         let mut vectors = Array2::zeros((texts.len(), WIDTH));
         let rows: Vec<_> = vectors.outer_iter_mut().zip(texts).collect();
-        rows.into_par_iter().for_each(|(vector, text)| {
-            let read = if self.revision == Revision::First { Document::of_first_revision } else { Document::new };
-            hash_words(&read(text), vector);
-            progress.advance(1);
-        });
-        progress.finish();
+        let read = if self.revision == Revision::First { Document::of_first_revision } else { Document::new };
+        task(progress, "Encoding notes", texts.len(), || {
+            rows.into_par_iter().try_for_each(|(vector, text)| {
+                hash_words(&read(text), vector);
+                progress.advance(1);
+                Error::check_cancelled(progress)
+            })
+        })?;
         Embeddings::new(vectors)
     }
 }

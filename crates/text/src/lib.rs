@@ -13,6 +13,7 @@
 
 mod codes;
 mod copied;
+pub mod date;
 mod document;
 mod field;
 mod key;
@@ -24,7 +25,6 @@ mod section;
 mod token;
 mod unicode;
 
-pub use codes::MONTHS;
 pub use copied::tie_copies;
 pub use document::{Document, Term};
 pub use field::Field;

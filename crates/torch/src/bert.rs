@@ -118,6 +118,7 @@ impl Bert {
         let batches: Vec<_> = windows::batches(&windows).collect();
         // One at a time, so that a worker with nothing to do can take any batch that is left.
         let run = batches.par_iter().with_max_len(1).map(|batch| {
+            Error::check_cancelled(progress)?;
             let vectors = self.run(loaded, batch);
             progress.advance(batch.iter().filter(|window| window.is_last).count() as u64);
             vectors

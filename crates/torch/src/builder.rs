@@ -7,7 +7,7 @@ use noteshift_core::EncoderInfo;
 use crate::bert::Plan;
 use crate::checkpoint::Checkpoint;
 use crate::config::Config;
-use crate::device::Backend;
+use crate::device::{Backend, resolve};
 use crate::error::Error;
 use crate::model::Model;
 use crate::source::{Source, WEIGHTS};
@@ -91,7 +91,7 @@ impl BertBuilder {
     }
 
     fn read(&self, source: &mut Source, backend: Backend, repaired: &[PathBuf]) -> Result<Bert, Error> {
-        let precision = self.precision.resolve(self.device);
+        let precision = resolve(self.precision, self.device);
         // The small files come first, so that an unusable model is refused before its weights are downloaded.
         let stages = Stages::read(source)?;
         let config = Config::read(&source.require(&["config.json"])?)?;

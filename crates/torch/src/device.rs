@@ -1,61 +1,38 @@
-//! Where a model computes.
-
-use std::fmt;
-use std::str::FromStr;
+//! Where a model computes, and in which number type.
 
 use tch::{Kind, TchError, Tensor};
 
-use crate::{Error, Precision};
+use crate::{Device, Error, Precision};
 
-/// Where a model encodes and trains.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Device {
-    /// The processor.
-    #[default]
-    Cpu,
-    /// The first NVIDIA GPU that `CUDA_VISIBLE_DEVICES` allows. It needs a CUDA build of libtorch.
-    Cuda,
-    /// The GPU of a Mac with Apple silicon.
-    Mps,
+fn find(device: Device) -> Result<tch::Device, Error> {
+    let remedy = match device {
+        Device::Cpu => return Ok(tch::Device::Cpu),
+        Device::Cuda if tch::Cuda::is_available() => return Ok(tch::Device::Cuda(0)),
+        Device::Mps if tch::utils::has_mps() => return Ok(tch::Device::Mps),
+        Device::Cuda => {
+            "libtorch finds no NVIDIA GPU. The one that noteshift sets up is for the CPU only, so set LIBTORCH to a \
+             CUDA build of libtorch 2.15.0 and build again, name its libtorch_cuda.so in LD_PRELOAD, and check \
+             `nvidia-smi` and CUDA_VISIBLE_DEVICES"
+        }
+        _ => "it needs a Mac with Apple silicon, and LIBTORCH set to the macOS build of libtorch 2.15.0",
+    };
+    Err(Error::NoDevice { device, remedy })
 }
 
-impl Device {
-    fn find(self) -> Result<tch::Device, Error> {
-        let remedy = match self {
-            Self::Cpu => return Ok(tch::Device::Cpu),
-            Self::Cuda if tch::Cuda::is_available() => return Ok(tch::Device::Cuda(0)),
-            Self::Mps if tch::utils::has_mps() => return Ok(tch::Device::Mps),
-            Self::Cuda => {
-                "libtorch finds no NVIDIA GPU. The one that noteshift sets up is for the CPU only, so set LIBTORCH to a \
-                 CUDA build of libtorch 2.15.0 and build again, name its libtorch_cuda.so in LD_PRELOAD, and check \
-                 `nvidia-smi` and CUDA_VISIBLE_DEVICES"
-            }
-            Self::Mps => "it needs a Mac with Apple silicon, and LIBTORCH set to the macOS build of libtorch 2.15.0",
-        };
-        Err(Error::NoDevice { device: self, remedy })
+/// What `Auto` means on this device.
+pub(crate) fn resolve(precision: Precision, device: Device) -> Precision {
+    match precision {
+        Precision::Auto if device == Device::Cpu && cpu_has_bf16() => Precision::Bf16,
+        Precision::Auto => Precision::F32,
+        chosen => chosen,
     }
 }
 
-impl fmt::Display for Device {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Cpu => "cpu",
-            Self::Cuda => "cuda",
-            Self::Mps => "mps",
-        })
-    }
-}
-
-impl FromStr for Device {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        [Self::Cpu, Self::Cuda, Self::Mps]
-            .into_iter()
-            .find(|device| device.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(|| Error::setting("device", format!("must be cpu, cuda or mps, not `{name}`")))
-    }
+pub(crate) fn cpu_has_bf16() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512bf16");
+    #[cfg(not(target_arch = "x86_64"))]
+    return false;
 }
 
 /// A device that is there, and the number type to use on it.
@@ -67,7 +44,8 @@ pub(crate) struct Backend {
 
 impl Backend {
     pub(crate) fn new(device: Device, precision: Precision) -> Result<Self, Error> {
-        Ok(Self { device: device.find()?, kind: precision.resolve(device).kind() })
+        let kind = if resolve(precision, device) == Precision::Bf16 { Kind::BFloat16 } else { Kind::Float };
+        Ok(Self { device: find(device)?, kind })
     }
 
     /// The tensor on this device and in this number type. It is not copied if it already is.

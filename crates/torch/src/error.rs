@@ -20,6 +20,9 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
+    /// The caller's [`Progress`](noteshift_core::Progress) asked for the work to stop.
+    #[error("{}", noteshift_core::Error::Cancelled)]
+    Cancelled,
     /// The model was given as a path, and no folder is there.
     #[error("there is no model folder at {}; give the folder that holds config.json, or a hub name", path.display())]
     #[non_exhaustive]
@@ -141,6 +144,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn check_cancelled(progress: &dyn noteshift_core::Progress) -> Result<()> {
+        if progress.is_cancelled() { Err(Self::Cancelled) } else { Ok(()) }
+    }
+
     pub(crate) fn file(path: &Path, problem: impl Display) -> Self {
         Self::File { path: path.to_owned(), problem: problem.to_string() }
     }
@@ -166,6 +173,7 @@ impl From<Error> for noteshift_core::Error {
     fn from(error: Error) -> Self {
         match error {
             Error::Setting { name, problem } => Self::setting(name, problem),
+            Error::Cancelled => Self::Cancelled,
             other => Self::stage(other),
         }
     }

@@ -30,7 +30,6 @@ mod error;
 mod hub;
 mod model;
 mod pooling;
-mod precision;
 mod rationale;
 mod source;
 mod stages;
@@ -43,9 +42,8 @@ mod workers;
 pub use bert::Bert;
 pub use builder::BertBuilder;
 pub use classifier::{AttendedWord, Classifier, Prototype, PrototypicalNote, TrainedClassifier};
-pub use device::Device;
 pub use error::Error;
-pub use precision::Precision;
+pub use noteshift_core::{Device, Precision};
 pub use rationale::Rationale;
 pub use train::Recipe;
 

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use noteshift_core::{Encoder, Error, Explainer, Inducer, Judge, Method, Progress, Result, Selector, Silent};
+use noteshift_core::{
+    DEFAULT_K, DEFAULT_SEED, Encoder, Error, Explainer, Inducer, Judge, Method, Progress, Result, Selector, Silent,
+};
 use noteshift_text::Lexical;
 
 use super::{Benchmark, Entrant, OfflineJudge};
@@ -25,9 +27,9 @@ impl Default for BenchmarkBuilder {
             explainer: None,
             progress: Box::new(Silent),
             folder: None,
-            ks: vec![5],
-            trials: 20,
-            seed: 0,
+            ks: vec![DEFAULT_K],
+            trials: Benchmark::TRIALS,
+            seed: DEFAULT_SEED,
         })
     }
 }

@@ -57,6 +57,9 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
+    /// The default of [`BenchmarkBuilder::trials`].
+    pub const TRIALS: usize = 20;
+
     /// Starts from the defaults.
     pub fn builder() -> BenchmarkBuilder {
         BenchmarkBuilder::default()

@@ -51,8 +51,8 @@ fn ridge(rows: &Array2<f32>, targets: &Array1<f32>) -> Result<Array1<f32>> {
         noteshift_math::solve(products.view(), targets.view())
     };
     if rows.nrows() <= rows.ncols() {
-        Ok(rows.t().dot(&solve(rows.dot(&rows.t()), targets)?))
+        Ok(rows.t().dot(&solve(noteshift_math::product(rows.view(), rows.t()), targets)?))
     } else {
-        solve(rows.t().dot(rows), rows.t().dot(&targets))
+        solve(noteshift_math::product(rows.t(), rows.view()), rows.t().dot(&targets))
     }
 }

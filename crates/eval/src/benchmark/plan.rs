@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
-use noteshift_core::{Corpus, Inducer, Quote, Result, Separation, Side};
+use noteshift_core::{Corpus, Error, Inducer, Quote, Result, Separation, Side};
 
 use super::journal::Journal;
 use super::mmd::Mmd;
@@ -66,6 +66,7 @@ impl<'a> Plan<'a> {
 
     fn sheet(&self, inducer: &dyn Inducer, number: usize, texts: &mut HashSet<String>) -> Result<Sheet> {
         let Benchmark { encoder, judge, explainer, progress, seed, .. } = self.benchmark;
+        Error::check_cancelled(progress)?;
         let trial = Trial::new(inducer, &self.corpus, *seed, number)?;
         for note in trial.notes() {
             if !texts.contains(note.text()) {

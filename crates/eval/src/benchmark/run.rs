@@ -60,6 +60,7 @@ impl Run<'_> {
             if slot.value.is_some() || self.failures_in_a_row == MOST_FAILURES_IN_A_ROW {
                 continue;
             }
+            Error::check_cancelled(&benchmark.progress)?;
             let (account, selection) = entrant.account(trial, &pool, k, &benchmark.progress)?;
             match benchmark.judged(account, trial, &self.known) {
                 Ok(scores) => {

@@ -26,7 +26,7 @@ pub struct Bootstrap {
 
 impl Default for Bootstrap {
     fn default() -> Self {
-        Self { resamples: 400, seed: 0 }
+        Self { resamples: 400, seed: noteshift_core::DEFAULT_SEED }
     }
 }
 

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use noteshift_core::{Error, ModelCard, OutcomeError, Predictor, Result};
-use noteshift_io::{FolderLock, create_private_folder};
+use noteshift_io::{Drafts, FolderLock, create_private_folder};
 use serde::{Deserialize, Serialize};
 
 use super::card_digest::card_digest;
@@ -18,7 +18,7 @@ const VERSION: u64 = 1;
 const FILES_PREFIX: &str = "model-files-";
 const NAME_DIGITS: usize = 16;
 /// Always the same, so that a save clears what a killed one left.
-const DRAFT: &str = ".noteshift-draft-model";
+const DRAFT: &str = "model";
 
 /// A saved model whose files match their checksums.
 ///
@@ -69,20 +69,18 @@ impl SavedModel {
         let folder = folder.as_ref();
         Self::prepare(folder)?;
         let _turn = FolderLock::acquire(folder)?;
-        let draft = folder.join(DRAFT);
-        if draft.exists() {
-            fs::remove_dir_all(&draft).map_err(|cause| unsaved(folder, cause))?;
-        }
-        create_private_folder(&draft)?;
-        // A draft that is left would keep a full disk full.
-        model.write_files(&draft).inspect_err(|_| drop(fs::remove_dir_all(&draft)))?;
-        let (name, files) = settle(folder, &draft).map_err(|cause| unsaved(folder, cause))?;
+        let drafts = Drafts::named(folder, DRAFT)?;
+        let unnamed = drafts.path().join(FILES_PREFIX);
+        create_private_folder(&unnamed)?;
+        model.write_files(&unnamed)?;
+        let (name, files) = name_by_content(&unnamed).map_err(|cause| unsaved(folder, cause))?;
 
         let header = Header { format: FORMAT.to_owned(), version: VERSION };
         let card_digest = Some(card_digest(serde_json::to_value(model.card()).map_err(Error::stage)?));
         let manifest = Manifest { header, folder: name, files, card_digest, card: model.card().clone() };
         let json = serde_json::to_string_pretty(&manifest).map_err(Error::stage)? + "\n";
-        noteshift_io::write_atomic(folder.join(MANIFEST), json.as_bytes()).map_err(Error::stage)?;
+        noteshift_io::write_atomic(drafts.path().join(MANIFEST), json.as_bytes())?;
+        drafts.publish()?;
         for name in files_folders(folder).filter(|name| *name != manifest.folder) {
             // Only a folder that is as a save left it has the name of its content.
             if digests(&folder.join(&name), Path::new("")).is_ok_and(|files| name_of(&files) == name) {
@@ -170,25 +168,14 @@ fn name_of(files: &BTreeMap<PathBuf, String>) -> PathBuf {
     format!("{FILES_PREFIX}{}", &content[..NAME_DIGITS]).into()
 }
 
-/// Moves the draft to the name that its content gives it, and returns that name and each file's digest.
-fn settle(folder: &Path, draft: &Path) -> io::Result<(PathBuf, BTreeMap<PathBuf, String>)> {
-    let files = digests(draft, Path::new(""))?;
+/// Gives a folder of the draft the name of its content, and returns that name and each file's digest.
+fn name_by_content(unnamed: &Path) -> io::Result<(PathBuf, BTreeMap<PathBuf, String>)> {
+    let files = digests(unnamed, Path::new(""))?;
     for file in files.keys() {
-        File::open(draft.join(file))?.sync_all()?;
+        File::open(unnamed.join(file))?.sync_all()?;
     }
     let name = name_of(&files);
-    let place = folder.join(&name);
-    if !place.exists() {
-        fs::rename(draft, place)?;
-        return Ok((name, files));
-    }
-    // The same model is there already. It may be in use, be damaged, or have gained a file of the user's.
-    for file in files.keys() {
-        let target = place.join(file);
-        target.parent().map(fs::create_dir_all).transpose()?;
-        fs::rename(draft.join(file), target)?;
-    }
-    fs::remove_dir_all(draft)?;
+    fs::rename(unnamed, unnamed.with_file_name(&name))?;
     Ok((name, files))
 }
 

@@ -2,7 +2,8 @@
 
 use jiff::civil::Date;
 use noteshift_core::Span;
-use noteshift_text::{Class, Document, MONTHS};
+use noteshift_text::date::{DateOrder, Step, Written};
+use noteshift_text::{Class, Document};
 
 /// The dates written as `2002-08-14`, `8/14/02`, `14-Aug-2002` or `August 14, 2002`, in the note's order.
 ///
@@ -10,45 +11,19 @@ use noteshift_text::{Class, Document, MONTHS};
 pub(super) fn dates(document: &Document<'_>) -> Vec<(Date, Span)> {
     let tokens = document.tokens();
     let text = |index: usize| document.slice(index..index + 1);
-    let figures = |index: usize| -> Option<[&str; 3]> {
-        let parts = (tokens[index].class() == Class::Figures).then(|| text(index).split(['/', '-', '.']))?;
-        parts.collect::<Vec<_>>().try_into().ok()
-    };
-    let day_first = (0..tokens.len()).filter_map(figures).any(|[first, second, year]| {
-        first.len() <= 2 && date(year, first, second).is_none() && date(year, second, first).is_some()
-    });
     let is_number = |index: usize| index < tokens.len() && text(index).bytes().all(|byte| byte.is_ascii_digit());
-
     let at = |index: usize| {
-        if let Some([first, second, third]) = figures(index) {
-            let date = match (first.len(), day_first) {
-                (4, _) => date(first, second, third),
-                (_, true) => date(third, second, first),
-                (_, false) => date(third, first, second),
-            };
-            return Some((date?, tokens[index].span()));
-        }
-        if tokens[index].class() != Class::Date {
-            return None;
-        }
-        let (day, month) = match (is_number(index), is_number(index + 1), is_number(index + 2)) {
-            (true, false, true) => (index, index + 1),
-            (false, true, true) => (index + 1, index),
+        let words = match tokens[index].class() {
+            Class::Figures if text(index).matches(['/', '-', '.']).count() == 2 => index..index + 1,
+            Class::Date if is_number(index) != is_number(index + 1) && is_number(index + 2) => index..index + 3,
             _ => return None,
         };
-        let name = text(month).to_ascii_lowercase();
-        let month = 1 + MONTHS.iter().position(|month| name.len() >= 3 && month.starts_with(&name))?;
-        Some((date(text(index + 2), &month.to_string(), text(day))?, document.span(index..index + 3)))
+        Some((Written::parse(document.slice(words.clone()))?, document.span(words)))
     };
-    (0..tokens.len()).filter_map(at).collect()
-}
-
-fn date(year: &str, month: &str, day: &str) -> Option<Date> {
-    let year = match (year.len(), year.parse::<i16>().ok()?) {
-        (4, year) => year,
-        // The POSIX rule for two-digit years.
-        (2, year) => year + if year < 69 { 2000 } else { 1900 },
-        _ => return None,
-    };
-    Date::new(year, month.parse().ok()?, day.parse().ok()?).ok()
+    let written: Vec<(Written, Span)> = (0..tokens.len()).filter_map(at).collect();
+    let is_day_first = written.iter().any(|(date, _)| matches!(date, Written::Numeric { month_first: None, .. }));
+    let order = if is_day_first { DateOrder::DayFirst } else { DateOrder::MonthFirst };
+    let day =
+        |(date, span): (Written, Span)| Some((date.read(order).filter(|at| at.precision == Step::Day)?.day, span));
+    written.into_iter().filter_map(day).collect()
 }

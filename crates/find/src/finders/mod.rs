@@ -56,16 +56,30 @@ pub use terms::Terms;
 pub use themes::Themes;
 pub use times::Times;
 
+const FAMILIES: [&str; 4] = ["terms", "themes", "numbers", "structure"];
+
+/// Each built-in finder, after the name of its family.
+fn built_in() -> [(&'static str, Arc<dyn Finder>); 8] {
+    let [terms, themes, numbers, structure] = FAMILIES;
+    [
+        (terms, Arc::new(Terms)),
+        (themes, Arc::new(Themes)),
+        (structure, Arc::new(Sections)),
+        (structure, Arc::new(Templates)),
+        (numbers, Arc::new(Numbers)),
+        (numbers, Arc::new(Times)),
+        (structure, Arc::new(Length)),
+        (structure, Arc::new(Formats)),
+    ]
+}
+
 /// One of each built-in finder.
 pub fn default_finders() -> Vec<Arc<dyn Finder>> {
-    vec![
-        Arc::new(Terms),
-        Arc::new(Themes),
-        Arc::new(Sections),
-        Arc::new(Templates),
-        Arc::new(Numbers),
-        Arc::new(Times),
-        Arc::new(Length),
-        Arc::new(Formats),
-    ]
+    built_in().map(|(_, finder)| finder).into()
+}
+
+/// The [`default_finders`] in named families. The strongest candidate of each family is a statistic of the verdict.
+pub fn default_families() -> Vec<(&'static str, Vec<Arc<dyn Finder>>)> {
+    let members = |family| built_in().into_iter().filter(move |own| own.0 == family).map(|(_, finder)| finder);
+    FAMILIES.map(|family| (family, members(family).collect())).into()
 }

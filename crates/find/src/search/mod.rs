@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use noteshift_core::{
     Candidate, Column, Error, Finder, Finding, Novelty, Pool, Progress, Property, Result, Side, Size, Unit, Verdict,
+    task,
 };
 use noteshift_math::{Design, Permutations, searched_sample};
 
@@ -49,9 +50,17 @@ pub struct Search {
 }
 
 impl Search {
+    /// The default of [`with_most_findings`](Self::with_most_findings).
+    pub const MOST_FINDINGS: usize = 12;
+
     /// A search with the built-in finders for at most 12 findings, which confirms at the significance level `alpha`.
     pub fn new(alpha: f64) -> Result<Self> {
-        Ok(Self { finders: default_finders(), alpha, permutations: Permutations::for_alpha(alpha)?, limit: 12 })
+        Ok(Self {
+            finders: default_finders(),
+            alpha,
+            permutations: Permutations::for_alpha(alpha)?,
+            limit: Self::MOST_FINDINGS,
+        })
     }
 
     /// Uses these finders instead.
@@ -73,7 +82,10 @@ impl Search {
     ///
     /// Of a side with over 20,000 notes or 16 MiB of text, it reads a random sample of that size.
     pub fn run(&self, pool: &Pool<'_>, verdict: Verdict, seed: u64, progress: &dyn Progress) -> Result<Findings> {
-        progress.start("Looking for findings", self.finders.len() as u64 + 1);
+        task(progress, "Looking for findings", self.finders.len() + 1, || self.search(pool, verdict, seed, progress))
+    }
+
+    fn search(&self, pool: &Pool<'_>, verdict: Verdict, seed: u64, progress: &dyn Progress) -> Result<Findings> {
         let (feed, permutations) = (pool.feed(), self.permutations.count());
         let flaws = feed
             .map(|feed| flaws::find(feed, MOST_FLAWS.min(self.limit), self.alpha, permutations, seed))
@@ -82,11 +94,14 @@ impl Search {
         let pool = sample.as_ref().unwrap_or(pool);
 
         let design = Design::of(pool);
-        let propose =
-            |finder| Candidate::proposed_by(finder, pool.texts(), pool.embeddings()).inspect(|_| progress.advance(1));
+        let propose = |finder| {
+            Error::check_cancelled(progress)?;
+            Candidate::proposed_by(finder, pool.texts(), pool.embeddings()).inspect(|_| progress.advance(1))
+        };
         let proposed = self.finders.iter().map(|finder| propose(finder)).collect::<Result<_>>()?;
         let contrasts = design.contrasts(permutations, seed);
         let tests = Tests::run(pool, proposed, &contrasts);
+        Error::check_cancelled(progress)?;
 
         let presenter = Presenter { notes: pool.notes(), design: &design, texts: vec![pool.texts()] };
         let mut cover = Cover::new(pool);
@@ -97,9 +112,8 @@ impl Search {
         for (_, flaw) in &flaws.found {
             grouper.allow_for(&Column::from_dense(presenter.read(flaw).iter().map(|reading| reading.strength)));
         }
-        // A side that is all one stub says nothing that could be compared.
-        let is_one_text = [Side::A, Side::B].iter().any(|&side| pool.rows(side).len() == 1);
-        if flaws.found.is_empty() || !is_one_text {
+        // A side that is all one text says nothing that could be compared.
+        if [Side::A, Side::B].iter().all(|&side| pool.rows(side).len() > 1) {
             grouper.fill(self.limit - flaws.found.len(), &presenter);
         }
         let (found, shown) = grouper.write_up(grouper.related(cover), &presenter);
@@ -110,6 +124,7 @@ impl Search {
             finding.novelty = Novelty::of(finding.value_a, finding.value_b)
                 .filter(|_| finding.confirmed && finding.unit == Unit::Share);
         }
+        Error::check_cancelled(progress)?;
         let sizer = Sizer { pool, design: &design, tests: &tests, seed };
         let size = match verdict {
             Verdict::Shifted => sizer.measure(feed, &flaws, &list)?,
@@ -117,7 +132,6 @@ impl Search {
             _ => Size::UNKNOWN,
         };
         let scorer = Scorer::new(&shown, &flaws.found, pool.notes().len())?;
-        progress.finish();
         Ok(Findings { list, properties, scorer, size, notes: pool.notes().len() })
     }
 }

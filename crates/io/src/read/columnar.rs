@@ -39,8 +39,8 @@ pub(super) fn read_parquet(source: Source<'_>, sink: Sink<'_>) -> Result<(), Err
             // A dictionary keeps a repeated value once, and newer writers record what it expands to.
             chunk.uncompressed_size().max(chunk.unencoded_byte_array_data_bytes().unwrap_or(0))
         });
-        if sizes.fold(0, i64::saturating_add).unsigned_abs() > reader.max_bytes {
-            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
+        if sizes.fold(0, i64::saturating_add).unsigned_abs() > reader.max_bytes() {
+            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes())));
         }
         let batches = table.with_projection(mask).with_batch_size(BATCH_ROWS).build().map_err(damaged)?;
         collect(source, PARQUET, notes, Box::new(batches))
@@ -92,6 +92,20 @@ pub(super) fn read_arrow(source: Source<'_>, sink: Sink<'_>) -> Result<(), Error
         let (_, batches) = open(Some(notes.layout().used())).map_err(damaged)?;
         collect(source, ARROW, notes, batches)
     })
+}
+
+pub(super) fn read_batches(source: Source<'_>, batches: &[RecordBatch], sink: Sink<'_>) -> Result<(), Error> {
+    let Some(schema) = batches.first().map(RecordBatch::schema) else { return Ok(()) };
+    let notes = start(source, &schema, sink)?;
+    let used = notes.layout().used();
+    let project = |batch: &RecordBatch| {
+        if batch.schema().fields().iter().map(|field| field.name()).ne(schema.fields().iter().map(|field| field.name()))
+        {
+            return Err(ArrowError::SchemaError("its batches differ in their columns".to_owned()));
+        }
+        batch.project(&used)
+    };
+    collect(source, "one Arrow table", notes, Box::new(batches.iter().map(project)))
 }
 
 fn start<'a>(source: Source<'a>, schema: &Schema, sink: Sink<'a>) -> Result<Notes<'a>, Error> {

@@ -17,8 +17,8 @@ pub(super) fn check_size(Source { path, reader }: Source<'_>) -> Result<(), Erro
     while let Ok(bytes @ 1..) = io::copy(&mut text.by_ref().take(STEP_BYTES), &mut io::sink()) {
         unpacked += bytes;
         let packed = (&file).stream_position().map_err(|cause| Error::read(path, cause))?;
-        if unpacked > reader.max_bytes {
-            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
+        if unpacked > reader.max_bytes() {
+            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes())));
         }
         if unpacked > limits::ANY_EXPANSION_BYTES.max(limits::EXPANSION * packed) {
             return Err(Error::too_large(path, None, Limit::Expansion(limits::EXPANSION)));

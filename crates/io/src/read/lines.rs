@@ -37,8 +37,8 @@ impl<'a> Lines<'a> {
     pub(super) fn open(source: Source<'a>) -> Result<Self, Error> {
         let Source { path, reader } = source;
         let file = File::open(path).map_err(|cause| Error::read(path, cause))?;
-        if file.metadata().is_ok_and(|metadata| metadata.len() > reader.max_bytes) {
-            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
+        if file.metadata().is_ok_and(|metadata| metadata.len() > reader.max_bytes()) {
+            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes())));
         }
         let input: Box<dyn BufRead> = if Name::of(path).gzip {
             Box::new(BufReader::with_capacity(BLOCK_BYTES, MultiGzDecoder::new(file)))
@@ -117,8 +117,8 @@ impl<'a> Lines<'a> {
             _ => State::More,
         };
         self.bytes_read += used as u64;
-        if self.bytes_read > reader.max_bytes {
-            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
+        if self.bytes_read > reader.max_bytes() {
+            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes())));
         }
         Ok(())
     }

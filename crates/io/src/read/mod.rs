@@ -20,6 +20,7 @@ pub(crate) mod vectors;
 use std::path::Path;
 use std::{fs, io};
 
+use arrow_array::RecordBatch;
 use encoding_rs::{Encoding, UTF_8};
 use noteshift_core::{Corpus, GroupedBy, Note};
 
@@ -45,12 +46,12 @@ pub fn read(path: impl AsRef<Path>) -> Result<Corpus, Error> {
 pub struct Reader {
     columns: Columns,
     encoding: &'static Encoding,
-    max_bytes: u64,
+    max_bytes: Option<u64>,
 }
 
 impl Default for Reader {
     fn default() -> Self {
-        Self { columns: Columns::default(), encoding: UTF_8, max_bytes: limits::TOTAL_BYTES }
+        Self { columns: Columns::default(), encoding: UTF_8, max_bytes: None }
     }
 }
 
@@ -109,8 +110,17 @@ impl Reader {
     /// The most to read from one file or folder, once decompressed. The default is 8 GiB.
     #[must_use]
     pub fn with_max_bytes(mut self, bytes: u64) -> Self {
-        self.max_bytes = bytes;
+        self.max_bytes = Some(bytes);
         self
+    }
+
+    /// Changes the default, and leaves a limit that the caller set.
+    pub(crate) fn or_max_bytes(self, bytes: u64) -> Self {
+        Self { max_bytes: self.max_bytes.or(Some(bytes)), ..self }
+    }
+
+    fn max_bytes(&self) -> u64 {
+        self.max_bytes.unwrap_or(limits::TOTAL_BYTES)
     }
 
     /// Reads every note, in order. The corpus is named with `path` as given.
@@ -119,13 +129,21 @@ impl Reader {
         if path.is_file() && Name::of(path).gzip {
             gzip::check_size(Source { path, reader: self })?;
         }
-        let Table { columns: Found { id, group }, mut notes } = self.table(path)?;
-        let name = path.to_string_lossy();
+        self.corpus(&path.to_string_lossy(), &|reader, sink| reader.visit(path, sink))
+    }
+
+    /// Reads every row of some Arrow batches, as if they were a file called `name`.
+    pub fn read_batches(&self, name: &str, batches: &[RecordBatch]) -> Result<Corpus, Error> {
+        self.corpus(name, &|reader, sink| columnar::read_batches(Source { path: name.as_ref(), reader }, batches, sink))
+    }
+
+    fn corpus(&self, name: &str, visit: Visit<'_>) -> Result<Corpus, Error> {
+        let Table { columns: Found { id, group }, mut notes } = self.table(visit)?;
         let is_guessed = matches!(self.columns.group, Group::Patient { .. });
         let warnings = [
-            group.as_ref().and_then(|column| ids::damage(&name, column, notes.iter().map(Note::group))),
-            group.as_ref().filter(|_| is_guessed).and_then(|column| patient::doubt(&name, column, &notes)),
-            id.as_ref().and_then(|column| ids::damage(&name, column, notes.iter().map(|note| Some(note.id())))),
+            group.as_ref().and_then(|column| ids::damage(name, column, notes.iter().map(Note::group))),
+            group.as_ref().filter(|_| is_guessed).and_then(|column| patient::doubt(name, column, &notes)),
+            id.as_ref().and_then(|column| ids::damage(name, column, notes.iter().map(|note| Some(note.id())))),
         ];
         let mut grouped_by = GroupedBy::default();
         grouped_by.is_off = matches!(self.columns.group, Group::Off);
@@ -136,9 +154,9 @@ impl Reader {
     }
 
     /// Starts again if the column that was taken for patients is empty or nested, since nobody asked for it.
-    fn table(&self, path: &Path) -> Result<Table, Error> {
+    fn table(&self, visit: Visit<'_>) -> Result<Table, Error> {
         let mut table = Table::default();
-        let read = self.visit(path, &mut table);
+        let read = visit(self, &mut table);
         if let (Group::Patient { useless }, Some(patient)) = (&self.columns.group, &table.columns.group) {
             let is_useless = match &read {
                 Ok(()) => table.notes.iter().all(|note| note.group().is_none()),
@@ -148,7 +166,7 @@ impl Reader {
                 let mut reader = self.clone();
                 reader.columns.group = Group::Patient { useless: useless.iter().chain([patient]).cloned().collect() };
                 drop(table);
-                return reader.table(path);
+                return reader.table(visit);
             }
         }
         read.map(|()| table)
@@ -172,6 +190,9 @@ impl Reader {
         }
     }
 }
+
+/// Hands the notes of some source to a sink, with a reader's settings.
+type Visit<'a> = &'a dyn Fn(&Reader, Sink<'_>) -> Result<(), Error>;
 
 /// All that a file holds.
 #[derive(Default)]

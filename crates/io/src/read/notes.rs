@@ -74,8 +74,8 @@ impl<'a> Notes<'a> {
             return Err(Error::too_large(path, None, Limit::Notes(limits::NOTES)));
         }
         self.bytes += text.len() as u64 + beside;
-        if self.bytes > reader.max_bytes {
-            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes)));
+        if self.bytes > reader.max_bytes() {
+            return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes())));
         }
 
         let id = match self.layout.id.map(&cell) {

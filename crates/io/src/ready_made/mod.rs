@@ -46,6 +46,9 @@ pub struct ReadyMade {
 }
 
 impl ReadyMade {
+    /// The column of vectors in the files that noteshift writes.
+    pub const COLUMN: &str = "embedding";
+
     /// No vectors yet. They will come from `column`, which holds lists of 32-bit or 64-bit floats.
     pub fn new(column: impl Into<String>) -> Self {
         Self { column: column.into(), ..Self::default() }

@@ -29,6 +29,11 @@ pub struct Store {
 }
 
 impl Store {
+    /// `noteshift` in the user's cache folder, where the command keeps its store. `None` if there is no such folder.
+    pub fn usual_folder() -> Option<PathBuf> {
+        Some(dirs::cache_dir()?.join("noteshift"))
+    }
+
     /// Opens the store in `dir`, and creates the folder if need be.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
         let dir = dir.as_ref();
@@ -81,6 +86,7 @@ impl<E: Encoder> StoredEncoder<E> {
         progress: &dyn Progress,
     ) -> Result<()> {
         while !missing.is_empty() {
+            noteshift_core::Error::check_cancelled(progress)?;
             let chunk;
             (chunk, missing) = missing.split_at(chunk_length(missing.iter().map(|entry| texts[entry.row])));
             let chunk_texts: Vec<_> = chunk.iter().map(|entry| texts[entry.row]).collect();

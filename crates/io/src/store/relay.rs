@@ -46,4 +46,8 @@ impl Progress for Relay<'_> {
     fn warn(&self, message: &str) {
         self.outer.warn(message);
     }
+
+    fn is_cancelled(&self) -> bool {
+        self.outer.is_cancelled()
+    }
 }

@@ -10,8 +10,8 @@ use noteshift_core::{EncoderInfo, Progress};
 
 use super::rows::{Entry, Key, Rows};
 use super::segment;
+use crate::Drafts;
 use crate::Error;
-use crate::atomic::DRAFT_PREFIX;
 
 /// A run's chunks are merged when their vectors reach this size, so that a look-up opens few files.
 const MERGED_BYTES: usize = 32 << 20;
@@ -84,7 +84,7 @@ impl Shelf {
 
     fn remove_stale_drafts(&self) {
         for path in self.files().unwrap_or_default() {
-            let is_draft = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX));
+            let is_draft = path.file_name().is_some_and(Drafts::is_draft);
             let age = || fs::metadata(&path).ok()?.modified().ok()?.elapsed().ok();
             if is_draft && age().is_some_and(|age| age > STALE_DRAFT) {
                 // One that stays costs only space.

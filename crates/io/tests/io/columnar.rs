@@ -51,3 +51,12 @@ fn the_last_int96_date_does_not_wrap_round() {
     let times: Vec<_> = corpus.notes().iter().filter_map(|note| note.attribute("time")).collect();
     assert_eq!(times, ["9999-12-31T00:00:00", "2024-01-31T12:00:00"]);
 }
+
+#[test]
+fn batches_in_memory_are_read_as_their_file_is() {
+    let file = std::fs::File::open(fixture("notes.feather")).unwrap();
+    let batches: Vec<_> = arrow_ipc::reader::FileReader::try_new(file, None).unwrap().map(Result::unwrap).collect();
+    let corpus = Reader::new().read_batches("query", &batches).unwrap();
+    assert_eq!(corpus.notes(), Reader::new().read(fixture("notes.feather")).unwrap().notes());
+    assert_refused(Reader::new().with_text_column("body").read_batches("query", &batches), &["query", "body"]);
+}

@@ -1,9 +1,7 @@
 //! The request's body, in the form that a given server takes.
 
-use async_openai::types::chat::{
-    ChatCompletionRequestMessage as Message, CreateChatCompletionRequest, ResponseFormat, ResponseFormatJsonSchema,
-};
 use noteshift_core::ChatRequest;
+use serde_json::{Map, Value, json};
 
 /// `max_completion_tokens` counts hidden reasoning too, so the answer's limit is raised by this much.
 const REASONING_TOKENS: u32 = 8192;
@@ -25,29 +23,29 @@ impl Default for Dialect {
 }
 
 impl Dialect {
-    #[expect(deprecated, reason = "OpenAI is retiring `max_tokens` and `seed`, but local servers rely on them")]
     pub(super) fn body(self, model: &str, request: &ChatRequest) -> Vec<u8> {
-        let schema = request.json_schema.clone().filter(|_| self.json_schema);
-        let body = CreateChatCompletionRequest {
-            model: model.to_owned(),
-            messages: vec![
-                Message::System(request.system.as_str().into()),
-                Message::User(request.user.as_str().into()),
-            ],
-            max_tokens: request.max_tokens.filter(|_| self.max_tokens),
-            max_completion_tokens: request
-                .max_tokens
-                .filter(|_| !self.max_tokens)
-                .map(|limit| limit.saturating_add(REASONING_TOKENS)),
-            temperature: self.temperature.then_some(0.0),
-            // llama.cpp keeps 32 bits, and takes all ones to mean "random".
-            seed: self.seed.then_some((request.seed % (1 << 31)) as i64),
-            response_format: schema.map(|schema| ResponseFormat::JsonSchema {
-                json_schema: ResponseFormatJsonSchema { name: "answer".to_owned(), schema, ..Default::default() },
-            }),
-            ..Default::default()
+        let messages = json!([
+            {"role": "system", "content": request.system.as_str()},
+            {"role": "user", "content": request.user.as_str()},
+        ]);
+        let limit = |limit: u32| match self.max_tokens {
+            true => ("max_tokens", json!(limit)),
+            false => ("max_completion_tokens", json!(limit.saturating_add(REASONING_TOKENS))),
         };
-        serde_json::to_vec(&body).expect("a request has only string keys")
+        let format = |schema: &Value| {
+            ("response_format", json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}))
+        };
+        let fields = [
+            Some(("model", json!(model))),
+            Some(("messages", messages)),
+            request.max_tokens.map(limit),
+            self.temperature.then(|| ("temperature", json!(0.0))),
+            // llama.cpp keeps 32 bits, and takes all ones to mean "random".
+            self.seed.then(|| ("seed", json!(request.seed % (1 << 31)))),
+            request.json_schema.as_ref().filter(|_| self.json_schema).map(format),
+        ];
+        let body: Map<_, _> = fields.into_iter().flatten().map(|(name, value)| (name.to_owned(), value)).collect();
+        Value::from(body).to_string().into_bytes()
     }
 
     /// Gives up one field that was sent and that `complaint` names. False if there is none.

@@ -20,6 +20,8 @@ use self::reply::Completion;
 use self::transport::{Fault, Transport};
 use crate::Error;
 
+const RETRIES: u32 = 3;
+
 /// A model behind an OpenAI-compatible `/chat/completions` endpoint.
 ///
 /// It asks for temperature 0 and passes on the request's seed, output limit and JSON schema. When a server refuses one
@@ -40,8 +42,8 @@ impl ChatClient {
             base_url: base_url.into(),
             model: model.into(),
             api_key: String::new(),
-            timeout: Duration::from_secs(600),
-            retries: 3,
+            timeout: crate::DEFAULT_TIMEOUT,
+            retries: RETRIES,
         }
     }
 

@@ -34,7 +34,11 @@ pub struct LlmJudge {
 impl LlmJudge {
     /// A judge that asks `model`, whose context is taken to be 4,096 tokens.
     pub fn new(model: impl ChatModel + 'static) -> Self {
-        Self { name: format!("LLM ({})", model.name()), model: Box::new(model), context_tokens: 4096 }
+        Self {
+            name: format!("LLM ({})", model.name()),
+            model: Box::new(model),
+            context_tokens: crate::DEFAULT_CONTEXT_TOKENS,
+        }
     }
 
     /// The server's context size, for the prompt and the answer together.

@@ -49,7 +49,11 @@ struct Budget {
 impl SirensExplainer {
     /// An explainer that asks `model`.
     pub fn builder(model: impl ChatModel + 'static) -> SirensExplainerBuilder {
-        SirensExplainerBuilder(Self { model: Box::new(model), context_tokens: 4096, words: 60 })
+        SirensExplainerBuilder(Self {
+            model: Box::new(model),
+            context_tokens: crate::DEFAULT_CONTEXT_TOKENS,
+            words: 60,
+        })
     }
 
     fn min_answer_tokens(&self) -> usize {

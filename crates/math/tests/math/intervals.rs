@@ -1,5 +1,5 @@
 use noteshift_core::Unit;
-use noteshift_math::{difference_interval, rng};
+use noteshift_math::{difference_interval, mean_interval, rng};
 use rand::RngExt;
 
 use crate::design;
@@ -36,4 +36,17 @@ fn intervals_cover_the_truth_when_a_patients_notes_agree() {
 #[test]
 fn a_side_without_values_has_no_interval() {
     assert!(difference_interval(&design([0], [1]), &[Some(1.0), None], Unit::Mean).is_none());
+}
+
+#[test]
+fn one_mean_has_wilsons_interval_or_students() {
+    // Newcombe's first example of 1998, and R's `t.test(1:10)`.
+    let shares: Vec<_> = (0..263).map(|row| (row, f64::from(row < 81))).collect();
+    let numbers: Vec<_> = (1..=10).map(|row| (row, row as f64)).collect();
+    for (values, unit, [low, high]) in
+        [(shares, Unit::Share, [0.2553, 0.3662]), (numbers, Unit::Mean, [3.3341, 7.6659])]
+    {
+        let (_, interval) = mean_interval(&values, unit).unwrap();
+        assert!((interval.low - low).abs() < 5e-3 && (interval.high - high).abs() < 5e-3, "{interval:?}");
+    }
 }

@@ -55,15 +55,20 @@ fn principal_components_match_scikit_learn_up_to_sign() {
 }
 
 #[test]
-fn the_kernels_means_are_those_of_its_matrix() {
+fn both_estimators_of_mmd_are_the_means_of_their_definitions() {
     let mut rng = noteshift_math::rng(0, "rows");
     let rows = Array2::from_shape_fn((900, 5), |(row, _)| rng.random::<f32>() + row as f32 / 900.0);
     let kernel = Rbf::at_median_distance(rows.view());
     let matrix = kernel.matrix(rows.view()).mapv(f64::from);
-    let ([a, b], across) = kernel.mean_within_and_across(rows.view(), 600);
-    for (found, block) in [(a, s![..600, ..600]), (b, s![600.., 600..]), (across, s![..600, 600..])] {
-        assert!((found - matrix.slice(block).mean().unwrap()).abs() < 1e-5);
-    }
+    let [a, b, across] =
+        [s![..600, ..600], s![600.., 600..], s![..600, 600..]].map(|at| matrix.slice(at).mean().unwrap());
+    let without_own = |mean: f64, notes: f64| (notes * mean - 1.0) / (notes - 1.0);
+
+    let no_labellings = Array2::zeros((900, 0));
+    let sums = noteshift_math::KernelSums::exact(kernel, rows.view(), 600, no_labellings.view());
+    assert!((sums.mmd(noteshift_math::Estimator::Biased) - (a + b - 2.0 * across)).abs() < 1e-5);
+    let unbiased = without_own(a, 600.0) + without_own(b, 300.0) - 2.0 * across;
+    assert!((sums.mmd(noteshift_math::Estimator::Unbiased) - unbiased).abs() < 1e-5);
 }
 
 #[test]

@@ -20,6 +20,13 @@ pub enum Part {
     Whole,
 }
 
+impl Part {
+    /// The part that the papers take: the admission note for a task, and the hospital course for none.
+    pub fn for_task(task: Option<crate::MimicTask>) -> Self {
+        if task.is_some() { Self::AdmissionNote } else { Self::HospitalCourse }
+    }
+}
+
 pub(super) struct Piece<'a> {
     pub(super) text: Cow<'a, str>,
     pub(super) is_report: bool,

@@ -41,6 +41,9 @@ pub(crate) fn read<const N: usize, E: From<noteshift_io::Error>>(
         if place.record().is_some_and(|record| record % ROWS_PER_REPORT == 0) {
             progress.advance(ROWS_PER_REPORT);
         }
+        if progress.is_cancelled() {
+            return Err(noteshift_io::Error::Cancelled.into());
+        }
         visit(std::array::from_fn(|index| Cell { path, column: columns[index], place, text: cells[index] }))
     });
     progress.finish();

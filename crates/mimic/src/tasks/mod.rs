@@ -7,7 +7,7 @@ mod titles;
 use std::fmt;
 use std::str::FromStr;
 
-use noteshift_core::{CodeKind, Error};
+use noteshift_core::{CodeKind, Error, Grouping};
 
 pub use self::labeller::{LabelCounts, Labeller};
 
@@ -67,6 +67,11 @@ impl MimicTask {
     /// Whether its labels need whole codes, and not just their 3-digit groups.
     pub fn is_plus(self) -> bool {
         matches!(self, Self::DiagnosesPlus | Self::ProceduresPlus)
+    }
+
+    /// How a mapper must group ICD-9 codes for it: whole for a "plus" task, and otherwise to 3 digits.
+    pub fn grouping(self) -> Grouping {
+        if self.is_plus() { Grouping::Full } else { Grouping::ThreeDigits }
     }
 }
 

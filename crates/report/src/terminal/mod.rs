@@ -1,12 +1,14 @@
-//! Plain text for a terminal 100 columns wide.
+//! Text for a terminal.
 
 mod comparison;
+mod layout;
 mod remarks;
 mod trend;
 
 use noteshift_core::{Finding, Unit, Verdict};
 
 pub use comparison::terminal;
+pub use layout::Terminal;
 pub use trend::trend_terminal;
 
 use crate::{Cell, Table, plain, wording};
@@ -14,21 +16,17 @@ use crate::{Cell, Table, plain, wording};
 const MOST_LEADS: usize = 3;
 
 /// The table, or nothing if it has no rows.
-fn filled(table: &Table) -> String {
-    if table.is_empty() { String::new() } else { table.terminal() }
+fn filled(terminal: Terminal, table: &Table) -> String {
+    if table.is_empty() { String::new() } else { terminal.table(table) }
 }
 
-fn paragraph(text: &str) -> String {
-    plain::wrap(text, "  ").join("\n")
-}
-
-fn verdict(headline: &str, verdict: Verdict, p_value: f64, size: Option<String>) -> String {
+fn verdict(terminal: Terminal, headline: &str, verdict: Verdict, p_value: f64, size: Option<String>) -> String {
     let size = size.map(|size| format!(": {size}")).unwrap_or_default();
     let line = match verdict {
         Verdict::TooFewNotes => headline.to_owned(),
         _ => format!("{headline} (p = {}){size}", wording::p_value(p_value)),
     };
-    plain::underlined(&line, '═')
+    terminal.underlined(&line, '═')
 }
 
 fn value(unit: Unit, value: f64) -> Cell {

@@ -3,7 +3,7 @@
 use noteshift_core::{Direction, PeriodValue, Series, Trend};
 
 use super::remarks::parts;
-use super::{MOST_LEADS, filled, label, leads_heading, paragraph, path, value, verdict};
+use super::{MOST_LEADS, Terminal, filled, label, leads_heading, path, value, verdict};
 use crate::{Cell, Table, plain, wording};
 
 const MOST_FINDINGS_OF_A_CHANGE: usize = 3;
@@ -11,18 +11,25 @@ const WIDEST_SPARKLINE: usize = 24;
 
 /// A summary of a trend in plain text, 100 columns wide, with no line break at its end.
 pub fn trend_terminal(trend: &Trend) -> String {
-    let (confirmed, leads): (Vec<_>, Vec<_>) = trend.findings.iter().partition(|series| series.finding.confirmed);
-    let settings = &trend.settings;
-    plain::blocks([
-        summary(trend),
-        changes(trend),
-        findings(trend, &confirmed),
-        self::leads(trend, &leads),
-        format!("Encoder {}, seed {}", path(settings.encoder.name()), settings.seed),
-    ])
+    Terminal::new().trend(trend)
 }
 
-fn summary(trend: &Trend) -> String {
+impl Terminal {
+    /// A summary of a trend.
+    pub fn trend(self, trend: &Trend) -> String {
+        let (confirmed, leads): (Vec<_>, Vec<_>) = trend.findings.iter().partition(|series| series.finding.confirmed);
+        let settings = &trend.settings;
+        plain::blocks([
+            summary(self, trend),
+            changes(self, trend),
+            findings(self, trend, &confirmed),
+            self::leads(self, trend, &leads),
+            self.fit(&format!("Encoder {}, seed {}", path(settings.encoder.name()), settings.seed), "").join("\n"),
+        ])
+    }
+}
+
+fn summary(terminal: Terminal, trend: &Trend) -> String {
     let name = trend.tally.name.as_ref().map(|name| format!("{}: ", path(name)));
     let headline = wording::trend_headline(trend.verdict);
     let sentences = [
@@ -30,11 +37,15 @@ fn summary(trend: &Trend) -> String {
         Some(format!("{}{}", name.unwrap_or_default(), wording::tally(&trend.tally))),
         Some(wording::coverage(trend)),
     ];
-    let headline = verdict(headline, trend.verdict, trend.p_value, wording::trend_size(trend));
-    [headline].into_iter().chain(sentences.iter().flatten().map(|text| paragraph(text))).collect::<Vec<_>>().join("\n")
+    let headline = verdict(terminal, headline, trend.verdict, trend.p_value, wording::trend_size(trend));
+    [headline]
+        .into_iter()
+        .chain(sentences.iter().flatten().map(|text| terminal.paragraph(text)))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
-fn changes(trend: &Trend) -> String {
+fn changes(terminal: Terminal, trend: &Trend) -> String {
     let mut table = Table::new("When", ["change", "periods compared", "size (95% interval)", "p"])
         .with_note(wording::about_changes(trend));
     for change in &trend.changes {
@@ -50,24 +61,27 @@ fn changes(trend: &Trend) -> String {
         ];
         table.push_with_remarks(cells, remarks.collect());
     }
-    filled(&table)
+    filled(terminal, &table)
 }
 
-fn findings(trend: &Trend, findings: &[&Series]) -> String {
+fn findings(terminal: Terminal, trend: &Trend, findings: &[&Series]) -> String {
     let span = plain::head(&wording::run(trend, 0..trend.periods.len()), WIDEST_SPARKLINE);
     let mut table = Table::new("What rose or fell", ["about", "finding", &span, "change", "from", "to", "p"])
         .with_note(wording::about_rows(&[&trend.tally]).unwrap_or_default());
     for series in findings {
         let moved = format!("{} {}", series.direction, wording::period(trend, series.window.boundary));
-        table.push_with_remarks(row(series, [sparkline(&series.values), moved]), parts(&series.finding));
+        table.push_with_remarks(row(series, [sparkline(&series.values), moved]), parts(terminal, &series.finding));
     }
-    filled(&table)
+    filled(terminal, &table)
 }
 
 /// A lead has no sparkline, which would stretch noise to its full height.
-fn leads(trend: &Trend, leads: &[&Series]) -> String {
+fn leads(terminal: Terminal, trend: &Trend, leads: &[&Series]) -> String {
     let rows = leads.iter().take(MOST_LEADS).map(|lead| row(lead, [wording::period(trend, lead.window.boundary)]));
-    filled(&Table::new(leads_heading(leads.len()), ["about", "lead", "at", "from", "to", "p"]).with_rows(rows))
+    filled(
+        terminal,
+        &Table::new(leads_heading(leads.len()), ["about", "lead", "at", "from", "to", "p"]).with_rows(rows),
+    )
 }
 
 fn row(series: &Series, between: impl IntoIterator<Item = String>) -> Vec<Cell> {

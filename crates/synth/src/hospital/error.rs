@@ -23,6 +23,9 @@ pub enum Error {
         /// The system's reason.
         cause: io::Error,
     },
+    /// The caller's [`Progress`](noteshift_core::Progress) asked for the work to stop.
+    #[error("{}", noteshift_core::Error::Cancelled)]
+    Cancelled,
     /// The truth file is missing or damaged.
     #[error("cannot read {}: {cause}", path.display())]
     #[non_exhaustive]
@@ -47,6 +50,6 @@ pub enum Error {
 
 impl From<Error> for noteshift_core::Error {
     fn from(error: Error) -> Self {
-        Self::stage(error)
+        if matches!(error, Error::Cancelled) { Self::Cancelled } else { Self::stage(error) }
     }
 }

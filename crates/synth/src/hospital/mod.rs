@@ -15,12 +15,11 @@ use std::{fs, io};
 
 use census::Census;
 pub use error::Error;
-use noteshift_core::Progress;
+use noteshift_core::{DEFAULT_SEED, Progress};
+use noteshift_io::Drafts;
 use record::Database;
 use tables::{Folder, MimicIii, MimicIv};
 pub use truth::{Contents, Decoy, DecoyKind, Pair, Truth};
-
-const DRAFT_PREFIX: &str = ".noteshift-draft-";
 
 /// Writes MIMIC-III and MIMIC-IV for one imaginary hospital, with notes, GEM tables and the [`Truth`].
 ///
@@ -49,7 +48,7 @@ pub struct Hospital {
 
 impl Default for Hospital {
     fn default() -> Self {
-        Self { seed: 0, iii: 2000, iv: 8000, notes: true, long_notes: false, gzip: false, carevue: true }
+        Self { seed: DEFAULT_SEED, iii: 2000, iv: 8000, notes: true, long_notes: false, gzip: false, carevue: true }
     }
 }
 
@@ -128,29 +127,26 @@ impl Hospital {
     pub fn write(&self, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<Truth, Error> {
         let folder = folder.as_ref();
         // A draft is what a run that was killed left behind.
-        let is_draft = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
-        if folder.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !is_draft(&entry))) {
+        if folder.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !Drafts::is_draft(&entry.file_name()))) {
             return Err(Error::NotEmpty { folder: folder.to_owned() });
         }
-        let write = || {
-            fs::create_dir_all(folder)?;
-            let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder)?;
-            let truth = self.fill(draft.path(), progress)?;
-            // The truth comes last, so a folder that has it is whole.
-            for name in [Self::III, Self::CAREVUE, Self::IV, Self::GEMS, Self::TRUTH] {
-                if name != Self::CAREVUE || self.carevue {
-                    fs::rename(draft.path().join(name), folder.join(name))?;
-                }
-            }
-            Ok(truth)
+        let unwritten = |error| match error {
+            noteshift_io::Error::Write { cause, .. } => Error::Write { folder: folder.to_owned(), cause },
+            other => Error::Write { folder: folder.to_owned(), cause: io::Error::other(other) },
         };
+        let drafts = Drafts::new(folder).map_err(unwritten)?;
         progress.start("Writing synthetic admissions", (self.iii + self.iv) as u64);
-        let truth = write().map_err(|cause| Error::Write { folder: folder.to_owned(), cause });
+        let truth = self.fill(drafts.path(), progress);
         progress.finish();
-        truth
+        let truth =
+            truth.map_err(|cause| Error::Write { folder: folder.to_owned(), cause })?.ok_or(Error::Cancelled)?;
+        // The truth is the only file, so it moves last, and a folder that has it is whole.
+        drafts.publish().map_err(unwritten)?;
+        Ok(truth)
     }
 
-    fn fill(&self, root: &Path, progress: &dyn Progress) -> io::Result<Truth> {
+    /// `None` if it is cancelled.
+    fn fill(&self, root: &Path, progress: &dyn Progress) -> io::Result<Option<Truth>> {
         let folder = |name| Folder::create(root.join(name), self.gzip);
         let length = self.notes.then_some(if self.long_notes { note::Length::Long } else { note::Length::Short });
         let mut iii = MimicIii::create(&folder(Self::III)?, str::to_uppercase, length)?;
@@ -161,6 +157,9 @@ impl Hospital {
         let mut census = Census::new(self.seed, self.iii, self.iv);
         let mut carevue = Contents::default();
         for record in std::iter::from_fn(|| census.next_records()).flatten() {
+            if progress.is_cancelled() {
+                return Ok(None);
+            }
             match record.database {
                 Database::Iii => iii.add(&record)?,
                 Database::Iv => iv.add(&record)?,
@@ -185,6 +184,6 @@ impl Hospital {
             decoys: census.decoys,
         };
         fs::write(root.join(Self::TRUTH), serde_json::to_vec(&truth)?)?;
-        Ok(truth)
+        Ok(Some(truth))
     }
 }

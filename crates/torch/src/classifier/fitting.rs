@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use noteshift_core::{Encoder, ModelCard, Note, Progress, Result, Training};
+use noteshift_core::{Encoder, ModelCard, Note, Progress, Result, Training, task};
 use noteshift_math::rng;
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ use super::head::{Head, Outcome, finetune_start};
 use super::trained::{FILES_VERSION, TrainedClassifier};
 use super::{Classifier, calibration, informed, prototype};
 use crate::source::short_digest;
-use crate::train::{Best, Inputs, Network, Run, StateFile, Targets, task};
+use crate::train::{Best, Inputs, Network, Run, StateFile, Targets};
 use crate::{Error, Recipe};
 
 pub(super) struct Fitting<'a> {

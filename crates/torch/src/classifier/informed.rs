@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use noteshift_core::{Labelled, Progress};
+use noteshift_core::{Labelled, Progress, task};
 use noteshift_math::{Rng, rng};
 use rand::RngExt;
 use tch::{Kind, Tensor};
 
 use super::proto::{WIDTH, has_meaning, reduce};
 use crate::error::Result;
-use crate::train::{Inputs, Network, Targets, Tensors, task};
+use crate::train::{Inputs, Network, Targets, Tensors};
 
 /// Notes with no label only help to find the centre of all notes, so about this many will do.
 const UNLABELLED_NOTES: usize = 300;

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use noteshift_core::{Labelled, Progress, Quote, Span};
+use noteshift_core::{Labelled, Progress, Quote, Span, task};
 use serde::{Deserialize, Deserializer, Serialize};
 use tch::Tensor;
 
 use super::proto;
 use crate::error::Result;
-use crate::train::{Inputs, Network, numbers, task};
+use crate::train::{Inputs, Network, numbers};
 
 const WORDS_OF_A_LABEL: usize = 20;
 const NOTES_OF_A_LABEL: usize = 5;

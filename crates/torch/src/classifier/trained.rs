@@ -4,13 +4,13 @@ use std::fmt;
 use std::path::Path;
 
 use ndarray::{Array2, s};
-use noteshift_core::{ModelCard, OutcomeError, Predictions, Predictor, Progress, Result, Silent};
+use noteshift_core::{ModelCard, OutcomeError, Predictions, Predictor, Progress, Result, Silent, task};
 use tch::Kind;
 
 use super::head::{Head, probabilities};
 use super::{Prototype, calibration};
 use crate::source::read_json;
-use crate::train::{Inputs, Network, Tensors, task};
+use crate::train::{Inputs, Network, Tensors};
 use crate::windows::{self, Limits, SMALLEST_WINDOW};
 use crate::workers::workers;
 use crate::{Bert, Device, Error};

@@ -136,10 +136,8 @@ fn store(path: &Path, write: impl FnOnce(&mut fs::File) -> Result<()>) -> Result
     let unwritable = |error| Error::file(path, format!("{error}; set HF_HUB_CACHE to a folder that can be written"));
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).map_err(unwritable)?;
-    // `File::create_new` obeys the umask, so a cache that a team shares stays readable.
-    let mut partial =
-        tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path)).map_err(unwritable)?;
-    write(partial.as_file_mut())?;
-    partial.as_file().sync_all().map_err(unwritable)?;
-    partial.persist(path).map(drop).map_err(|error| unwritable(error.error))
+    // It obeys the umask, so a cache that a team shares stays readable.
+    let mut draft = noteshift_io::Draft::public(path).map_err(unwritable)?;
+    write(draft.file())?;
+    draft.publish().map_err(unwritable)
 }

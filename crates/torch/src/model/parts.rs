@@ -3,8 +3,8 @@
 use tch::{Kind, TchError, Tensor};
 
 use crate::config::Config;
+use crate::device::cpu_has_bf16;
 use crate::error::Result;
-use crate::precision::cpu_has_bf16;
 use crate::workers::Shared;
 
 /// Gives the tensor of a name, which should have the given shape.

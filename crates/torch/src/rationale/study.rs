@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Corpus, Labelled, Note, Pool, Progress, Result, Side, Span, Training};
+use noteshift_core::{Corpus, Labelled, Note, Pool, Progress, Result, Side, Span, Training, task};
 
 use super::head::{self, Judgement, Sides};
 use crate::Bert;
 use crate::tokenizer::Tokenizer;
-use crate::train::{Inputs, Network, Recipe, Run, Targets, task};
+use crate::train::{Inputs, Network, Recipe, Run, Targets};
 use crate::workers::workers;
 
 /// The heads alone train on about this many notes, which takes several epochs of a small pool.

@@ -1,9 +1,9 @@
 //! Notes as a network takes them.
 
-use noteshift_core::{Progress, Span};
+use noteshift_core::{Progress, Span, task};
 use rayon::prelude::*;
 
-use super::{Network, task};
+use super::Network;
 use crate::error::Result;
 use crate::windows::FRAME;
 use crate::workers::Shared;

@@ -23,13 +23,3 @@ pub(crate) use self::resume::StateFile;
 pub(crate) use self::run::{Best, Objective, Run};
 pub(crate) use self::targets::Targets;
 pub(crate) use self::tensors::{Tensors, numbers};
-
-use noteshift_core::Progress;
-
-/// Runs `work` as one task of `progress`, which ends even if the work fails.
-pub(crate) fn task<T>(progress: &dyn Progress, name: &str, total: usize, work: impl FnOnce() -> T) -> T {
-    progress.start(name, total as u64);
-    let result = work();
-    progress.finish();
-    result
-}

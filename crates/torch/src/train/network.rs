@@ -109,6 +109,7 @@ impl Network {
     ) -> Result<Vec<T>> {
         let shards: Vec<_> = split_by_size(rows, self.shard_tokens(), |&row| inputs.tokens(&[row])).collect();
         let results = shards.par_iter().with_max_len(1).map(|rows| {
+            crate::Error::check_cancelled(progress)?;
             let states = Shard::new(self, inputs, rows)?.through(inputs.level..level, &mut Dropout::Off)?.notes()?;
             progress.advance(rows.len() as u64);
             rows.iter().zip(states).map(|(&row, states)| map(row, states)).collect()

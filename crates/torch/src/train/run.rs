@@ -1,13 +1,13 @@
 //! The training loop.
 
-use noteshift_core::{OutcomeError, Progress};
+use noteshift_core::{OutcomeError, Progress, task};
 use noteshift_math::{Rng, rng};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use tch::Tensor;
 
 use super::optimizer::AdamW;
-use super::{Inputs, Network, Recipe, StateFile, Tensors, task};
+use super::{Inputs, Network, Recipe, StateFile, Tensors};
 use crate::error::Result;
 use crate::model::Dropout;
 use crate::workers::Shared;
@@ -80,6 +80,7 @@ impl Run<'_> {
             progress.advance(state.position.step as u64);
             let (masks, gradients) = (self.masks()?, state.optimizer.weights.snapshot()?);
             while !state.position.is_over {
+                noteshift_core::Error::check_cancelled(progress)?;
                 self.step(&mut state, &gradients, &masks)?;
                 if self.is_validation_due(state.position.step) {
                     self.validate(&mut state)?;

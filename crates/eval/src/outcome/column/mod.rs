@@ -51,9 +51,12 @@ impl<'a> Rows<'a> {
 }
 
 impl LabelColumn {
+    /// The default of [`with_separator`](Self::with_separator).
+    pub const SEPARATOR: char = ';';
+
     /// Reads the attribute `name`, as `noteshift_io::Reader::with_attribute` keeps it.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), kind: None, separator: ';', missing_is_negative: false }
+        Self { name: name.into(), kind: None, separator: Self::SEPARATOR, missing_is_negative: false }
     }
 
     /// Takes the task to be of this kind, whatever the values look like.

@@ -4,7 +4,7 @@
 //! shares two matrix products a step, and each label leaves the batch when it has converged.
 
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, s};
-use noteshift_core::{Labelled, Progress, TaskKind};
+use noteshift_core::{Error, Labelled, Progress, Result, TaskKind};
 use rayon::prelude::*;
 
 use super::lbfgs::Lbfgs;
@@ -64,7 +64,7 @@ impl Regression {
     }
 
     /// Moves `weights` to the minimum of the summed log loss plus `penalty`/2 · ‖slopes‖². Progress counts labels.
-    pub(super) fn fit(&self, weights: &mut Array2<f32>, penalty: f32, progress: &dyn Progress) {
+    pub(super) fn fit(&self, weights: &mut Array2<f32>, penalty: f32, progress: &dyn Progress) -> Result<()> {
         let is_learned = |&label: &usize| (1..self.features.nrows()).contains(&self.positives[label].len());
         let learned: Vec<usize> = (0..self.positives.len()).filter(is_learned).collect();
         progress.advance((self.positives.len() - learned.len()) as u64);
@@ -74,6 +74,7 @@ impl Regression {
             let start = |labels| (labels, Lbfgs::new(weights.select(Axis(0), labels).into_iter().collect()));
             let mut searches: Vec<(&[usize], Lbfgs)> = batch.chunks(size).map(start).collect();
             while !searches.is_empty() {
+                Error::check_cancelled(progress)?;
                 self.step(&mut searches, size, penalty);
                 for (labels, search) in searches.extract_if(.., |(_, search)| search.is_done()) {
                     for (&label, row) in labels.iter().zip(search.point().exact_chunks(self.features.ncols())) {
@@ -83,6 +84,7 @@ impl Regression {
                 }
             }
         }
+        Ok(())
     }
 
     fn step(&self, searches: &mut [(&[usize], Lbfgs)], size: usize, penalty: f32) {
@@ -91,13 +93,12 @@ impl Regression {
         for (mut rows, (_, search)) in trials.axis_chunks_iter_mut(Axis(0), size).zip(&*searches) {
             rows.iter_mut().zip(search.trial()).for_each(|(weight, trial)| *weight = trial);
         }
-        let mut errors = Array2::zeros((trials.nrows(), self.features.nrows()));
-        ndarray::linalg::general_mat_mul(1.0, &trials, &self.features.t(), 0.0, &mut errors);
+        let mut errors = noteshift_math::product(trials.view(), self.features.t());
         let logits: Vec<_> = errors.axis_chunks_iter_mut(Axis(0), size).zip(searches.iter().map(|x| x.0)).collect();
         let losses: Vec<f64> = logits.into_par_iter().map(|(logits, labels)| self.log_loss(logits, labels)).collect();
 
         trials.column_mut(columns - 1).fill(0.0);
-        let gradients = errors.dot(&self.features) + &trials * penalty;
+        let gradients = noteshift_math::product(errors.view(), self.features.view()) + &trials * penalty;
         searches.par_iter_mut().zip(losses).enumerate().for_each(|(index, ((_, search), loss))| {
             let rows = s![index * size..(index + 1) * size, ..];
             let squares: f64 = trials.slice(rows).iter().map(|&slope| f64::from(slope).powi(2)).sum();

@@ -59,10 +59,8 @@ impl ProbeModel {
         let mut weights = regression.start();
         let mut best = (f64::INFINITY, self.penalties[0], regression.unscaled(&weights));
         for &penalty in &self.penalties {
-            progress
-                .start(&format!("Fitting {} at penalty {penalty}", validation.task().name()), weights.nrows() as u64);
-            regression.fit(&mut weights, penalty, progress);
-            progress.finish();
+            let name = format!("Fitting {} at penalty {penalty}", validation.task().name());
+            noteshift_core::task(progress, &name, weights.nrows(), || regression.fit(&mut weights, penalty, progress))?;
             let unscaled = regression.unscaled(&weights);
             let loss = log_loss(&unscaled, held_out, validation)?;
             if loss < best.0 {

@@ -90,7 +90,7 @@ pub(super) fn logits(weights: &Array2<f32>, embeddings: &Embeddings) -> Result<A
     }
     let width = weights.ncols() - 1;
     Error::check_shape("numbers in each embedding", width, embeddings.width())?;
-    Ok(embeddings.view().dot(&weights.slice(s![.., ..width]).t()) + weights.column(width))
+    Ok(noteshift_math::product(embeddings.view(), weights.slice(s![.., ..width]).t()) + weights.column(width))
 }
 
 fn check_same(trained: &EncoderInfo, given: &EncoderInfo) -> Result<()> {

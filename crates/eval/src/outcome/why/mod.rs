@@ -116,9 +116,10 @@ impl Attribution {
             sum
         };
         let draws = 1 + (bootstrap.resamples() / problems.len()).max(bootstrap.resamples().min(FEWEST_RESAMPLES));
-        progress.start("Splitting the drop", draws as u64);
-        let draws: Vec<Option<Array3<f64>>> = (0..draws).into_par_iter().map(in_draw).collect();
-        progress.finish();
+        let in_draw = |draw: usize| noteshift_core::Error::check_cancelled(progress).map(|()| in_draw(draw));
+        let draws: Vec<Option<Array3<f64>>> = noteshift_core::task(progress, "Splitting the drop", draws, || {
+            (0..draws).into_par_iter().map(in_draw).collect::<Result<_>>()
+        })?;
 
         let shares = balances.iter().flatten().flat_map(Balance::effective_notes).map(|(_, share)| share);
         Ok(Self {

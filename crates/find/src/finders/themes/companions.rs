@@ -20,7 +20,7 @@ pub(super) fn memberships(
     seeds: usize,
 ) -> Result<Vec<Vec<usize>>> {
     let loadings = loadings(embeddings, sample, terms)?;
-    let relatedness = loadings.slice(s![..seeds, ..]).dot(&loadings.t());
+    let relatedness = noteshift_math::product(loadings.slice(s![..seeds, ..]), loadings.t());
     Ok((0..seeds).into_par_iter().flat_map_iter(|seed| members(relatedness.row(seed))).collect())
 }
 
@@ -50,7 +50,7 @@ fn loadings(embeddings: &Embeddings, sample: &[usize], terms: &[&Term]) -> Resul
     let of_meaning = principal_components(embeddings.select(sample).view(), dimensions, 0)?;
     let mut axes = concatenate(Axis(1), &[of_words.view(), of_meaning.view()]).map_err(noteshift_core::Error::stage)?;
     axes.columns_mut().into_iter().for_each(|mut axis| standardise(&mut axis));
-    let mut loadings = usage.dot(&axes);
+    let mut loadings = noteshift_math::product(usage.view(), axes.view());
     // Halfway to cosines: with dot products, a few strongly patterned terms would join every theme.
     for mut term in loadings.outer_iter_mut() {
         term /= term.dot(&term).max(f32::MIN_POSITIVE).powf(0.25);

@@ -23,7 +23,7 @@ pub(super) fn memberships(texts: &Texts<'_>, sample: &[usize], terms: &[&Term]) 
     let numbers: FxHashMap<Key, usize> =
         words.iter().enumerate().map(|(word, &place)| (terms[place].key, word)).collect();
     let profiles = association(neighbour_counts(texts, sample, &numbers));
-    let likeness = profiles.dot(&profiles.t());
+    let likeness = noteshift_math::product(profiles.view(), profiles.t());
 
     // A word that a third of the notes use has too many senses to stand in for another.
     let is_specific = |word: usize| 3 * terms[words[word]].candidate.strengths().rows().len() < texts.rows().len();

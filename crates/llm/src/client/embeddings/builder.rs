@@ -24,8 +24,15 @@ pub struct EmbeddingClientBuilder {
 
 impl EmbeddingClientBuilder {
     pub(super) fn new(base_url: String, model: String) -> Self {
-        let timeout = Duration::from_secs(600);
-        Self { base_url, model, api_key: String::new(), timeout, retries: 3, batch: 32, context_tokens: 256 }
+        Self {
+            base_url,
+            model,
+            api_key: String::new(),
+            timeout: crate::DEFAULT_TIMEOUT,
+            retries: crate::client::RETRIES,
+            batch: EmbeddingClient::BATCH,
+            context_tokens: EmbeddingClient::CONTEXT_TOKENS,
+        }
     }
 
     /// The key to send. There is none by default.

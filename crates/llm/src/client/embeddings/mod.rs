@@ -42,6 +42,11 @@ pub struct EmbeddingClient {
 }
 
 impl EmbeddingClient {
+    /// The default of [`EmbeddingClientBuilder::batch`].
+    pub const BATCH: usize = 32;
+    /// The default of [`EmbeddingClientBuilder::context_tokens`].
+    pub const CONTEXT_TOKENS: usize = 256;
+
     /// A client for `model` at a base URL, which is as for [`ChatClient::builder`](crate::ChatClient::builder).
     pub fn builder(base_url: impl Into<String>, model: impl Into<String>) -> EmbeddingClientBuilder {
         EmbeddingClientBuilder::new(base_url.into(), model.into())
@@ -97,12 +102,13 @@ impl EmbeddingClient {
         pieces.chunks(pieces.len().div_ceil(2)).try_for_each(|half| self.embed(half, cut, sums))
     }
 
-    fn sums(&self, texts: &[&str], progress: &dyn Progress) -> Result<Sums, Error> {
+    fn sums(&self, texts: &[&str], progress: &dyn Progress) -> noteshift_core::Result<Sums> {
         let mut sums = Sums { vectors: Array2::zeros((texts.len(), 0)), weights: vec![[0.0; 2]; texts.len()] };
         let tokens = self.context_tokens - SPECIAL_TOKENS;
         let pieces: Vec<_> = texts.iter().enumerate().flat_map(|(row, text)| pieces::of(row, text, tokens)).collect();
         let mut notes_done = 0;
         for (number, batch) in pieces.chunks(self.batch).enumerate() {
+            noteshift_core::Error::check_cancelled(progress)?;
             self.embed(batch, self.find_silent_cut(progress)?, &mut sums)?;
             let done = pieces.get((number + 1) * self.batch).map_or(texts.len(), |next| next.row);
             progress.advance((done - notes_done) as u64);
@@ -123,10 +129,8 @@ impl Encoder for EmbeddingClient {
     }
 
     fn encode(&self, texts: &[&str], progress: &dyn Progress) -> noteshift_core::Result<Embeddings> {
-        progress.start("Encoding notes", texts.len() as u64);
-        let sums = self.sums(texts, progress);
-        progress.finish();
-        Embeddings::new(sums?.into_means())
+        let sums = noteshift_core::task(progress, "Encoding notes", texts.len(), || self.sums(texts, progress))?;
+        Embeddings::new(sums.into_means())
     }
 }
 

@@ -1,0 +1,17 @@
+//! Flags that several subcommands take.
+
+mod embeddings;
+mod encoder;
+mod input;
+mod llm;
+mod policy;
+mod search;
+mod selector;
+
+pub(crate) use self::embeddings::{ReadyMadeFlags, ServerFlags};
+pub(crate) use self::encoder::{EncoderFlags, open_store};
+pub(crate) use self::input::{GroupFlags, InputFlags};
+pub(crate) use self::llm::LlmFlags;
+pub(crate) use self::policy::PolicyName;
+pub(crate) use self::search::{ReportFlags, SearchFlags};
+pub(crate) use self::selector::{selector_names, selectors};

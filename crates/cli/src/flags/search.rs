@@ -1,0 +1,60 @@
+//! Flags of the programs that look for a shift and report it.
+
+use std::path::PathBuf;
+
+use noteshift::find::Search;
+use noteshift::io::check_output;
+use noteshift::report::Html;
+use noteshift::{Pipeline, PipelineBuilder};
+
+use crate::bars::Bars;
+use crate::output::Outcome;
+
+/// How to test and search.
+#[derive(Debug, clap::Args)]
+pub(crate) struct SearchFlags {
+    /// The most findings and leads to list
+    #[arg(long, value_name = "N", default_value_t = Search::MOST_FINDINGS)]
+    findings: usize,
+    /// The seed of all randomness
+    #[arg(long, value_name = "N", default_value_t = noteshift::DEFAULT_SEED)]
+    pub(crate) seed: u64,
+    /// The significance level
+    #[arg(long, value_name = "P", default_value_t = Pipeline::ALPHA)]
+    alpha: f64,
+}
+
+impl SearchFlags {
+    /// A pipeline with these settings, and with progress bars.
+    pub(crate) fn pipeline(&self) -> PipelineBuilder {
+        Pipeline::builder().most_findings(self.findings).seed(self.seed).alpha(self.alpha).progress(Bars::default())
+    }
+}
+
+/// How to give the result.
+#[derive(Debug, clap::Args)]
+pub(crate) struct ReportFlags {
+    /// Print JSON in place of the summary
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write a report
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Keep in the report only the words, values and counts that at least 11 patients stand behind
+    #[arg(long, requires = "html")]
+    share: bool,
+}
+
+impl ReportFlags {
+    /// Refuses a report that cannot be written, or that would replace one of `inputs`.
+    pub(crate) fn check<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
+        Ok(self.html.as_ref().map_or(Ok(()), |path| check_output(path, inputs))?)
+    }
+
+    /// Writes the page that `render` makes, if a report was asked for.
+    pub(crate) fn write_html(&self, render: impl FnOnce(Html) -> String) -> Outcome {
+        let Some(path) = &self.html else { return Ok(()) };
+        let write = if self.share { noteshift::io::write_public } else { noteshift::io::write_atomic };
+        Ok(write(path, render(Html::new().with_sharing(self.share)).as_bytes())?)
+    }
+}

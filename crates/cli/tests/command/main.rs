@@ -1,0 +1,25 @@
+//! The command, as a user runs it.
+
+mod benchmark;
+mod embed;
+mod explain;
+mod fields;
+mod front;
+mod gem;
+mod groups;
+mod mimic;
+mod outcome;
+mod outputs;
+mod share;
+mod synth;
+mod trend;
+
+use std::process::Command;
+
+const NOTESHIFT: &str = env!("CARGO_BIN_EXE_noteshift");
+
+fn subcommand(name: &str) -> Command {
+    let mut command = Command::new(NOTESHIFT);
+    command.arg(name).env_remove("COLUMNS").env_remove("CLICOLOR_FORCE");
+    command
+}

@@ -1,0 +1,169 @@
+//! Choosing a pipeline's stages and settings.
+
+use std::sync::Arc;
+
+use noteshift_core::{
+    ComparisonSettings, DEFAULT_K, DEFAULT_SEED, Detector, Encoder, Error, Explainer, Finder, Progress, Result,
+    Selector, Silent,
+};
+use noteshift_detect::{AnyOf, Combined, Permutations};
+use noteshift_find::{Search, default_families, default_finders};
+use noteshift_select::MeanDifference;
+use noteshift_text::Lexical;
+
+use crate::Pipeline;
+
+/// Builds a [`Pipeline`]. Every stage can be swapped for a caller's own.
+#[must_use]
+pub struct PipelineBuilder {
+    encoder: Box<dyn Encoder>,
+    detector: Option<Box<dyn Detector>>,
+    added_detectors: Vec<Box<dyn Detector>>,
+    lists_built_in_findings: bool,
+    added_finders: Vec<Arc<dyn Finder>>,
+    most_findings: usize,
+    selector: Box<dyn Selector>,
+    k: usize,
+    explainer: Option<Box<dyn Explainer>>,
+    progress: Box<dyn Progress>,
+    seed: u64,
+    alpha: f64,
+}
+
+impl Default for PipelineBuilder {
+    fn default() -> Self {
+        Self {
+            encoder: Box::new(Lexical::new()),
+            detector: None,
+            added_detectors: Vec::new(),
+            lists_built_in_findings: true,
+            added_finders: Vec::new(),
+            most_findings: Search::MOST_FINDINGS,
+            selector: Box::new(MeanDifference::new()),
+            k: DEFAULT_K,
+            explainer: None,
+            progress: Box::new(Silent),
+            seed: DEFAULT_SEED,
+            alpha: Pipeline::ALPHA,
+        }
+    }
+}
+
+impl PipelineBuilder {
+    /// The encoder. The default is [`Lexical`], so that nothing is downloaded unasked.
+    pub fn encoder(mut self, encoder: impl Encoder + 'static) -> Self {
+        self.encoder = Box::new(encoder);
+        self
+    }
+
+    /// The test behind the verdict. The default combines MMD with the strongest term, theme, number and feature of
+    /// structure, and with the strongest candidate of each added finder.
+    pub fn detector(mut self, detector: impl Detector + 'static) -> Self {
+        self.detector = Some(Box::new(detector));
+        self
+    }
+
+    /// Adds a test beside that one. The notes have shifted if any says so, at an equal share of the significance level.
+    pub fn add_detector(mut self, detector: impl Detector + 'static) -> Self {
+        self.added_detectors.push(Box::new(detector));
+        self
+    }
+
+    /// Adds a finder to the verdict, to the search for findings, and to a trend's search for times of change.
+    pub fn finder(mut self, finder: impl Finder + 'static) -> Self {
+        self.added_finders.push(Arc::new(finder));
+        self
+    }
+
+    /// Takes findings only from the added finders. The verdict is not affected.
+    pub fn without_built_in_finders(mut self) -> Self {
+        self.lists_built_in_findings = false;
+        self
+    }
+
+    /// The most findings and leads to list. The default is 12.
+    pub fn most_findings(mut self, most: usize) -> Self {
+        self.most_findings = most;
+        self
+    }
+
+    /// The selector of representative notes. The default is [`MeanDifference`].
+    pub fn selector(mut self, selector: impl Selector + 'static) -> Self {
+        self.selector = Box::new(selector);
+        self
+    }
+
+    /// How many notes represent each side. The default is 5.
+    pub fn k(mut self, k: usize) -> Self {
+        self.k = k;
+        self
+    }
+
+    /// An explainer to describe a shift. Without one, the explanation is written from the findings.
+    ///
+    /// It is called only when the notes have shifted. A third of the notes is kept from it, and from the selector whose
+    /// picks it reads, so that its claims can be tested on those.
+    pub fn explainer(mut self, explainer: impl Explainer + 'static) -> Self {
+        self.explainer = Some(Box::new(explainer));
+        self
+    }
+
+    /// Where to report progress and warnings. The default is nowhere.
+    pub fn progress(mut self, progress: impl Progress + 'static) -> Self {
+        self.progress = Box::new(progress);
+        self
+    }
+
+    /// The seed of all randomness. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// The significance level: how often unshifted notes may be called shifted. The default is 0.05.
+    pub fn alpha(mut self, alpha: f64) -> Self {
+        self.alpha = alpha;
+        self
+    }
+
+    /// Checks the settings.
+    pub fn build(self) -> Result<Pipeline> {
+        if self.k == 0 {
+            return Err(Error::setting("k", "must be at least 1"));
+        }
+        let permutations = Permutations::for_alpha(self.alpha)?;
+        let first = self.detector.unwrap_or_else(|| Box::new(default_detector(permutations, &self.added_finders)));
+        let detector = self.added_detectors.into_iter().fold(AnyOf::new(first), AnyOf::or);
+        let finders = [default_finders(), self.added_finders.clone()].concat();
+        let listed = if self.lists_built_in_findings { finders.clone() } else { self.added_finders };
+
+        let mut settings = ComparisonSettings::new(self.seed, self.alpha, self.encoder.info());
+        settings.detector = detector.name().to_owned();
+        settings.finders = listed.iter().map(|finder| finder.name().to_owned()).collect();
+        settings.permutations = permutations.count();
+        settings.selector = self.selector.name().to_owned();
+        settings.k = self.k;
+        Ok(Pipeline {
+            encoder: self.encoder,
+            detector,
+            finders,
+            search: Search::new(self.alpha)?.with_finders(listed).with_most_findings(self.most_findings)?,
+            selector: self.selector,
+            explainer: self.explainer,
+            progress: self.progress,
+            settings,
+        })
+    }
+}
+
+fn default_detector(permutations: Permutations, added_finders: &[Arc<dyn Finder>]) -> Combined {
+    let mmd = Combined::new().with_permutations(permutations);
+    let built_in = default_families().into_iter().fold(mmd, |test, (name, finders)| test.with_strongest(name, finders));
+    added_finders.iter().fold(built_in, |test, finder| test.with_strongest(finder.name(), vec![finder.clone()]))
+}
+
+impl std::fmt::Debug for PipelineBuilder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PipelineBuilder").field("seed", &self.seed).field("alpha", &self.alpha).finish_non_exhaustive()
+    }
+}

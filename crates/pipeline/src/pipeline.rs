@@ -1,0 +1,160 @@
+//! The steps of a comparison.
+
+use std::sync::Arc;
+
+use noteshift_core::{
+    Comparison, ComparisonSettings, Corpus, Detection, Detector, Encoder, Error, Explainer, Finder, MapPoint, Pool,
+    Progress, Result, Selector, Side, Tally, Verdict,
+};
+use noteshift_detect::{AnyOf, Flaws, Permutations};
+use noteshift_find::{Findings, Search};
+
+use crate::{PipelineBuilder, Shift, Sides};
+
+/// With fewer distinct notes than this on a side, no verdict is given.
+const FEWEST_NOTES: usize = 5;
+const MOST_MAP_POINTS: usize = 2000;
+
+/// The stages that compare two sets of notes, wired together. Its calls block, and start no async runtime.
+///
+/// | Step | From | To |
+/// |---|---|---|
+/// | [`explain`](Self::explain) | Two corpora | The whole result, by the next two steps |
+/// | [`prepare`](Self::prepare) | [`Sides`] | A [`Pool`] of encoded notes |
+/// | [`compare`](Self::compare) | A pool | The whole result, by the next two steps and the selector |
+/// | [`test`](Self::test) | A pool | The verdict |
+/// | [`find`](Self::find) | A pool and its verdict | The findings and the size |
+pub struct Pipeline {
+    pub(crate) encoder: Box<dyn Encoder>,
+    pub(crate) detector: AnyOf,
+    pub(crate) finders: Vec<Arc<dyn Finder>>,
+    pub(crate) search: Search,
+    pub(crate) selector: Box<dyn Selector>,
+    pub(crate) explainer: Option<Box<dyn Explainer>>,
+    pub(crate) progress: Box<dyn Progress>,
+    pub(crate) settings: ComparisonSettings,
+}
+
+impl Pipeline {
+    /// The default of [`PipelineBuilder::alpha`].
+    pub const ALPHA: f64 = 0.05;
+
+    /// Starts from the defaults.
+    pub fn builder() -> PipelineBuilder {
+        PipelineBuilder::default()
+    }
+
+    /// The seed, the significance level and the names of the stages, as results record them.
+    pub fn settings(&self) -> &ComparisonSettings {
+        &self.settings
+    }
+
+    /// The built-in finders and the added ones: all that can show a shift, whether or not their findings are listed.
+    pub fn finders(&self) -> &[Arc<dyn Finder>] {
+        &self.finders
+    }
+
+    /// Where it reports progress and warnings.
+    pub fn progress(&self) -> &dyn Progress {
+        &self.progress
+    }
+
+    /// Tells whether `a` and `b` differ, which notes show it, and how.
+    ///
+    /// Blank notes and exact copies count for the feed, and not for what the notes say. An explainer that fails does not
+    /// cost the result: the explanation is then written from the findings, with a warning.
+    pub fn explain(&self, a: &Corpus, b: &Corpus) -> Result<Shift> {
+        let sides = Sides::new(a, b);
+        let pool = self.prepare(&sides)?;
+        let doubts = [a.warnings(), b.warnings()].concat();
+        doubts.iter().for_each(|doubt| self.progress.warn(doubt));
+
+        let mut shift = self.compare(&pool)?;
+        let Comparison { a, b, warnings, .. } = &mut shift.comparison;
+        for (tally, corpus) in [(a, sides.corpus(Side::A)), (b, sides.corpus(Side::B))] {
+            (tally.name, tally.grouped_by) = (corpus.name().map(str::to_owned), corpus.grouped_by().clone());
+        }
+        warnings.splice(..0, doubts);
+        Ok(shift)
+    }
+
+    /// Tells whether the sides of a pool differ, which notes show it, and how. The result names no files.
+    pub fn compare(&self, pool: &Pool<'_>) -> Result<Shift> {
+        let (verdict, detection) = self.test(pool)?;
+        let findings = self.find(pool, verdict)?;
+
+        let mut comparison = Comparison::new(verdict, detection, self.settings.clone());
+        (comparison.a, comparison.b) = (tally(pool, Side::A), tally(pool, Side::B));
+        (comparison.size, comparison.findings) = (findings.size(), findings.list().to_vec());
+        if findings.notes_searched() < pool.notes().len() {
+            let (searched, all) = (findings.notes_searched(), pool.notes().len());
+            self.warn(
+                &mut comparison,
+                format!("the findings come from a random {searched} of the {all} distinct notes"),
+            );
+        }
+        comparison.map = self.map(pool)?;
+        self.put_into_words(pool, &mut comparison)?;
+        self.note_shortfall(&mut comparison);
+        Ok(Shift::new(comparison, findings))
+    }
+
+    /// Whether the sides of a pool differ at the significance level, and the test that says so.
+    pub fn test(&self, pool: &Pool<'_>) -> Result<(Verdict, Detection)> {
+        let [mut a, mut b] = [Side::A, Side::B].map(|side| pool.texts().rows()[pool.rows(side)].to_vec());
+        a.sort_unstable();
+        b.sort_unstable();
+        if a == b || a.len().min(b.len()) < FEWEST_NOTES {
+            // What the notes say cannot be tested, but how they arrive can.
+            let flaws = Flaws::new().with_permutations(Permutations::new(self.settings.permutations)?);
+            let detection = flaws.detect(pool, self.settings.seed, &self.progress)?;
+            return Ok(match pool.arrived(Side::A).len().min(pool.arrived(Side::B).len()) >= FEWEST_NOTES {
+                true if detection.p_value <= self.settings.alpha => (Verdict::Shifted, detection),
+                true if a == b => (Verdict::NoShiftFound, Detection::new(1.0)),
+                _ => (Verdict::TooFewNotes, Detection::new(1.0)),
+            });
+        }
+        let detection = self.detector.detect(pool, self.settings.seed, &self.progress)?;
+        let verdict = match self.settings.alpha {
+            alpha if detection.smallest_possible_p_value > alpha => Verdict::TooFewNotes,
+            alpha if detection.p_value <= alpha => Verdict::Shifted,
+            _ => Verdict::NoShiftFound,
+        };
+        Ok((verdict, detection))
+    }
+
+    /// How the sides of a pool differ. Unless `verdict` is [`Verdict::Shifted`], all that it finds are leads.
+    pub fn find(&self, pool: &Pool<'_>, verdict: Verdict) -> Result<Findings> {
+        self.search.run(pool, verdict, self.settings.seed, &self.progress)
+    }
+
+    fn map(&self, pool: &Pool<'_>) -> Result<Vec<MapPoint>> {
+        Error::check_cancelled(&self.progress)?;
+        let thinned = |side: Side| pool.rows(side).step_by(pool.rows(side).len().div_ceil(MOST_MAP_POINTS / 2));
+        let rows: Vec<usize> = thinned(Side::A).chain(thinned(Side::B)).collect();
+        let places =
+            noteshift_math::principal_components(pool.embeddings().select(&rows).view(), 2, self.settings.seed)?;
+        Ok(rows
+            .iter()
+            .zip(places.outer_iter())
+            .map(|(&row, at)| MapPoint::new(pool.side(row), [at[0], at[1]]))
+            .collect())
+    }
+
+    pub(crate) fn warn(&self, comparison: &mut Comparison, warning: String) {
+        self.progress.warn(&warning);
+        comparison.warnings.push(warning);
+    }
+}
+
+fn tally(pool: &Pool<'_>, side: Side) -> Tally {
+    let mut tally = Tally::of_notes(pool.arrived(side).iter().copied());
+    tally.truncated = pool.embeddings().truncated()[pool.rows(side)].iter().filter(|&&cut| cut).count();
+    tally
+}
+
+impl std::fmt::Debug for Pipeline {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Pipeline").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

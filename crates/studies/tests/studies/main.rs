@@ -1,0 +1,5 @@
+//! The papers' experiments, from end to end.
+
+mod benchmark;
+mod coding;
+mod study;
