@@ -92,7 +92,9 @@ pub use span::Span;
 pub use spreadsheet::spreadsheet_text;
 pub use support::{Headcount, Support};
 pub use texts::Texts;
-pub use trend::{ChangePoint, Direction, Period, PeriodValue, Series, Trend, TrendSettings, Window};
+pub use trend::{
+    ChangePoint, Direction, Onset, Pattern, Period, PeriodValue, SegmentTrend, Series, Trend, TrendSettings, Window,
+};
 
 /// The seed of all randomness, unless a caller gives another.
 pub const DEFAULT_SEED: u64 = 0;

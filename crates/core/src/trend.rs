@@ -24,11 +24,18 @@ pub struct Trend {
     pub periods: Vec<Period>,
     /// How many boundaries between periods were tested. They share the significance level.
     pub tested: usize,
-    /// The changes, earliest first. There are none unless the verdict is [`Verdict::Shifted`].
+    /// Whether more boundaries stood out than were tested.
+    pub has_more_changes: bool,
+    /// The times at which the notes changed as a whole, earliest first. There are none unless the verdict is
+    /// [`Verdict::Shifted`].
     pub changes: Vec<ChangePoint>,
-    /// The changes' main findings, followed through every period: confirmed ones about the feed, then the others, each
-    /// earliest first; then leads.
+    /// The main findings, each dated by itself: confirmed ones about the feed, then the others, each earliest first; then
+    /// leads.
     pub findings: Vec<Series>,
+    /// How many more findings were confirmed than there was room for.
+    pub unlisted: usize,
+    /// The same for each segment by itself. They share the significance level.
+    pub segments: Vec<SegmentTrend>,
     /// What went wrong or fell short without stopping the work.
     pub warnings: Vec<String>,
     /// How the result was made.
@@ -46,11 +53,32 @@ impl Trend {
             undated: 0,
             periods: Vec::new(),
             tested: 0,
+            has_more_changes: false,
             changes: Vec::new(),
             findings: Vec::new(),
+            unlisted: 0,
+            segments: Vec::new(),
             warnings: Vec::new(),
             settings,
         }
+    }
+}
+
+/// The trend of the notes that have one value in a column.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SegmentTrend {
+    /// The value.
+    pub name: String,
+    /// Its trend, over the periods in which it has notes.
+    #[serde(flatten)]
+    pub trend: Trend,
+}
+
+impl SegmentTrend {
+    /// A segment's name and trend.
+    pub fn new(name: impl Into<String>, trend: Trend) -> Self {
+        Self { name: name.into(), trend }
     }
 }
 
@@ -62,7 +90,7 @@ pub struct Period {
     pub name: String,
     /// Its notes with text, copies included.
     pub notes: usize,
-    /// How many distinct ones were drawn and read.
+    /// How many distinct ones were drawn, to compare the periods as wholes.
     pub sampled: usize,
     /// Its blank rows, which count only for the feed.
     pub skipped: usize,
@@ -116,6 +144,8 @@ pub struct ChangePoint {
     /// Whether the two periods at the boundary differ by themselves. If not, the change is gradual or slight, and the
     /// boundary is only an estimate.
     pub pinpointed: bool,
+    /// Whether its main finding comes back each year.
+    pub is_seasonal: bool,
     /// The share of notes that differ between the two runs of periods.
     pub size: Size,
     /// How often its findings put an earlier note before a later one (AUROC), among notes that the
@@ -128,7 +158,15 @@ pub struct ChangePoint {
 impl ChangePoint {
     /// A change that is not pinpointed, and has no findings yet.
     pub fn new(window: Window, p_value: f64) -> Self {
-        Self { window, p_value, pinpointed: false, size: Size::UNKNOWN, separation: None, findings: Vec::new() }
+        Self {
+            window,
+            p_value,
+            pinpointed: false,
+            is_seasonal: false,
+            size: Size::UNKNOWN,
+            separation: None,
+            findings: Vec::new(),
+        }
     }
 }
 
@@ -158,6 +196,40 @@ impl fmt::Display for Direction {
     }
 }
 
+/// The shape of a finding's course over time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Pattern {
+    /// It moved, and stayed.
+    Step,
+    /// It moved, and went most of the way back at the end of its window.
+    Passing,
+    /// It moved little by little, so its onset is only the middle of a slope.
+    Gradual,
+    /// It comes back at the same time each year. Its window is the last such time, and the stretch before it.
+    Seasonal,
+}
+
+/// When a finding began to move, by places in [`Trend::periods`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Onset {
+    /// The name of the likeliest period, which is the boundary of the finding's window.
+    pub period: String,
+    /// The first period of a 95% interval.
+    pub earliest: usize,
+    /// Its last period.
+    pub latest: usize,
+}
+
+impl Onset {
+    /// The likeliest period's name, and an interval.
+    pub fn new(period: impl Into<String>, interval: std::ops::RangeInclusive<usize>) -> Self {
+        Self { period: period.into(), earliest: *interval.start(), latest: *interval.end() }
+    }
+}
+
 /// A finding, followed through every period.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -167,16 +239,23 @@ pub struct Series {
     pub finding: Finding,
     /// Which way it moved within `window`.
     pub direction: Direction,
-    /// The periods between which it was found.
+    /// The periods before and after it moved.
     pub window: Window,
+    /// When it moved.
+    pub onset: Onset,
+    /// Whether that lasted.
+    pub pattern: Pattern,
+    /// The part of each year in which it is high, such as `October to December`. A step may lie beneath that.
+    pub season: Option<String>,
     /// Its value in each period, or `None` where too few notes have one.
     pub values: Vec<Option<PeriodValue>>,
 }
 
 impl Series {
-    /// A finding from `window`, with its value in each period.
+    /// A finding that stepped at the boundary of `window`, with its value in each period.
     pub fn new(finding: Finding, window: Window, values: Vec<Option<PeriodValue>>) -> Self {
-        Self { direction: Direction::of(&finding), finding, window, values }
+        let (direction, onset) = (Direction::of(&finding), Onset::new("", window.boundary..=window.boundary));
+        Self { finding, direction, window, onset, pattern: Pattern::Step, season: None, values }
     }
 }
 
@@ -224,8 +303,12 @@ pub struct TrendSettings {
     pub date_order: Option<String>,
     /// The length of a period, such as `quarter`, or `label` for values that are not dates.
     pub by: String,
-    /// The most notes that were read from one period.
+    /// The most notes that were drawn from one period, to compare the periods as wholes.
     pub per_period: usize,
+    /// The attributes in which like was compared with like.
+    pub adjust: Vec<String>,
+    /// The attribute that made the segments.
+    pub segment: Option<String>,
 }
 
 impl TrendSettings {
@@ -242,6 +325,8 @@ impl TrendSettings {
             date_order: None,
             by: String::new(),
             per_period: 0,
+            adjust: Vec::new(),
+            segment: None,
         }
     }
 }

@@ -11,29 +11,35 @@ use super::outliers::{self, Days};
 use super::{DateError, DateOrder, Step, Timeline, labels};
 use noteshift_text::date::{When, Written};
 
-const MOST_PERIODS: usize = 400;
+pub(super) const MOST_PERIODS: usize = 400;
 const MOST_PERIODS_UNASKED: usize = 36;
 const FEWEST_NOTES_A_PERIOD_UNASKED: usize = 100;
 const MOST_UNREADABLE_PERCENT: usize = 5;
 
 /// The period of each row that has a date, blank or not. A stretch of time with no notes is not a period.
-pub(super) struct Calendar {
-    pub(super) step: Step,
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Calendar {
+    /// The length of a period.
+    pub step: Step,
     /// The order in which dates were read, if it mattered.
-    pub(super) order: Option<DateOrder>,
+    pub order: Option<DateOrder>,
     /// The periods' names, earliest first.
-    pub(super) names: Vec<String>,
+    pub names: Vec<String>,
     /// Rows of the corpus, each with its place in `names`.
-    pub(super) rows: Vec<(usize, usize)>,
-    pub(super) undated: usize,
-    pub(super) warnings: Vec<String>,
+    pub rows: Vec<(usize, usize)>,
+    /// Notes with text that have no date, or a stand-in or mistyped one.
+    pub undated: usize,
+    /// What was left out, and why.
+    pub warnings: Vec<String>,
 }
 
 /// Something about some rows of the corpus.
 type ByRow<T> = Vec<(usize, T)>;
 
 impl Calendar {
-    pub(super) fn of(corpus: &Corpus, timeline: &Timeline) -> Result<Self, DateError> {
+    /// Reads the dates. At least one note with text must have one.
+    pub fn of(corpus: &Corpus, timeline: &Timeline) -> Result<Self, DateError> {
         let attribute = timeline.attribute.clone();
         let notes = corpus.notes();
         let value = |row: usize| Some((row, cell_value(notes[row].attribute(&attribute)?)?));
@@ -46,10 +52,6 @@ impl Calendar {
         let dated = calendar.rows.iter().filter(|&&(row, _)| !notes[row].is_blank()).count();
         if dated == 0 {
             return Err(DateError::NoDates { attribute });
-        }
-        let (step, count) = (calendar.step, calendar.names.len());
-        if !(2..=MOST_PERIODS).contains(&count) {
-            return Err(DateError::Periods { attribute, step, count, most: MOST_PERIODS });
         }
         calendar.undated = notes.iter().filter(|note| !note.is_blank()).count() - dated;
         Ok(calendar)

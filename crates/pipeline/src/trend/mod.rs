@@ -30,7 +30,8 @@ mod timeline;
 use noteshift_core::{Corpus, Result, Size, Trend, TrendSettings, Verdict};
 pub use noteshift_text::date::{DateOrder, Step};
 
-use self::calendar::Calendar;
+pub use self::calendar::Calendar;
+use self::calendar::MOST_PERIODS;
 pub use self::demo::demo;
 pub use self::error::DateError;
 use self::sample::Sample;
@@ -45,6 +46,16 @@ impl Pipeline {
     /// [`DateError`], which [`Error::downcast_ref`](noteshift_core::Error::downcast_ref) recovers.
     pub fn trend(&self, corpus: &Corpus, timeline: &Timeline) -> Result<Trend> {
         let calendar = Calendar::of(corpus, timeline).map_err(noteshift_core::Error::stage)?;
+        let (step, count) = (calendar.step, calendar.names.len());
+        if !(2..=MOST_PERIODS).contains(&count) {
+            let attribute = timeline.attribute.clone();
+            return Err(noteshift_core::Error::stage(DateError::Periods {
+                attribute,
+                step,
+                count,
+                most: MOST_PERIODS,
+            }));
+        }
         let corpus = &*noteshift_text::tie_copies(&[corpus]).remove(0);
         let mut trend = Trend::new(self.trend_settings(timeline, &calendar));
         (trend.undated, trend.warnings) = (calendar.undated, [corpus.warnings(), &calendar.warnings].concat());
