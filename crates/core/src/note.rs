@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{GroupedBy, Quote};
+use crate::{GroupedBy, Markup, Quote};
 
 /// One of the two sets being compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -36,11 +36,12 @@ impl fmt::Display for Side {
     }
 }
 
-/// One note. Its text is kept exactly as it came, so offsets point into the user's own text.
+/// One note. Offsets point into its text, which is as it came, unless a reader took [markup](Self::markup) off it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     id: String,
     text: Quote,
+    markup: Option<Markup>,
     group: Option<String>,
     attributes: BTreeMap<String, Quote>,
 }
@@ -48,7 +49,7 @@ pub struct Note {
 impl Note {
     /// A note with no group and no attributes.
     pub fn new(id: impl Into<String>, text: impl Into<Quote>) -> Self {
-        Self { id: id.into(), text: text.into(), group: None, attributes: BTreeMap::new() }
+        Self { id: id.into(), text: text.into(), markup: None, group: None, attributes: BTreeMap::new() }
     }
 
     /// Puts the note in a group, such as its patient. Notes of one group are not treated as independent.
@@ -63,6 +64,12 @@ impl Note {
         self
     }
 
+    /// Records that the note arrived in markup, and that its text is what a person would see of that.
+    pub fn with_markup(mut self, markup: Markup) -> Self {
+        self.markup = Some(markup);
+        self
+    }
+
     /// The identifier.
     pub fn id(&self) -> &str {
         &self.id
@@ -71,6 +78,11 @@ impl Note {
     /// The text.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The markup that was taken off the text, if any.
+    pub fn markup(&self) -> Option<Markup> {
+        self.markup
     }
 
     /// The group, if any.

@@ -3,6 +3,7 @@
 mod benchmark;
 mod embed;
 mod explain;
+mod exports;
 mod fields;
 mod front;
 mod gem;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use noteshift_core::{Span, Texts};
+use noteshift_core::{Markup, Span, Texts};
 use regex::Regex;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,12 @@ pub(crate) enum Flaw {
         unit: LengthUnit,
     },
     Garbled,
+    /// Markup that is still in the text.
     Markup,
+    /// Markup that a reader took off.
+    ArrivedIn {
+        markup: Markup,
+    },
     CrLf,
     Cr,
     EscapedLineEnds,
@@ -98,6 +103,7 @@ impl Flaw {
             Self::Cut { at, unit } => format!("notes cut off at {at} {}", unit.name()),
             Self::Garbled => "garbled encoding, such as “Ã©” or “�”".to_owned(),
             Self::Markup => "HTML or RTF markup".to_owned(),
+            Self::ArrivedIn { markup } => format!("notes that arrive with {markup}"),
             Self::CrLf => "Windows line ends (CRLF)".to_owned(),
             Self::Cr => "line ends of CR alone".to_owned(),
             Self::EscapedLineEnds => "line ends written as codes, such as “\\n”".to_owned(),
@@ -110,6 +116,7 @@ impl Flaw {
             Self::Canned { longer, .. } if longer.is_empty() => "is this text and nothing else".to_owned(),
             Self::Canned { .. } => "is this text, or another canned text that opens with it".to_owned(),
             Self::Repeated => "has the same text as an earlier row of its side".to_owned(),
+            Self::ArrivedIn { markup } => format!("arrived with {markup}, and is compared as a person would see it"),
             Self::Cut { at, unit } => {
                 format!(
                     "is {} to {at} {} long. Many are, and they stop anywhere",
@@ -141,6 +148,7 @@ impl Flaw {
             Self::Canned { text: canned, longer } => {
                 longer.iter().chain([canned]).any(|canned| canned == text.trim()).then_some(opening)
             }
+            Self::ArrivedIn { markup } => (texts.markup(row) == Some(*markup)).then_some(opening),
             Self::Repeated => repeats(texts).0[row].then_some(opening),
             Self::Cut { at, unit } => (at.saturating_sub(CUT_SLACK)..=*at)
                 .contains(&unit.length(text))

@@ -3,6 +3,8 @@
 mod cuts;
 mod flaw;
 
+use std::collections::BTreeSet;
+
 use noteshift_core::{Candidate, Column, Feed, Note, Texts};
 use noteshift_text::Key;
 use rayon::prelude::*;
@@ -22,7 +24,7 @@ type Copies<'a> = (&'a str, Vec<usize>);
 /// The feed of two sides, with each flaw that several of their rows have: blank, canned, repeated, cut off, garbled, in
 /// markup, or with other line ends.
 pub fn inspect_feed<'a>(a: &[&'a Note], b: &[&'a Note]) -> Feed<'a> {
-    let texts = Texts::new(a.iter().chain(b).map(|note| note.text()).collect());
+    let texts = Texts::of_notes(a.iter().chain(b).copied());
     let mut copies: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     texts.rows().iter().enumerate().for_each(|(row, text)| copies.entry(text.trim()).or_default().push(row));
     let mut copies: Vec<Copies<'_>> = copies.into_iter().collect();
@@ -36,7 +38,9 @@ pub fn inspect_feed<'a>(a: &[&'a Note], b: &[&'a Note]) -> Feed<'a> {
     let mut rows: Vec<usize> = written.iter().flat_map(|(_, rows)| rows).copied().collect();
     rows.sort_unstable();
     let distinct: Vec<&str> = written.iter().map(|(_, rows)| texts.rows()[rows[0]]).collect();
-    for flaw in cuts::cuts(&distinct, FEWEST_ROWS).into_iter().chain(Flaw::OF_TEXT) {
+    let markups: BTreeSet<_> = a.iter().chain(b).filter_map(|note| note.markup()).collect();
+    let arrivals = markups.into_iter().map(|markup| Flaw::ArrivedIn { markup });
+    for flaw in cuts::cuts(&distinct, FEWEST_ROWS).into_iter().chain(Flaw::OF_TEXT).chain(arrivals) {
         let at_risk: Vec<usize> =
             rows.par_iter().copied().filter(|&row| flaw.could_show_in(texts.rows()[row])).collect();
         let has: Vec<bool> = at_risk.par_iter().map(|&row| flaw.find(&texts, row).is_some()).collect();

@@ -9,9 +9,9 @@ use crate::Error;
 pub(super) const LONGEST_NAME: usize = 64;
 
 /// The columns that the caller asked for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Columns {
-    pub(super) text: String,
+    pub(super) text: Option<String>,
     pub(super) id: Option<String>,
     pub(super) group: Group,
     pub(super) attributes: Vec<String>,
@@ -28,14 +28,9 @@ pub(super) enum Group {
     Off,
 }
 
-impl Default for Columns {
+impl Default for Group {
     fn default() -> Self {
-        Self {
-            text: "text".to_owned(),
-            id: None,
-            group: Group::Patient { useless: Vec::new() },
-            attributes: Vec::new(),
-        }
+        Self::Patient { useless: Vec::new() }
     }
 }
 
@@ -59,17 +54,22 @@ impl Layout {
 }
 
 impl Columns {
+    pub(super) fn text(&self) -> &str {
+        self.text.as_deref().unwrap_or("text")
+    }
+
     /// The text column, the id column, and then any others that the caller named.
     pub(super) fn wanted(&self) -> impl Iterator<Item = &str> {
         let group = if let Group::Named(column) = &self.group { Some(column) } else { None };
         let others = group.into_iter().chain(&self.attributes).map(String::as_str);
-        [&self.text, self.id.as_deref().unwrap_or("id")].into_iter().chain(others)
+        [self.text(), self.id.as_deref().unwrap_or("id")].into_iter().chain(others)
     }
 
     /// The one of `names` that holds patients, if that is for the reader to find.
     pub(super) fn patient(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<usize> {
         let Group::Patient { useless } = &self.group else { return None };
-        let is_free = |name: &str| !useless.iter().chain([&self.text]).any(|taken| alike(name, taken));
+        let is_free =
+            |name: &str| !useless.iter().map(String::as_str).chain([self.text()]).any(|taken| alike(name, taken));
         let rank = |name: &str| patient::rank(name).filter(|_| is_free(name));
         names.into_iter().zip(0..).filter_map(|(name, index)| Some((rank(name.as_ref())?, index))).min().map(|x| x.1)
     }
@@ -77,7 +77,7 @@ impl Columns {
     pub(super) fn locate(&self, path: &Path, names: &[impl AsRef<str>]) -> Result<Layout, Error> {
         let require = |column: &String| require(path, column, names);
         Ok(Layout {
-            text: require(&self.text)?,
+            text: self::require(path, self.text(), names)?,
             id: self.id.as_ref().map_or_else(|| find(path, "id", names), |id| require(id).map(Some))?,
             group: match &self.group {
                 Group::Named(column) => Some(require(column)?),

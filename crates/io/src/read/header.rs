@@ -87,7 +87,7 @@ fn filled(row: &Record) -> usize {
 
 /// The error for a file with no text column, given its first rows under each separator.
 fn missing_column(source: Source<'_>, readings: &[Vec<Record>]) -> Error {
-    let (path, column) = (source.path.into(), source.reader.columns.text.clone());
+    let (path, column) = (source.path.into(), source.reader.columns.text().to_owned());
     // A table starts at the first row that has several names and is as wide as the next.
     let starts = readings.iter().filter_map(|rows| {
         let mut tables = (0..rows.len()).map(|start| &rows[start..]);

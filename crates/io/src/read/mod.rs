@@ -15,6 +15,7 @@ mod lines;
 mod notes;
 mod patient;
 mod records;
+mod saved;
 pub(crate) mod vectors;
 
 use std::path::Path;
@@ -42,6 +43,8 @@ pub fn read(path: impl AsRef<Path>) -> Result<Corpus, Error> {
 ///
 /// Column names match in any letter case and with spaces round them, and an exact match wins. Text, ids and
 /// attributes are kept as written. A row with no text gives a blank note.
+///
+/// Its settings can be saved and loaded with serde, in a format that has a version.
 #[derive(Clone, Debug)]
 pub struct Reader {
     columns: Columns,
@@ -64,7 +67,7 @@ impl Reader {
     /// The column of text. The default is `text`.
     #[must_use]
     pub fn with_text_column(mut self, column: impl Into<String>) -> Self {
-        self.columns.text = column.into();
+        self.columns.text = Some(column.into());
         self
     }
 

@@ -13,6 +13,7 @@ mod output;
 mod ready_made;
 mod real_data;
 mod rows;
+mod saved;
 mod store;
 
 use std::io::Write;
