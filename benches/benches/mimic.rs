@@ -12,7 +12,7 @@ use noteshift::mimic::Split;
 use noteshift::report::{Cell, Table};
 use noteshift::study::{Databases, Dataset};
 use noteshift::synth::{Hospital, Truth};
-use noteshift::{MatchedPair, Progress};
+use noteshift::{MatchedPair, Progress, Silent};
 use noteshift_benches::{Outcome, peak_mib, print};
 
 const MOST_SECONDS: f64 = 300.0;

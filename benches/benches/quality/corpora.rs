@@ -38,10 +38,12 @@ pub(crate) fn mtsamples(data: &Path) -> Outcome<Source> {
     for note in filed.notes().iter().filter(|note| !note.is_blank()) {
         by_text.entry(note.text()).or_insert((note.id(), Vec::new())).1.extend(note.attribute("specialty"));
     }
-    let note = |(text, (id, specialties)): (&str, (&str, Vec<&str>))| {
-        Note::new(id, text).with_attribute("specialty", specialties.join(";"))
-    };
     let age = |note: &Note| note.text().split_once("-year-old")?.0.rsplit(' ').next()?.parse().ok();
+    let note = |(text, (id, specialties)): (&str, (&str, Vec<&str>))| {
+        let note = Note::new(id, text).with_attribute("specialty", specialties.join(";"));
+        let stated = age(&note).map(|age: f64| age.to_string()).unwrap_or_default();
+        note.with_attribute("age", stated).with_attribute("surgery", specialties.contains(&"Surgery").to_string())
+    };
     Ok(Source {
         name: "MTSamples",
         corpus: by_text.into_iter().map(note).collect(),

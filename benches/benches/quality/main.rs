@@ -1,5 +1,6 @@
 //! How often verdicts and findings are right, on real notes with induced shifts and with none.
 
+mod adjusted;
 mod corpora;
 mod false_alarms;
 mod induced;
@@ -7,6 +8,7 @@ mod linear_mmd;
 mod planted;
 mod reader;
 mod replaced;
+mod segments;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,7 +22,7 @@ use noteshift_benches::Outcome;
 struct Flags {
     /// What to measure
     study: Study,
-    /// Draws for each cell of `induced`, `replaced` or `planted` [default: 10] or `linear-mmd` [50], or splits for each row of `false-alarms` [500]
+    /// Draws for each cell of `induced`, `replaced`, `planted`, `adjusted` or `segments` [default: 10] or `linear-mmd` [50], or splits for each row of `false-alarms` [500]
     #[arg(long)]
     draws: Option<usize>,
     /// Run only the cells or rows whose names contain this
@@ -48,6 +50,10 @@ enum Study {
     Replaced,
     /// Whether a change planted in ACI-Bench is named first
     Planted,
+    /// What is left of an induced shift when its column is adjusted for
+    Adjusted,
+    /// Whether a change is placed in one segment, in all, or in their mix
+    Segments,
     /// How often random splits are called shifted
     FalseAlarms,
     /// The power of MMD with the exact kernel and with random features
@@ -67,11 +73,14 @@ fn run(flags: &Flags) -> Outcome {
         Some(folder) => Arc::new(Store::open(folder)?.wrap(spec.build(&Silent)?)),
         None => spec.build(&Silent)?.into(),
     };
-    let pipeline = Pipeline::builder().encoder(Arc::clone(&encoder)).build()?;
+    let builder = || Pipeline::builder().encoder(Arc::clone(&encoder));
+    let pipeline = builder().build()?;
     match flags.study {
         Study::Induced => induced::run(&pipeline, &*encoder, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
         Study::Replaced => replaced::run(&pipeline, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
         Study::Planted => planted::run(&pipeline, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
+        Study::Adjusted => adjusted::run(builder, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
+        Study::Segments => segments::run(builder, &data, flags.draws.unwrap_or(10), &flags.only, flags.seed),
         Study::FalseAlarms => false_alarms::run(&pipeline, &data, flags.draws.unwrap_or(500), &flags.only, flags.seed),
         Study::LinearMmd => linear_mmd::run(&*encoder, &data, flags.draws.unwrap_or(50), flags.seed),
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use noteshift::{Corpus, Note, Pipeline};
+use noteshift::{Corpus, Finding, Note, Pipeline};
 use noteshift_benches::{Outcome, print};
 use rand::seq::SliceRandom;
 
@@ -27,6 +27,22 @@ const CHANGES: [Change; 9] = [
     ("Cut at 1,000 characters", 1.0, |text| text.chars().take(1000).collect(), "1000"),
     ("Read as Latin-1", 1.0, |text| text.bytes().map(char::from).collect(), "garbled"),
 ];
+
+const PHRASE: &str = "telehealth interpreter requested";
+
+/// The note with a phrase that no corpus has, and with its values in `columns`.
+pub(crate) fn with_phrase(note: &Note, columns: &[&str]) -> Note {
+    let planted = Note::new(note.id(), format!("{} {PHRASE}.", note.text()));
+    let planted = note.group().into_iter().fold(planted, Note::with_group);
+    columns
+        .iter()
+        .fold(planted, |planted, &name| planted.with_attribute(name, note.attribute(name).unwrap_or_default()))
+}
+
+/// Whether a finding is confirmed, and names that phrase.
+pub(crate) fn names_phrase(finding: &Finding) -> bool {
+    finding.confirmed && PHRASE.split(' ').any(|word| finding.label.contains(word))
+}
 
 pub(crate) fn run(pipeline: &Pipeline, data: &Path, draws: usize, only: &str, seed: u64) -> Outcome {
     let mut notes = corpora::aci_bench(data)?.notes().to_vec();

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use noteshift::report;
-use noteshift::{Encoder, Pipeline};
+use noteshift::trend::{DateError, DateOrder};
+use noteshift::{Corpus, Encoder, Pipeline, Split};
 
 use crate::bars::Bars;
 use crate::flags::{
-    EncoderFlags, GroupFlags, InputFlags, LlmFlags, ReadyMadeFlags, ReportFlags, SearchFlags, selectors,
+    ColumnFlags, EncoderFlags, GroupFlags, InputFlags, LlmFlags, ReadyMadeFlags, ReportFlags, SearchFlags, selectors,
 };
 use crate::output::{Outcome, print, terminal};
 
@@ -18,8 +19,18 @@ pub(crate) struct Flags {
     #[arg(required_unless_present = "demo")]
     a: Option<PathBuf>,
     /// The second set
-    #[arg(required_unless_present = "demo")]
+    #[arg(required_unless_present_any = ["demo", "split"])]
     b: Option<PathBuf>,
+    /// Take both sets from the first file: COL for its two values, COL=X,Y for two of many or two periods, COL=X for the
+    /// rest against X, or COL=DATE for before and after
+    #[arg(long, value_name = "COL[=…]", conflicts_with_all = ["b", "demo"])]
+    split: Option<Split>,
+    /// For --split, read 03/04/2019 as 3 April
+    #[arg(long, requires = "split", conflicts_with = "month_first")]
+    day_first: bool,
+    /// For --split, read 03/04/2019 as 4 March
+    #[arg(long, requires = "split")]
+    month_first: bool,
     /// Run on synthetic notes in place of A and B
     #[arg(long, conflicts_with_all = ["a", "b"])]
     demo: bool,
@@ -40,6 +51,8 @@ pub(crate) struct Flags {
     #[arg(long, num_args = 2, value_names = ["A", "B"], requires = "html", action = clap::ArgAction::Set)]
     names: Vec<String>,
     #[command(flatten)]
+    columns: ColumnFlags,
+    #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
     groups: GroupFlags,
@@ -55,13 +68,19 @@ pub(crate) fn run(flags: &Flags) -> Outcome {
     flags.report.check([&flags.a, &flags.b, &flags.score].into_iter().flatten().chain(flags.ready_made.paths()))?;
     let reader = flags.input.reader()?;
     let to_score = flags.score.as_ref().map(|path| reader.read(path)).transpose()?;
-    let reader = flags.groups.apply(reader);
-    let (a, b) = match (&flags.a, &flags.b) {
-        (Some(a), Some(b)) => (reader.read(a)?, reader.read(b)?),
+    let reader = flags.columns.reader(flags.groups.apply(reader));
+    let mut whole = None;
+    let (a, b) = match (&flags.a, &flags.b, &flags.split) {
+        (Some(a), Some(b), _) => (reader.read(a)?, reader.read(b)?),
+        (Some(file), _, Some(by)) => split(flags, by, whole.insert(reader.with_attribute(by.column()).read(file)?))?,
         _ => noteshift::synth::demo(flags.search.seed),
     };
 
-    let encoder = match flags.ready_made.read([(&a, flags.a.as_deref()), (&b, flags.b.as_deref())])? {
+    let files = match &whole {
+        Some(whole) => [(whole, flags.a.as_deref()); 2],
+        None => [(&a, flags.a.as_deref()), (&b, flags.b.as_deref())],
+    };
+    let encoder = match flags.ready_made.read(files)? {
         Some(ready_made) => Box::new(ready_made),
         None => flags.encoder.encoder()?,
     };
@@ -76,11 +95,23 @@ pub(crate) fn run(flags: &Flags) -> Outcome {
     })
 }
 
+fn split(flags: &Flags, split: &Split, notes: &Corpus) -> Outcome<(Corpus, Corpus)> {
+    let order = flags.day_first.then_some(DateOrder::DayFirst).or(flags.month_first.then_some(DateOrder::MonthFirst));
+    order.into_iter().fold(split.clone(), Split::with_date_order).apply(notes).map_err(|error| {
+        match error.downcast_ref() {
+            Some(DateError::AmbiguousOrder { .. } | DateError::MixedOrder { .. }) => {
+                format!("{error} (pass --day-first or --month-first)").into()
+            }
+            _ => error.into(),
+        }
+    })
+}
+
 fn pipeline(flags: &Flags, encoder: Box<dyn Encoder>) -> Outcome<Pipeline> {
     let mut builder =
         flags.search.pipeline().selector(flags.selector.build(&flags.encoder.spec(), &Bars::default())?).k(flags.k);
     if let Some(explainer) = flags.llm.explainer()? {
         builder = builder.explainer(explainer);
     }
-    Ok(builder.encoder(encoder).build()?)
+    Ok(flags.columns.pipeline(builder).encoder(encoder).build()?)
 }

@@ -6,6 +6,7 @@ use clap::Command;
 const EXAMPLES: &[&str] = &[
     "noteshift explain --demo",
     "noteshift explain 2019.csv 2024.csv --text note --html report.html",
+    "noteshift explain notes.csv --split written=2024-01-01 --adjust age --segment site",
     "noteshift trend notes.csv --date written --by month",
     "noteshift trend --demo",
     "noteshift outcome train 2019.csv --label died --out model",

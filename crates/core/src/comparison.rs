@@ -6,8 +6,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::{
-    Claim, Corpus, Detection, EncoderInfo, Finding, GroupedBy, Headcount, Interval, Note, Quote, Side, Size, Span,
-    Statistic,
+    Adjustment, Claim, Corpus, Detection, EncoderInfo, Finding, GroupedBy, Headcount, Interval, Note, Quote, Segment,
+    Segmentation, Side, Size, Span, Statistic,
 };
 
 /// Whether the notes shifted.
@@ -51,6 +51,15 @@ pub struct Comparison {
     pub b: Tally,
     /// Confirmed findings, the feed first and then the most important; then leads.
     pub findings: Vec<Finding>,
+    /// If like was compared with like: in what, and what that accounts for. The verdict, size and findings are adjusted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<Adjustment>,
+    /// The comparison within each value of a column, if one was named. The largest come first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub segments: Vec<Segment>,
+    /// What the segments say together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub segmentation: Option<Segmentation>,
     /// The notes that best show the difference.
     pub representatives: Representatives,
     /// The difference in words.
@@ -82,6 +91,9 @@ impl Comparison {
             a: Tally::default(),
             b: Tally::default(),
             findings: Vec::new(),
+            adjustment: None,
+            segments: Vec::new(),
+            segmentation: None,
             representatives: Representatives::default(),
             explanation: Quote::default(),
             explained_by: None,

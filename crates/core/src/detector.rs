@@ -34,6 +34,12 @@ pub trait Detector: Send + Sync {
 
     /// Tests whether the sides of `pool` differ. All randomness comes from `seed`.
     fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection>;
+
+    /// Whether it compares a note only with those of its own [stratum](Pool::strata). A pipeline gives a pool with strata
+    /// to no detector that does not say so.
+    fn honours_strata(&self) -> bool {
+        false
+    }
 }
 
 /// The outcome of a two-sample test.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{About, FindingKind, Novelty, Quote, Side, Span, Support};
+use crate::{About, FindingKind, Novelty, Quote, Side, Span, Support, Unadjusted};
 
 /// A property's rule as JSON. It may quote notes, so `Debug` does not show it.
 #[derive(Clone, PartialEq, Serialize)]
@@ -97,6 +97,9 @@ pub struct Finding {
     pub value_b: f64,
     /// An interval for `value_a − value_b`. Unlike the p-value, it does not allow for the search.
     pub interval: Interval,
+    /// The plain values, if those above are adjusted to one mix of strata.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unadjusted: Option<Unadjusted>,
     /// The rule that decides a note's value, in a sentence, so that a reader can check it.
     pub definition: Quote,
     /// The same rule as data, if it can be saved.
@@ -133,6 +136,7 @@ impl Finding {
             value_a,
             value_b,
             interval: Interval::new(difference, difference),
+            unadjusted: None,
             definition: Quote::default(),
             rule: None,
             parts: Vec::new(),

@@ -32,6 +32,7 @@ forward!(Encoder {
 forward!(Detector {
     fn name() -> &str;
     fn detect(pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection>;
+    fn honours_strata() -> bool;
 });
 forward!(Finder {
     fn name() -> &str;

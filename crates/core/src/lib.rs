@@ -26,6 +26,7 @@
 //! assert!(!format!("{corpus:?}").contains("fever"));
 //! ```
 
+mod adjustment;
 mod admission;
 mod benchmark;
 mod cell;
@@ -51,14 +52,17 @@ mod outcome;
 mod pool;
 mod progress;
 mod quote;
+mod segment;
 mod selector;
 mod size;
 mod span;
 mod spreadsheet;
+mod strata;
 mod support;
 mod texts;
 mod trend;
 
+pub use adjustment::{AdjustedColumn, Adjustment, ExplainedFinding, Gist, Unadjusted};
 pub use admission::{Admission, AmbiguousMatch, MatchedPair, Matcher, Matches};
 pub use benchmark::{Account, Draw, Inducer, Judge, Method, Separation};
 pub use cell::{cell_value, is_missing};
@@ -87,11 +91,13 @@ pub use outcome::{Labelled, ModelCard, OutcomeError, OutcomeModel, Predictions, 
 pub use pool::Pool;
 pub use progress::{Progress, Silent, task};
 pub use quote::Quote;
+pub use segment::{Placement, Scope, Segment, SegmentValues, Segmentation};
 pub use selector::{Pick, Selection, Selector};
 pub use size::Size;
 pub use span::Span;
 #[doc(hidden)]
 pub use spreadsheet::spreadsheet_text;
+pub use strata::Strata;
 pub use support::{Headcount, Support};
 pub use texts::Texts;
 pub use trend::{

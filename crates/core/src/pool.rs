@@ -1,15 +1,20 @@
 //! The two sides of a comparison, taken together.
 
-use crate::{Embeddings, Error, Feed, Note, Result, Side, Texts};
+use std::sync::Arc;
+
+use crate::{Embeddings, Error, Feed, Note, Result, Side, Strata, Texts};
 
 /// The notes of A followed by the notes of B, each with its embedding. Neither side is empty.
-#[derive(Debug)]
+///
+/// Clones share the embeddings, and all that stages have worked out from the texts.
+#[derive(Clone, Debug)]
 pub struct Pool<'a> {
     notes: Vec<&'a Note>,
     count_a: usize,
-    texts: Texts<'a>,
-    embeddings: Embeddings,
+    texts: Arc<Texts<'a>>,
+    embeddings: Arc<Embeddings>,
     feed: Option<Feed<'a>>,
+    strata: Option<Strata>,
 }
 
 impl<'a> Pool<'a> {
@@ -30,13 +35,24 @@ impl<'a> Pool<'a> {
         }
         Error::check_shape("embeddings", notes.len(), embeddings.len())?;
         let texts = Texts::new(notes.iter().map(|note| note.text()).collect());
-        Ok(Self { notes, count_a, texts, embeddings, feed: None })
+        Ok(Self { notes, count_a, texts: texts.into(), embeddings: embeddings.into(), feed: None, strata: None })
     }
 
     /// Adds the rows that these notes were taken from, so that a change in how they arrive is tested too.
     #[must_use]
     pub fn with_feed(self, feed: Feed<'a>) -> Self {
         Self { feed: Some(feed), ..self }
+    }
+
+    /// Has every stage compare a note, or a row of the feed, only with those of its own stratum. `None` undoes that.
+    #[must_use]
+    pub fn with_strata(self, strata: impl Into<Option<Strata>>) -> Self {
+        Self { strata: strata.into(), ..self }
+    }
+
+    /// Which notes are alike, if only those are to be compared.
+    pub fn strata(&self) -> Option<&Strata> {
+        self.strata.as_ref()
     }
 
     /// The rows that the notes were taken from, if they were given.
@@ -77,11 +93,12 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// The pool of the rows for which `keep` is true, with no feed. It is an error to leave a side empty.
+    /// The pool of the rows for which `keep` is true, with the same strata and no feed. It is an error to leave a side empty.
     pub fn filter(&self, keep: impl Fn(usize) -> bool) -> Result<Self> {
         let rows: Vec<usize> = (0..self.notes.len()).filter(|&row| keep(row)).collect();
         let (a, b) = rows.split_at(rows.partition_point(|&row| row < self.count_a));
         let note = |&row: &usize| self.notes[row];
-        Self::new(a.iter().map(note), b.iter().map(note), self.embeddings.select(&rows))
+        let pool = Self::new(a.iter().map(note), b.iter().map(note), self.embeddings.select(&rows))?;
+        Ok(pool.with_strata(self.strata.clone()))
     }
 }

@@ -30,6 +30,10 @@ impl Detector for AnyOf {
         &self.name
     }
 
+    fn honours_strata(&self) -> bool {
+        self.detectors.iter().all(|detector| detector.honours_strata())
+    }
+
     fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
         let run = |detector: &dyn Detector| {
             Error::check_cancelled(progress)?;

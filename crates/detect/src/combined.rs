@@ -78,6 +78,10 @@ impl Detector for Combined {
         "combined"
     }
 
+    fn honours_strata(&self) -> bool {
+        true
+    }
+
     fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
         let feed = Flaws::new().with_permutations(self.permutations).measure(pool, seed).map(|(largest, _)| largest);
         let test = |pool: &Pool<'_>| {

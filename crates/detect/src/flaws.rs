@@ -1,7 +1,7 @@
 //! The test of how notes arrive.
 
 use noteshift_core::{Detection, Detector, Pool, Progress, Result, Statistic};
-use noteshift_math::{p_value, test_feed};
+use noteshift_math::{p_value, test_feed_within};
 
 use crate::Permutations;
 
@@ -25,7 +25,7 @@ impl Flaws {
 
     /// The largest absolute z-score under each labelling, and the smallest possible p-value.
     pub(crate) fn measure(&self, pool: &Pool<'_>, seed: u64) -> Option<(Vec<f64>, f64)> {
-        let (scores, smallest) = test_feed(pool.feed()?, self.permutations.count(), seed);
+        let (scores, smallest) = test_feed_within(pool.feed()?, pool.strata(), self.permutations.count(), seed);
         Some((scores.largest, smallest))
     }
 }
@@ -33,6 +33,10 @@ impl Flaws {
 impl Detector for Flaws {
     fn name(&self) -> &str {
         "feed"
+    }
+
+    fn honours_strata(&self) -> bool {
+        true
     }
 
     fn detect(&self, pool: &Pool<'_>, seed: u64, _progress: &dyn Progress) -> Result<Detection> {

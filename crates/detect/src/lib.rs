@@ -1,8 +1,8 @@
 //! Two-sample tests for sets of notes.
 //!
 //! [`Combined`] gives noteshift's verdict, [`Mmd`] is the kernel test alone, and [`Flaws`] that of the feed. All are
-//! permutation tests that keep a group's notes together, so their p-values hold with many notes to a patient. [`AnyOf`]
-//! joins detectors into one.
+//! permutation tests that keep a group's notes together, so their p-values hold with many notes to a patient, and
+//! all honour a pool's strata. [`AnyOf`] joins detectors into one.
 //!
 //! ```
 //! use noteshift_core::{Detector, Embeddings, Note, Pool, Silent, ndarray::Array2};

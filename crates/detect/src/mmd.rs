@@ -53,13 +53,24 @@ impl Mmd {
         } else {
             KernelSums::from_features(rbf, rows, count_a, weights, seed)
         };
-        (sums.mmd(self.estimator), sums.statistics(self.estimator))
+        let statistics = sums.statistics(self.estimator);
+        if pool.strata().is_none() {
+            return (sums.mmd(self.estimator), statistics);
+        }
+        // Notes of one stratum are near each other under any labelling, so only the excess over the relabellings counts.
+        let chance = statistics[1..].iter().sum::<f64>() / (statistics.len() - 1) as f64;
+        let of_one_side = f64::from(weights.column(0).abs().sum()) / 2.0;
+        ((statistics[0] - chance) / of_one_side.powi(2).max(f64::MIN_POSITIVE), statistics)
     }
 }
 
 impl Detector for Mmd {
     fn name(&self) -> &str {
         "mmd"
+    }
+
+    fn honours_strata(&self) -> bool {
+        true
     }
 
     fn detect(&self, pool: &Pool<'_>, seed: u64, _progress: &dyn Progress) -> Result<Detection> {

@@ -76,5 +76,7 @@ fn verb(finding: &Finding) -> &'static str {
 fn object(finding: &Finding) -> String {
     let [a, b] = [finding.value_a, finding.value_b].map(|value| finding.unit.format(value));
     let novelty = finding.novelty.map(|novelty| format!("{novelty}: ")).unwrap_or_default();
-    format!("{} ({novelty}from {a} to {b})", finding.figures().title())
+    let is_reversed = finding.unadjusted.is_some_and(|plain| plain.reversed);
+    let reversal = if is_reversed { " among like notes, though it went the other way over all" } else { "" };
+    format!("{} ({novelty}from {a} to {b}{reversal})", finding.figures().title())
 }

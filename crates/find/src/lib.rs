@@ -38,4 +38,4 @@ pub use finders::{
 };
 pub use findings::Findings;
 pub use rule::load_rule;
-pub use search::Search;
+pub use search::{Gauge, Search};

@@ -4,7 +4,7 @@
 //! that it was not fitted to, so that chance differences add nothing.
 
 use ndarray::{Array2, Axis, concatenate};
-use noteshift_core::{Error, Feed, Finding, FindingKind, Interval, Pool, Result, Side, Size, Unit};
+use noteshift_core::{Error, Feed, Finding, FindingKind, Interval, Pool, Result, Side, Size, Strata, Unit};
 use noteshift_math::{Design, Logistic, difference_interval, principal_components, rng};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -37,7 +37,7 @@ impl Sizer<'_> {
             units.dedup();
             units.len() as f64
         };
-        let error = 0.5 * (units(Side::A).recip() + units(Side::B).recip()).sqrt();
+        let error = 0.5 * ((units(Side::A).recip() + units(Side::B).recip()) / self.design.overlap()).sqrt();
         Size::new(0.0, 0.0, (f64::from(self.tests.critical_z(alpha)(FindingKind::Term)) + POWER_Z) * error)
     }
 
@@ -46,14 +46,15 @@ impl Sizer<'_> {
     pub(crate) fn measure(&self, feed: Option<&Feed<'_>>, flaws: &Flaws, findings: &[Finding]) -> Result<Size> {
         let is_sound =
             |&row: &usize| flaws.found.iter().all(|(_, flaw)| flaw.read(self.pool.texts(), row).strength == 0.0);
-        let sound: Vec<usize> = (0..self.pool.notes().len()).filter(is_sound).collect();
+        let sound: Vec<usize> =
+            (0..self.pool.notes().len()).filter(|&row| self.design.is_matched(row)).filter(is_sound).collect();
         let (mut of_text, mut text) = self.held_out(&sound)?.unwrap_or_default();
         // The verdict may rest on the feed alone. What the classifier sees beside it is then only what could be missed.
         let of_notes = |finding: &Finding| finding.confirmed && finding.kind != FindingKind::Flaw;
         if !flaws.found.is_empty() && !findings.iter().any(of_notes) {
             (of_text, text.low, text.high) = (0.0, 0.0, text.high.max(0.0));
         }
-        let (of_feed, feed) = feed.and_then(|feed| flawed_share(feed, flaws)).unwrap_or_default();
+        let (of_feed, feed) = feed.and_then(|feed| flawed_share(feed, self.pool.strata(), flaws)).unwrap_or_default();
 
         let value = of_feed + (1.0 - of_feed) * of_text.max(0.0);
         let low = value - (of_feed - feed.low).hypot((1.0 - of_feed) * (of_text - text.low));
@@ -80,7 +81,7 @@ impl Sizer<'_> {
             if !(labels.contains(&true) && labels.contains(&false)) {
                 return Ok(None);
             }
-            let features = self.features(&fitted, &labels, &directions)?;
+            let features = self.features(&fitted, &directions)?;
             let model = Logistic::fit(features.select(Axis(0), &fitted).view(), &labels, PENALTY)?;
             let logits = features.select(Axis(0), &held).dot(&model.weights());
             held.iter().zip(logits).for_each(|(&row, logit)| scores[row] = logit);
@@ -92,7 +93,7 @@ impl Sizer<'_> {
                 &ascending
                     .iter()
                     .filter(|&&row| fold_of(row) != fold)
-                    .map(|&row| (scores[row], is_b(row)))
+                    .map(|&row| (scores[row], is_b(row), f64::from(self.design.weights()[row])))
                     .collect::<Vec<_>>(),
             )
         };
@@ -102,15 +103,23 @@ impl Sizer<'_> {
         Ok(difference_interval(self.design, &taken_for_a, Unit::Share).map(|([a, b], interval)| (a - b, interval)))
     }
 
+    /// For the `fitted` rows, the weights of length 1 that measure how much more of something B has within strata.
+    fn contrast(&self, fitted: &[usize]) -> Vec<Option<f32>> {
+        let mut contrast = vec![None; self.pool.notes().len()];
+        fitted.iter().for_each(|&row| contrast[row] = Some(f32::from(self.pool.side(row) == Side::B)));
+        let strata = self.design.count_in_strata(|row| contrast[row].is_some());
+        let share_b = |[a, b]: [usize; 2]| b as f32 / (a + b).max(1) as f32;
+        let spread = |&[a, b]: &[usize; 2]| (a + b) as f32 * share_b([a, b]) * (1.0 - share_b([a, b]));
+        let length = strata.iter().map(spread).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+        let centred = |(is_b, &stratum): (Option<f32>, &usize)| Some((is_b? - share_b(strata[stratum])) / length);
+        contrast.into_iter().zip(self.design.stratum_of()).map(centred).collect()
+    }
+
     /// A row for every note: the candidates that differ most among the `fitted` rows, and the embeddings' `directions`.
     /// Each is scaled by how far it differs there, so that the penalty falls on the doubtful ones.
-    fn features(&self, fitted: &[usize], labels: &[bool], directions: &Array2<f32>) -> Result<Array2<f32>> {
+    fn features(&self, fitted: &[usize], directions: &Array2<f32>) -> Result<Array2<f32>> {
         let (notes, count) = (self.pool.notes().len(), fitted.len() as f32);
-        let share_b = labels.iter().filter(|&&is_b| is_b).count() as f32 / count;
-        let mut contrast = vec![None; notes];
-        for (&row, &is_b) in fitted.iter().zip(labels) {
-            contrast[row] = Some((f32::from(is_b) - share_b) / (count * share_b * (1.0 - share_b)).sqrt());
-        }
+        let contrast = self.contrast(fitted);
         // A column's |z|, mean and standard deviation.
         let describe = |values: &mut dyn Iterator<Item = (usize, f32)>| {
             let add = |[difference, sum, squares]: [f32; 3], (weight, x): (f32, f32)| {
@@ -133,6 +142,7 @@ impl Sizer<'_> {
             tested.strengths().iter().for_each(|(row, strength)| column[row] = strength);
         }
         let mut features = concatenate(Axis(1), &[strengths.view(), directions.view()]).map_err(Error::stage)?;
+        features.columns_mut().into_iter().for_each(|column| self.design.centre_in_strata(column));
         let chances = chosen.iter().map(|(_, tested)| tested.chance).chain(std::iter::repeat(2.0));
         let described: Vec<_> =
             features.columns().into_iter().map(|column| describe(&mut column.iter().copied().enumerate())).collect();
@@ -148,13 +158,14 @@ impl Sizer<'_> {
     }
 }
 
-/// The score from which B most surely has more notes than A. `scores` ascend, each with whether its note is B's.
-fn best_threshold(scores: &[(f32, bool)]) -> f32 {
-    let in_b = scores.iter().filter(|(_, is_b)| *is_b).count();
-    let totals = [scores.len() - in_b, in_b].map(|count| count.max(1) as f64);
+/// The score from which B most surely has more notes than A. `scores` ascend, each with whether its note is B's, and
+/// its weight.
+fn best_threshold(scores: &[(f32, bool, f64)]) -> f32 {
+    let total = |is_b: bool| scores.iter().filter(|own| own.1 == is_b).map(|own| own.2).sum::<f64>().max(1.0);
+    let totals = [false, true].map(total);
     let (mut below, mut best) = ([0.0; 2], (0.0, f32::INFINITY));
     for pair in scores.windows(2) {
-        below[usize::from(pair[0].1)] += 1.0;
+        below[usize::from(pair[0].1)] += pair[0].2;
         let [a, b] = [0, 1].map(|side| below[side] / totals[side]);
         let surely = a - b - (a * (1.0 - a) / totals[0] + b * (1.0 - b) / totals[1]).sqrt();
         if pair[0].0 < pair[1].0 && surely > best.0 {
@@ -165,8 +176,8 @@ fn best_threshold(scores: &[(f32, bool)]) -> f32 {
 }
 
 /// The larger excess of flawed rows that either side has.
-fn flawed_share(feed: &Feed<'_>, flaws: &Flaws) -> Option<(f64, Interval)> {
-    let design = Design::of_feed(feed, &Vec::from_iter(0..flaws.rows.len()));
+fn flawed_share(feed: &Feed<'_>, strata: Option<&Strata>, flaws: &Flaws) -> Option<(f64, Interval)> {
+    let design = Design::of_feed_within(feed, strata, &Vec::from_iter(0..flaws.rows.len()));
     // Either way, the rows that count are those that A has more of.
     let excess = |side: usize| {
         let values: Vec<_> = flaws.rows.iter().map(|row| Some(f64::from(row[side] == (side == 0)))).collect();

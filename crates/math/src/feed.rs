@@ -1,6 +1,6 @@
 //! The permutation test of a feed's flaws.
 
-use noteshift_core::{Column, Feed, Side};
+use noteshift_core::{Column, Feed, Side, Strata};
 use rand::seq::index;
 
 use crate::sample::MOST_NOTES;
@@ -10,6 +10,11 @@ use crate::{Design, ZScores, rng};
 ///
 /// Of a side with over 20,000 rows, it tests a random sample of that size.
 pub fn test_feed(feed: &Feed<'_>, permutations: usize, seed: u64) -> (ZScores, f64) {
+    test_feed_within(feed, None, permutations, seed)
+}
+
+/// The same, within any strata.
+pub fn test_feed_within(feed: &Feed<'_>, strata: Option<&Strata>, permutations: usize, seed: u64) -> (ZScores, f64) {
     if feed.flaws().is_empty() {
         return (ZScores { observed: Vec::new(), largest: vec![0.0; permutations + 1] }, 1.0);
     }
@@ -25,7 +30,7 @@ pub fn test_feed(feed: &Feed<'_>, permutations: usize, seed: u64) -> (ZScores, f
         Column::from_dense(rows.iter().map(|&row| all[row]))
     };
     let columns: Vec<Column> = feed.flaws().iter().map(|flaw| in_rows(flaw.strengths())).collect();
-    let design = Design::of_feed(feed, &rows);
+    let design = Design::of_feed_within(feed, strata, &rows);
     let scores = design.contrasts(permutations, seed).z_scores(&columns.iter().collect::<Vec<_>>());
     (scores, design.smallest_p_value(permutations))
 }

@@ -1,5 +1,7 @@
 //! 95% confidence intervals.
 
+use std::collections::HashSet;
+
 use noteshift_core::{Interval, Side, Unit};
 
 use crate::Design;
@@ -21,7 +23,7 @@ pub fn share_interval(share: f64, count: f64) -> Interval {
 ///
 /// Shares use Wilson's interval, and means Student's, both with the cluster-robust variance.
 pub fn mean_interval(values: &[(usize, f64)], unit: Unit) -> Option<(f64, Interval)> {
-    let sample = Sample::of(values)?;
+    let sample = Sample::of(values.iter().map(|&(unit, value)| Value { unit, stratum: 0, value, weight: 1.0 }))?;
     let variance = Variance::of(sample.influences());
     let interval = if unit == Unit::Share {
         share_interval(sample.mean.clamp(0.0, 1.0), sample.notes() / variance.inflation().max(1.0))
@@ -36,17 +38,30 @@ pub fn mean_interval(values: &[(usize, f64)], unit: Unit) -> Option<(f64, Interv
 /// no value.
 ///
 /// Shares use Newcombe's interval (1998, method 10), and means Student's. With groups, the width follows the
-/// cluster-robust variance: many notes of one patient widen it, and a patient on both sides narrows it.
+/// cluster-robust variance: many notes of one patient widen it, and a patient on both sides narrows it. With
+/// strata, the means are [weighted](Design::weights) to one mix of them, and what they explain does not widen it.
 ///
 /// # Panics
 /// If there are more values than the design has rows.
 pub fn difference_interval(design: &Design, values: &[Option<f64>], unit: Unit) -> Option<([f64; 2], Interval)> {
-    let [of_a, of_b] = [Side::A, Side::B].map(|side| {
-        let rows = values.iter().enumerate().filter(|&(row, _)| design.side(row) == side);
-        Vec::from_iter(rows.filter_map(|(row, value)| Some((design.unit_of()[row], (*value)?))))
+    let weights = design.weights_among(|row| values.get(row).is_some_and(Option::is_some));
+    let [a, b] = [Side::A, Side::B].map(|side| {
+        Sample::of((0..values.len()).filter(|&row| design.side(row) == side && weights[row] > 0.0).filter_map(|row| {
+            let (unit, stratum) = (design.unit_of()[row], design.stratum_of()[row]);
+            Some(Value { unit, stratum, value: values[row]?, weight: weights[row] })
+        }))
     });
-    let (a, b) = (Sample::of(&of_a)?, Sample::of(&of_b)?);
-    let variance = Variance::of(a.influences().chain(b.influences().map(|(unit, influence)| (unit, -influence))));
+    let (a, b) = (a?, b?);
+    let of_difference = |residual: &dyn Fn(&Value, f64) -> f64| {
+        let of_b = b.influences_of(residual).map(|(unit, influence)| (unit, -influence));
+        Variance::of(a.influences_of(residual).chain(of_b))
+    };
+    let mut variance = of_difference(&|_, from_mean| from_mean);
+    if design.is_stratified() {
+        let strata = stratum_effects([&a, &b], design.strata().len());
+        let within = |own: &Value, from_mean: f64| (from_mean - strata[own.stratum].0) * strata[own.stratum].1;
+        variance.clustered = of_difference(&within).clustered;
+    }
     let (below, above) = if unit == Unit::Share {
         let [in_a, in_b] = [&a, &b].map(|side| share_interval(side.mean, side.notes() / variance.inflation()));
         ((a.mean - in_a.low).hypot(in_b.high - b.mean), (in_a.high - a.mean).hypot(b.mean - in_b.low))
@@ -58,29 +73,56 @@ pub fn difference_interval(design: &Design, values: &[Option<f64>], unit: Unit) 
     Some(([a.mean, b.mean], Interval::new(difference - below, difference + above)))
 }
 
-/// Values, each after the number of its unit.
-struct Sample<'a> {
-    values: &'a [(usize, f64)],
+/// For each stratum, how far its values lie from their sides' means, and the factor that makes up for fitting that.
+fn stratum_effects(sides: [&Sample; 2], strata: usize) -> Vec<(f64, f64)> {
+    let mut sums = vec![(0.0, 0.0, HashSet::new()); strata];
+    for (own, mean) in sides.iter().flat_map(|side| side.values.iter().map(|own| (own, side.mean))) {
+        let (sum, notes, units) = &mut sums[own.stratum];
+        (*sum, *notes) = (*sum + own.value - mean, *notes + 1.0);
+        units.insert(own.unit);
+    }
+    let correction = |units: f64| (units / (units - 1.0).max(1.0)).sqrt();
+    sums.into_iter().map(|(sum, notes, units)| (sum / notes, correction(units.len() as f64))).collect()
+}
+
+struct Value {
+    unit: usize,
+    stratum: usize,
+    value: f64,
+    weight: f64,
+}
+
+struct Sample {
+    values: Vec<Value>,
+    weight: f64,
     mean: f64,
 }
 
-impl<'a> Sample<'a> {
-    fn of(values: &'a [(usize, f64)]) -> Option<Self> {
-        let sum: f64 = values.iter().map(|(_, value)| value).sum();
-        (!values.is_empty()).then(|| Self { values, mean: sum / values.len() as f64 })
+impl Sample {
+    fn of(values: impl Iterator<Item = Value>) -> Option<Self> {
+        let values = Vec::from_iter(values);
+        let weight: f64 = values.iter().map(|own| own.weight).sum();
+        let mean = values.iter().map(|own| own.weight * own.value).sum::<f64>() / weight;
+        (!values.is_empty()).then_some(Self { values, weight, mean })
     }
 
+    /// The number of equally weighted notes that are worth as much (Kish).
     fn notes(&self) -> f64 {
-        self.values.len() as f64
+        self.weight.powi(2) / self.values.iter().map(|own| own.weight.powi(2)).sum::<f64>()
     }
 
     fn units(&self) -> usize {
         Variance::of(self.influences()).units
     }
 
-    /// How far each value moves the mean.
+    /// How far each value moves the mean, after the number of its unit.
     fn influences(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.values.iter().map(|&(unit, value)| (unit, (value - self.mean) / self.notes()))
+        self.influences_of(&|_, from_mean| from_mean)
+    }
+
+    /// The same for the part of each value's distance from the mean that `residual` leaves.
+    fn influences_of(&self, residual: &dyn Fn(&Value, f64) -> f64) -> impl Iterator<Item = (usize, f64)> {
+        self.values.iter().map(|own| (own.unit, own.weight * residual(own, own.value - self.mean) / self.weight))
     }
 }
 

@@ -23,6 +23,7 @@ mod p_values;
 mod pca;
 mod permutations;
 mod random;
+mod relabel;
 mod sample;
 
 #[doc(hidden)]
@@ -32,7 +33,7 @@ pub use auroc::{auroc, macro_auroc};
 pub use bends::Bends;
 pub use contrasts::{Contrasts, ZScores};
 pub use design::Design;
-pub use feed::test_feed;
+pub use feed::{test_feed, test_feed_within};
 pub use interval::{difference_interval, mean_interval, share_interval};
 pub use kernel::Rbf;
 pub use linear::{product, solve};

@@ -6,21 +6,22 @@ use noteshift_core::{
     ComparisonSettings, DEFAULT_K, DEFAULT_SEED, Detector, Encoder, Error, Explainer, Finder, Progress, Result,
     Selector, Silent,
 };
-use noteshift_detect::{AnyOf, Combined, Permutations};
-use noteshift_find::{Search, default_families, default_finders};
+use noteshift_detect::Permutations;
+use noteshift_find::{Search, default_finders};
 use noteshift_select::MeanDifference;
 use noteshift_text::Lexical;
 
 use crate::Pipeline;
+use crate::detectors::Detectors;
 
 /// Builds a [`Pipeline`]. Every stage can be swapped for a caller's own.
 #[must_use]
 pub struct PipelineBuilder {
     encoder: Box<dyn Encoder>,
-    detector: Option<Box<dyn Detector>>,
-    added_detectors: Vec<Box<dyn Detector>>,
+    detectors: Detectors,
     lists_built_in_findings: bool,
-    added_finders: Vec<Arc<dyn Finder>>,
+    adjusted_for: Vec<String>,
+    segmented_by: Option<String>,
     most_findings: usize,
     selector: Box<dyn Selector>,
     k: usize,
@@ -34,10 +35,10 @@ impl Default for PipelineBuilder {
     fn default() -> Self {
         Self {
             encoder: Box::new(Lexical::new()),
-            detector: None,
-            added_detectors: Vec::new(),
+            detectors: Detectors::default(),
             lists_built_in_findings: true,
-            added_finders: Vec::new(),
+            adjusted_for: Vec::new(),
+            segmented_by: None,
             most_findings: Search::MOST_FINDINGS,
             selector: Box::new(MeanDifference::new()),
             k: DEFAULT_K,
@@ -59,25 +60,38 @@ impl PipelineBuilder {
     /// The test behind the verdict. The default combines MMD with the strongest term, theme, number and feature of
     /// structure, and with the strongest candidate of each added finder.
     pub fn detector(mut self, detector: impl Detector + 'static) -> Self {
-        self.detector = Some(Box::new(detector));
+        self.detectors.first = Some(Arc::new(detector));
         self
     }
 
     /// Adds a test beside that one. The notes have shifted if any says so, at an equal share of the significance level.
     pub fn add_detector(mut self, detector: impl Detector + 'static) -> Self {
-        self.added_detectors.push(Box::new(detector));
+        self.detectors.added.push(Arc::new(detector));
         self
     }
 
     /// Adds a finder to the verdict, to the search for findings, and to a trend's search for times of change.
     pub fn finder(mut self, finder: impl Finder + 'static) -> Self {
-        self.added_finders.push(Arc::new(finder));
+        self.detectors.added_finders.push(Arc::new(finder));
         self
     }
 
     /// Takes findings only from the added finders. The verdict is not affected.
     pub fn without_built_in_finders(mut self) -> Self {
         self.lists_built_in_findings = false;
+        self
+    }
+
+    /// Compares only notes that are alike in this attribute, which may hold categories or numbers. It repeats.
+    pub fn adjust(mut self, column: impl Into<String>) -> Self {
+        let column = column.into();
+        self.adjusted_for.extend((!self.adjusted_for.contains(&column)).then_some(column));
+        self
+    }
+
+    /// Also compares within each value of this attribute, with one error rate over them all.
+    pub fn segment(mut self, column: impl Into<String>) -> Self {
+        self.segmented_by = Some(column.into());
         self
     }
 
@@ -132,20 +146,24 @@ impl PipelineBuilder {
             return Err(Error::setting("k", "must be at least 1"));
         }
         let permutations = Permutations::for_alpha(self.alpha)?;
-        let first = self.detector.unwrap_or_else(|| Box::new(default_detector(permutations, &self.added_finders)));
-        let detector = self.added_detectors.into_iter().fold(AnyOf::new(first), AnyOf::or);
-        let finders = [default_finders(), self.added_finders.clone()].concat();
-        let listed = if self.lists_built_in_findings { finders.clone() } else { self.added_finders };
+        if !self.adjusted_for.is_empty() || self.segmented_by.is_some() {
+            self.detectors.check_strata()?;
+        }
+        let added_finders = self.detectors.added_finders.clone();
+        let finders = [default_finders(), added_finders.clone()].concat();
+        let listed = if self.lists_built_in_findings { finders.clone() } else { added_finders };
 
         let mut settings = ComparisonSettings::new(self.seed, self.alpha, self.encoder.info());
-        settings.detector = detector.name().to_owned();
+        settings.detector = self.detectors.with(permutations).name().to_owned();
         settings.finders = listed.iter().map(|finder| finder.name().to_owned()).collect();
         settings.permutations = permutations.count();
         settings.selector = self.selector.name().to_owned();
         settings.k = self.k;
         Ok(Pipeline {
             encoder: self.encoder,
-            detector,
+            detectors: self.detectors,
+            adjusted_for: self.adjusted_for,
+            segmented_by: self.segmented_by,
             finders,
             search: Search::new(self.alpha)?.with_finders(listed).with_most_findings(self.most_findings)?,
             selector: self.selector,
@@ -154,12 +172,6 @@ impl PipelineBuilder {
             settings,
         })
     }
-}
-
-fn default_detector(permutations: Permutations, added_finders: &[Arc<dyn Finder>]) -> Combined {
-    let mmd = Combined::new().with_permutations(permutations);
-    let built_in = default_families().into_iter().fold(mmd, |test, (name, finders)| test.with_strongest(name, finders));
-    added_finders.iter().fold(built_in, |test, finder| test.with_strongest(finder.name(), vec![finder.clone()]))
 }
 
 impl std::fmt::Debug for PipelineBuilder {

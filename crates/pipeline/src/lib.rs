@@ -18,6 +18,8 @@
 //! ```
 
 mod builder;
+mod columns;
+mod detectors;
 mod encoder_spec;
 mod explain;
 mod method;
@@ -29,6 +31,7 @@ mod shift;
 pub mod trend;
 
 pub use builder::PipelineBuilder;
+pub use columns::{Split, strata_of};
 pub use encoder_spec::{EncoderSpec, ServerSpec};
 pub use pipeline::Pipeline;
 pub use prepare::Sides;

@@ -6,9 +6,11 @@ use noteshift_core::{
     Comparison, ComparisonSettings, Corpus, Detection, Detector, Encoder, Error, Explainer, Finder, MapPoint, Pool,
     Progress, Result, Selector, Side, Tally, Verdict,
 };
-use noteshift_detect::{AnyOf, Flaws, Permutations};
+use noteshift_detect::{Flaws, Permutations};
 use noteshift_find::{Findings, Search};
+use noteshift_math::Design;
 
+use crate::detectors::Detectors;
 use crate::{PipelineBuilder, Shift, Sides};
 
 /// With fewer distinct notes than this on a side, no verdict is given.
@@ -24,9 +26,13 @@ const MOST_MAP_POINTS: usize = 2000;
 /// | [`compare`](Self::compare) | A pool | The whole result, by the next two steps and the selector |
 /// | [`test`](Self::test) | A pool | The verdict |
 /// | [`find`](Self::find) | A pool and its verdict | The findings and the size |
+///
+/// Every step compares like with like if the pool has [strata](Pool::strata), which [`stratify`](Self::stratify) gives it.
 pub struct Pipeline {
     pub(crate) encoder: Box<dyn Encoder>,
-    pub(crate) detector: AnyOf,
+    pub(crate) detectors: Detectors,
+    pub(crate) adjusted_for: Vec<String>,
+    pub(crate) segmented_by: Option<String>,
     pub(crate) finders: Vec<Arc<dyn Finder>>,
     pub(crate) search: Search,
     pub(crate) selector: Box<dyn Selector>,
@@ -66,7 +72,9 @@ impl Pipeline {
     pub fn explain(&self, a: &Corpus, b: &Corpus) -> Result<Shift> {
         let sides = Sides::new(a, b);
         let pool = self.prepare(&sides)?;
-        let doubts = [a.warnings(), b.warnings()].concat();
+        // Two parts of one file have its doubts in common.
+        let of_b = b.warnings().iter().filter(|doubt| !a.warnings().contains(doubt));
+        let doubts = Vec::from_iter(a.warnings().iter().chain(of_b).cloned());
         doubts.iter().for_each(|doubt| self.progress.warn(doubt));
 
         let mut shift = self.compare(&pool)?;
@@ -80,6 +88,8 @@ impl Pipeline {
 
     /// Tells whether the sides of a pool differ, which notes show it, and how. The result names no files.
     pub fn compare(&self, pool: &Pool<'_>) -> Result<Shift> {
+        self.check_columns(pool.arrived(Side::A).iter().chain(pool.arrived(Side::B)).copied())?;
+        let pool = &self.stratify(pool.clone())?;
         let (verdict, detection) = self.test(pool)?;
         let findings = self.find(pool, verdict)?;
 
@@ -93,31 +103,48 @@ impl Pipeline {
                 format!("the findings come from a random {searched} of the {all} distinct notes"),
             );
         }
+        comparison.adjustment = self.adjustment(pool, &comparison)?;
         comparison.map = self.map(pool)?;
         self.put_into_words(pool, &mut comparison)?;
+        self.segment(pool, &findings, &mut comparison)?;
         self.note_shortfall(&mut comparison);
         Ok(Shift::new(comparison, findings))
     }
 
     /// Whether the sides of a pool differ at the significance level, and the test that says so.
     pub fn test(&self, pool: &Pool<'_>) -> Result<(Verdict, Detection)> {
-        let [mut a, mut b] = [Side::A, Side::B].map(|side| pool.texts().rows()[pool.rows(side)].to_vec());
+        self.test_at(pool, self.settings.alpha, Permutations::new(self.settings.permutations)?)
+    }
+
+    pub(crate) fn test_at(
+        &self,
+        pool: &Pool<'_>,
+        alpha: f64,
+        permutations: Permutations,
+    ) -> Result<(Verdict, Detection)> {
+        if pool.strata().is_some() {
+            self.detectors.check_strata()?;
+        }
+        let design = Design::of(pool);
+        let matched = |side: Side| pool.rows(side).filter(|&row| design.is_matched(row));
+        let [mut a, mut b] =
+            [Side::A, Side::B].map(|side| Vec::from_iter(matched(side).map(|row| pool.texts().rows()[row])));
         a.sort_unstable();
         b.sort_unstable();
         if a == b || a.len().min(b.len()) < FEWEST_NOTES {
             // What the notes say cannot be tested, but how they arrive can.
-            let flaws = Flaws::new().with_permutations(Permutations::new(self.settings.permutations)?);
+            let flaws = Flaws::new().with_permutations(permutations);
             let detection = flaws.detect(pool, self.settings.seed, &self.progress)?;
             return Ok(match pool.arrived(Side::A).len().min(pool.arrived(Side::B).len()) >= FEWEST_NOTES {
-                true if detection.p_value <= self.settings.alpha => (Verdict::Shifted, detection),
-                true if a == b => (Verdict::NoShiftFound, Detection::new(1.0)),
+                true if detection.p_value <= alpha => (Verdict::Shifted, detection),
+                true if a == b && !a.is_empty() => (Verdict::NoShiftFound, Detection::new(1.0)),
                 _ => (Verdict::TooFewNotes, Detection::new(1.0)),
             });
         }
-        let detection = self.detector.detect(pool, self.settings.seed, &self.progress)?;
-        let verdict = match self.settings.alpha {
-            alpha if detection.smallest_possible_p_value > alpha => Verdict::TooFewNotes,
-            alpha if detection.p_value <= alpha => Verdict::Shifted,
+        let detection = self.detectors.with(permutations).detect(pool, self.settings.seed, &self.progress)?;
+        let verdict = match detection.p_value {
+            _ if detection.smallest_possible_p_value > alpha => Verdict::TooFewNotes,
+            p_value if p_value <= alpha => Verdict::Shifted,
             _ => Verdict::NoShiftFound,
         };
         Ok((verdict, detection))

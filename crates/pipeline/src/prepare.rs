@@ -32,10 +32,12 @@ struct Kept<'a> {
 }
 
 impl Pipeline {
-    /// Encodes and pools the distinct notes of each side that have any text, with all the rows as the pool's feed.
+    /// Encodes and pools the distinct notes of each side that have any text, with all the rows as the pool's feed, and
+    /// with strata if there are columns to adjust for.
     pub fn prepare<'a>(&self, sides: &'a Sides<'_>) -> Result<Pool<'a>> {
         let [a, b] = [Side::A, Side::B].map(|side| sides.corpus(side));
         let (kept_a, kept_b) = (sift(a, Side::A)?, sift(b, Side::B)?);
+        self.check_columns(a.notes().iter().chain(b.notes()))?;
 
         // A text on both sides is encoded once, so that not even rounding tells the sides apart.
         let (mut numbers, mut distinct, mut rows) = (HashMap::new(), Vec::new(), Vec::new());
@@ -54,7 +56,7 @@ impl Pipeline {
             embeddings.select(&rows),
         )?;
         let [a, b] = [a, b].map(|corpus| Vec::from_iter(corpus.notes()));
-        Ok(pool.with_feed(noteshift_find::inspect_feed(&a, &b)))
+        self.stratify(pool.with_feed(noteshift_find::inspect_feed(&a, &b)))
     }
 
     /// An embedding for each text. `origin` gives a text's side and its row in the caller's corpus, for an error to name.

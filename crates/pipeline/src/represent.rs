@@ -6,6 +6,7 @@ use crate::Pipeline;
 
 impl Pipeline {
     pub(crate) fn representatives(&self, pool: &Pool<'_>) -> Result<Representatives> {
+        let Some(pool) = &self.evened(pool) else { return Ok(Representatives::default()) };
         let selection = self.selector.select(pool, self.settings.k, self.settings.seed, &self.progress)?;
         let of =
             |side: Side| selection.picks(side).iter().map(|pick| representative(pool, pick)).collect::<Result<_>>();

@@ -1,5 +1,6 @@
 //! Flags that several subcommands take.
 
+mod columns;
 mod embeddings;
 mod encoder;
 mod input;
@@ -8,6 +9,7 @@ mod policy;
 mod search;
 mod selector;
 
+pub(crate) use self::columns::ColumnFlags;
 pub(crate) use self::embeddings::{ReadyMadeFlags, ServerFlags};
 pub(crate) use self::encoder::{EncoderFlags, open_store};
 pub(crate) use self::input::{GroupFlags, InputFlags};

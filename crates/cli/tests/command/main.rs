@@ -1,6 +1,7 @@
 //! The command, as a user runs it.
 
 mod benchmark;
+mod columns;
 mod embed;
 mod explain;
 mod exports;

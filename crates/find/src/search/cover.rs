@@ -4,6 +4,7 @@
 
 use ndarray::{Array1, ArrayView1};
 use noteshift_core::{FindingKind, Pool, Side, Span, Unit};
+use noteshift_math::Design;
 
 use super::importance::Counts;
 use super::settings::ECHO;
@@ -12,6 +13,7 @@ use super::test::Tested;
 #[derive(Clone)]
 pub(super) struct Cover<'a> {
     pool: &'a Pool<'a>,
+    weights: &'a [f32],
     /// For words, then for numbers: the spans of each note, apart and in order. "Pain" does not account for "pain 7/10".
     claimed: [Vec<Vec<Span>>; 2],
     /// The spans of words that are new or gone. The other side cannot have any passage or heading that holds one.
@@ -23,9 +25,9 @@ fn layer(kind: FindingKind) -> usize {
 }
 
 impl<'a> Cover<'a> {
-    pub(super) fn new(pool: &'a Pool<'a>) -> Self {
+    pub(super) fn new(pool: &'a Pool<'a>, design: &'a Design) -> Self {
         let none = vec![Vec::new(); pool.notes().len()];
-        Self { pool, claimed: [none.clone(), none.clone()], novel: none }
+        Self { pool, weights: design.weights(), claimed: [none.clone(), none.clone()], novel: none }
     }
 
     /// Gives the places where a candidate shows to a listed finding.
@@ -91,8 +93,9 @@ impl<'a> Cover<'a> {
     fn accounts_for_whole_notes(&self, kind: FindingKind) -> bool {
         const NOTICEABLE: f32 = 0.05;
         let means = |bytes: &dyn Fn(usize) -> usize| {
+            let weighted = |row: usize| f64::from(self.weights[row]) * bytes(row) as f64;
             [Side::A, Side::B]
-                .map(|side| self.pool.rows(side).map(bytes).sum::<usize>() as f32 / self.pool.rows(side).len() as f32)
+                .map(|side| self.pool.rows(side).map(weighted).sum::<f64>() as f32 / self.pool.rows(side).len() as f32)
         };
         let [all_a, all_b] = means(&|row| self.pool.texts().rows()[row].len());
         let [a, b] = means(&|row| self.claimed[0][row].iter().map(|span| span.end() - span.start()).sum());

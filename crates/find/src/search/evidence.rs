@@ -21,6 +21,7 @@ pub(super) fn evidence(notes: &[&Note], design: &Design, finding: &Finding, show
         let shows = |&row: &usize| {
             let is_typical = readings[row].value.is_some_and(|value| value >= typical - 1e-9 * typical.abs());
             design.side(row) == side
+                && design.is_matched(row)
                 && is_typical
                 && !readings[row].spans.is_empty()
                 && !used.contains(&design.unit_of()[row])

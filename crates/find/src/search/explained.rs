@@ -6,11 +6,13 @@
 
 use ndarray::{Array1, ArrayView1, s};
 use noteshift_core::Column;
+use noteshift_math::Design;
 
 /// Keeps the few notes that lack a nearly universal finding from speaking for all the others.
 const RIDGE: f32 = 0.1;
 
-pub(super) struct Explained {
+pub(super) struct Explained<'a> {
+    design: &'a Design,
     /// The weights that measure a difference between the sides.
     contrast: Vec<f32>,
     count_a: usize,
@@ -30,9 +32,9 @@ struct Cause {
     finding: Option<usize>,
 }
 
-impl Explained {
-    pub(super) fn new(contrast: Vec<f32>, count_a: usize) -> Self {
-        Self { prediction: Array1::zeros(contrast.len()), contrast, count_a, causes: Vec::new(), noise: 0.0 }
+impl<'a> Explained<'a> {
+    pub(super) fn new(design: &'a Design, contrast: Vec<f32>, count_a: usize) -> Self {
+        Self { design, prediction: Array1::zeros(contrast.len()), contrast, count_a, causes: Vec::new(), noise: 0.0 }
     }
 
     pub(super) fn contrast(&self) -> &[f32] {
@@ -50,6 +52,7 @@ impl Explained {
             let mut side = within_sides.slice_mut(side);
             side -= side.mean().unwrap_or(0.0);
         }
+        self.design.centre_in_sides_of_strata(&mut within_sides);
         for cause in &self.causes {
             let slope = within_sides.dot(&cause.within_sides) / cause.spread;
             within_sides.scaled_add(-slope, &cause.within_sides);

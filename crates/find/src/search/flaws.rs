@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Feed, Side, Texts};
-use noteshift_math::{Design, share_at_least, test_feed};
+use noteshift_core::{Feed, Side, Strata, Texts};
+use noteshift_math::{Design, share_at_least, test_feed_within};
 
 use super::Found;
 use super::explained::Explained;
@@ -19,8 +19,15 @@ pub(crate) struct Flaws {
 }
 
 /// At most `places` flaws with a p-value within `alpha`, the largest first.
-pub(super) fn find(feed: &Feed<'_>, places: usize, alpha: f64, permutations: usize, seed: u64) -> Flaws {
-    let (scores, _) = test_feed(feed, permutations, seed);
+pub(super) fn find(
+    feed: &Feed<'_>,
+    strata: Option<&Strata>,
+    places: usize,
+    alpha: f64,
+    permutations: usize,
+    seed: u64,
+) -> Flaws {
+    let (scores, _) = test_feed_within(feed, strata, permutations, seed);
     // The feed is a second search, and so gets only half of the significance level.
     let p_value = |z: f32| (2.0 * share_at_least(&scores.largest, z.abs().into())).min(1.0);
     let mut significant: Vec<_> =
@@ -30,12 +37,12 @@ pub(super) fn find(feed: &Feed<'_>, places: usize, alpha: f64, permutations: usi
     }
     significant.sort_by(|x, y| y.1.abs().total_cmp(&x.1.abs()));
 
-    let design = Design::of_feed(feed, &Vec::from_iter(0..feed.notes().len()));
+    let design = Design::of_feed_within(feed, strata, &Vec::from_iter(0..feed.notes().len()));
     let sides = [Side::A, Side::B]
         .map(|side| Texts::new(feed.notes()[feed.rows(side)].iter().map(|note| note.text()).collect()));
     let presenter = Presenter { notes: feed.notes(), design: &design, texts: sides.iter().collect() };
     let mut explained =
-        Explained::new(design.contrasts(0, seed).weights().column(0).to_vec(), feed.rows(Side::A).len());
+        Explained::new(&design, design.contrasts(0, seed).weights().column(0).to_vec(), feed.rows(Side::A).len());
     let mut flaws = Flaws { found: Vec::new(), rows: vec![[false; 2]; feed.notes().len()] };
     for (flaw, &z) in significant {
         if flaws.found.len() < places

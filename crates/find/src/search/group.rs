@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use noteshift_core::{Candidate, Column, FindingKind, Pool, Side};
-use noteshift_math::Contrasts;
+use noteshift_math::{Contrasts, Design};
 use rayon::prelude::*;
 
 use super::cover::Cover;
@@ -34,10 +34,11 @@ pub(super) struct Cause {
 
 pub(super) struct Grouper<'a> {
     pub(super) tests: &'a Tests,
+    pub(super) design: &'a Design,
     pub(super) alpha: f64,
     pub(super) notes: [usize; 2],
     pub(super) listed: Vec<Cause>,
-    pub(super) explained: Explained,
+    pub(super) explained: Explained<'a>,
     pub(super) likely: Likely,
     /// The likely |z| of each candidate.
     pub(super) likely_z: Vec<f32>,
@@ -60,6 +61,7 @@ pub(super) struct Grouper<'a> {
 impl<'a> Grouper<'a> {
     pub(super) fn new(
         pool: &'a Pool<'a>,
+        design: &'a Design,
         tests: &'a Tests,
         contrasts: &'a Contrasts,
         cover: Cover<'a>,
@@ -71,17 +73,18 @@ impl<'a> Grouper<'a> {
             topic.parts.iter().filter(|&&part| all[part].z * topic.z > 0.0).for_each(|&part| topics[part].push(place));
         }
         let contrast = contrasts.weights().column(0).to_vec();
-        let likely = Likely::new(all, contrast.clone());
+        let likely = Likely::new(all, design, contrast.clone());
         let likely_z: Vec<f32> = all.par_iter().map(|tested| likely.z(tested.strengths(), tested.z).abs()).collect();
         let may_be_named = |(tested, &likely): (&Tested, &f32)| {
             f32::from(tested.z.abs() >= NAMED_Z || tested.z.abs().min(likely) >= WEAKEST_Z)
         };
         Self {
             tests,
+            design,
             alpha,
             notes,
             listed: Vec::new(),
-            explained: Explained::new(contrast, notes[0]),
+            explained: Explained::new(design, contrast, notes[0]),
             likely,
             left: all.iter().zip(&likely_z).map(may_be_named).collect(),
             likely_z,
@@ -188,7 +191,13 @@ impl<'a> Grouper<'a> {
     }
 
     fn grower(&self) -> Grower<'_> {
-        Grower { all: &self.tests.all, explained: &self.explained, likely: &self.likely, notes: self.notes }
+        Grower {
+            all: &self.tests.all,
+            explained: &self.explained,
+            likely: &self.likely,
+            weights: self.design.weights(),
+            notes: self.notes,
+        }
     }
 
     fn grown(&self, seed: usize, kin: Vec<usize>, topic: Option<usize>) -> Cause {
@@ -210,7 +219,8 @@ impl<'a> Grouper<'a> {
             .chain([(seed, self.outside[seed])]);
         let p_values =
             vouched.map(|(blind, left)| self.tests.p_value(all[blind].kind, z.abs().min(left * all[blind].z.abs())));
-        let (p_value, counts) = (p_values.fold(1.0, f64::min), Counts::of(candidate.strengths(), self.notes));
+        let (p_value, counts) =
+            (p_values.fold(1.0, f64::min), Counts::of(candidate.strengths(), self.notes, self.design));
         let importance = importance(z, self.unexplained(&candidate, z, counts), counts);
         Cause { candidate, named: theme.words, topic, long_forms: Vec::new(), z, p_value, importance }
     }

@@ -6,6 +6,7 @@
 
 use ndarray::{Array1, ArrayView1};
 use noteshift_core::Column;
+use noteshift_math::Design;
 
 use super::settings::PLAIN_Z;
 use super::test::Tested;
@@ -25,9 +26,10 @@ pub(super) struct Likely {
 }
 
 impl Likely {
-    pub(super) fn new(all: &[Tested], contrast: Vec<f32>) -> Self {
+    pub(super) fn new(all: &[Tested], design: &Design, contrast: Vec<f32>) -> Self {
         let largest = all.iter().map(|tested| tested.z.abs()).fold(1.0, f32::max);
-        let (direction, observed) = (direction(all, largest, contrast.len()), ArrayView1::from(&contrast));
+        let (mut direction, observed) = (direction(all, largest, contrast.len()), ArrayView1::from(&contrast));
+        design.centre_in_strata(&mut direction);
         let along = direction.dot(&observed) / direction.dot(&direction).max(f32::MIN_POSITIVE);
         let face_value = 1.0 / (1.0 + (PLAIN_Z / largest).powi(2));
         Self { weights: (&observed * face_value + direction * (along * (1.0 - face_value))).to_vec(), contrast }

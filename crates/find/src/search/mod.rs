@@ -5,6 +5,7 @@ mod cover;
 mod evidence;
 mod explained;
 mod flaws;
+mod gauge;
 mod group;
 mod importance;
 mod likely;
@@ -27,6 +28,7 @@ use noteshift_math::{Design, Permutations, searched_sample};
 
 use self::cover::Cover;
 pub(crate) use self::flaws::Flaws;
+pub use self::gauge::Gauge;
 use self::group::Grouper;
 use self::present::Presenter;
 use self::settings::MOST_FLAWS;
@@ -63,6 +65,11 @@ impl Search {
         })
     }
 
+    /// Confirms at this significance level instead.
+    pub fn with_alpha(self, alpha: f64) -> Result<Self> {
+        Ok(Self { alpha, permutations: Permutations::for_alpha(alpha)?, ..self })
+    }
+
     /// Uses these finders instead.
     pub fn with_finders(mut self, finders: Vec<Arc<dyn Finder>>) -> Self {
         self.finders = finders;
@@ -88,7 +95,7 @@ impl Search {
     fn search(&self, pool: &Pool<'_>, verdict: Verdict, seed: u64, progress: &dyn Progress) -> Result<Findings> {
         let (feed, permutations) = (pool.feed(), self.permutations.count());
         let flaws = feed
-            .map(|feed| flaws::find(feed, MOST_FLAWS.min(self.limit), self.alpha, permutations, seed))
+            .map(|feed| flaws::find(feed, pool.strata(), MOST_FLAWS.min(self.limit), self.alpha, permutations, seed))
             .unwrap_or_default();
         let sample = searched_sample(pool, seed)?;
         let pool = sample.as_ref().unwrap_or(pool);
@@ -100,15 +107,15 @@ impl Search {
         };
         let proposed = self.finders.iter().map(|finder| propose(finder)).collect::<Result<_>>()?;
         let contrasts = design.contrasts(permutations, seed);
-        let tests = Tests::run(pool, proposed, &contrasts);
+        let tests = Tests::run(pool, &design, proposed, &contrasts);
         Error::check_cancelled(progress)?;
 
         let presenter = Presenter { notes: pool.notes(), design: &design, texts: vec![pool.texts()] };
-        let mut cover = Cover::new(pool);
+        let mut cover = Cover::new(pool, &design);
         for flaw in flaws.found.iter().filter_map(|(_, flaw)| Rule::flaw_of(flaw)) {
             cover.claim_spoiled(|text| flaw.spoils(text));
         }
-        let mut grouper = Grouper::new(pool, &tests, &contrasts, cover.clone(), self.alpha);
+        let mut grouper = Grouper::new(pool, &design, &tests, &contrasts, cover.clone(), self.alpha);
         for (_, flaw) in &flaws.found {
             grouper.allow_for(&Column::from_dense(presenter.read(flaw).iter().map(|reading| reading.strength)));
         }

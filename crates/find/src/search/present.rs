@@ -1,7 +1,7 @@
 //! A property's figures and evidence.
 
 use noteshift_core::{
-    Candidate, Figures, Finding, FindingKind, Interval, Note, Property, Reading, Side, Support, Texts, Unit,
+    Candidate, Figures, Finding, FindingKind, Interval, Note, Property, Reading, Side, Support, Texts, Unadjusted, Unit,
 };
 use noteshift_math::{Design, difference_interval};
 use rayon::prelude::*;
@@ -21,21 +21,22 @@ pub(super) struct Presenter<'a> {
 
 impl Presenter<'_> {
     pub(super) fn read(&self, property: &dyn Property) -> Vec<Reading> {
-        let read = |texts: &&Texts<'_>| {
-            (0..texts.rows().len()).into_par_iter().map(|row| property.read(texts, row)).collect::<Vec<_>>()
-        };
-        self.texts.iter().flat_map(read).collect()
+        read(&self.texts, property)
     }
 
-    fn measure(&self, property: &dyn Property, readings: &[Reading]) -> Option<(Figures, Interval)> {
-        let values: Vec<_> = readings.iter().map(|reading| reading.value.filter(|value| value.is_finite())).collect();
+    pub(super) fn measure(
+        &self,
+        property: &dyn Property,
+        values: impl Iterator<Item = Option<f64>>,
+    ) -> Option<(Figures, Interval)> {
+        let values: Vec<_> = values.map(|value| value.filter(|value| value.is_finite())).collect();
         let could_be_shares = values.iter().flatten().all(|value| (0.0..=1.0).contains(value));
         let unit = if could_be_shares { property.unit() } else { Unit::Mean };
         let (means, interval) = difference_interval(self.design, &values, unit)?;
         let mut figures = Figures::new(property.kind(), property.label(), unit, means);
         figures.quotes_notes = quotes_notes(property);
         figures.support = [Side::A, Side::B].map(|side| {
-            let rows = (0..values.len()).filter(|&row| self.design.side(row) == side);
+            let rows = (0..values.len()).filter(|&row| self.design.side(row) == side && self.design.is_matched(row));
             Support::of(unit, rows.filter_map(|row| Some((self.notes[row], values[row]?))))
         });
         Some((figures, interval))
@@ -43,7 +44,7 @@ impl Presenter<'_> {
 
     /// A candidate's figures, unless they would contradict its test: a reader must see the difference that was tested.
     pub(super) fn figures(&self, candidate: &Candidate, z: f32) -> Option<Figures> {
-        let (figures, _) = self.measure(candidate.property(), &self.read(candidate.property()))?;
+        let (figures, _) = self.measure(candidate.property(), values(&self.read(candidate.property())))?;
         ((figures.value_a - figures.value_b) * f64::from(z) > 0.0).then_some(figures)
     }
 
@@ -55,12 +56,13 @@ impl Presenter<'_> {
     pub(super) fn finding(&self, property: &dyn Property, parts: &[&Candidate], p_value: f64) -> Option<Finding> {
         let readings = self.read(property);
         let (Figures { kind, label, unit, value_a, value_b, quotes_notes, support, .. }, interval) =
-            self.measure(property, &readings)?;
+            self.measure(property, values(&readings))?;
         let mut finding = Finding::new(kind, label, unit, value_a, value_b);
         (finding.quotes_notes, finding.support) = (quotes_notes, support);
         finding.about = property.about();
         finding.p_value = p_value;
         finding.interval = interval;
+        finding.unadjusted = self.design.is_stratified().then(|| self.unadjusted(&readings, value_a - value_b));
         finding.definition = property.definition();
         finding.rule = property.rule();
         let shown = if parts.is_empty() {
@@ -71,6 +73,26 @@ impl Presenter<'_> {
         finding.evidence = evidence(self.notes, self.design, &finding, &shown);
         Some(finding)
     }
+
+    fn unadjusted(&self, readings: &[Reading], adjusted_difference: f64) -> Unadjusted {
+        let [a, b] = [Side::A, Side::B].map(|side| {
+            let own = values(readings).enumerate().filter(|&(row, _)| self.design.side(row) == side);
+            let own = Vec::from_iter(own.filter_map(|(_, value)| value).filter(|value| value.is_finite()));
+            own.iter().sum::<f64>() / own.len() as f64
+        });
+        Unadjusted::new([a, b], (a - b) * adjusted_difference < 0.0)
+    }
+}
+
+pub(super) fn read(texts: &[&Texts<'_>], property: &dyn Property) -> Vec<Reading> {
+    let read = |texts: &&Texts<'_>| {
+        (0..texts.rows().len()).into_par_iter().map(|row| property.read(texts, row)).collect::<Vec<_>>()
+    };
+    texts.iter().flat_map(read).collect()
+}
+
+fn values(readings: &[Reading]) -> impl Iterator<Item = Option<f64>> {
+    readings.iter().map(|reading| reading.value)
 }
 
 /// Only a built-in rule is known not to: a caller's property may have any label, whatever its kind.

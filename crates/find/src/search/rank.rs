@@ -16,7 +16,7 @@ fn is_format(cause: &Cause) -> bool {
 }
 
 fn is_arrival(tested: &Tested) -> bool {
-    tested.counts.is_some_and(|counts| counts.have.contains(&0) && counts.shares().iter().sum::<f32>() >= ARRIVAL)
+    tested.counts.is_some_and(|counts| counts.have.contains(&0.0) && counts.shares().iter().sum::<f32>() >= ARRIVAL)
 }
 
 impl Grouper<'_> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use noteshift_core::{Candidate, Column, FindingKind, Pool, Side};
-use noteshift_math::{Contrasts, share_at_least};
+use noteshift_math::{Contrasts, Design, share_at_least};
 use rustc_hash::FxHashMap;
 
 use super::importance::{Counts, importance};
@@ -50,7 +50,7 @@ fn family(kind: FindingKind) -> FindingKind {
 
 impl Tests {
     /// `proposed` has each finder's candidates.
-    pub(super) fn run(pool: &Pool<'_>, proposed: Vec<Vec<Candidate>>, contrasts: &Contrasts) -> Self {
+    pub(super) fn run(pool: &Pool<'_>, design: &Design, proposed: Vec<Vec<Candidate>>, contrasts: &Contrasts) -> Self {
         let notes = [Side::A, Side::B].map(|side| pool.rows(side).len());
         let address = |candidate: &Candidate| Arc::as_ptr(candidate.property()).addr();
         let (mut all, mut places) = (Vec::new(), FxHashMap::default());
@@ -67,7 +67,7 @@ impl Tests {
                     contrasts.z_scores(&candidates.iter().map(|candidate| candidate.strengths()).collect::<Vec<_>>());
                 let (chance, rivals) = (quantile(&scores.largest, 0.5) as f32, candidates.len());
                 all.extend(candidates.into_iter().zip(scores.observed).map(|(candidate, z)| {
-                    let counts = Counts::of(candidate.strengths(), notes);
+                    let counts = Counts::of(candidate.strengths(), notes, design);
                     Tested { candidate: candidate.clone(), kind, z, counts, chance, rivals, parts: Vec::new() }
                 }));
                 let largest =

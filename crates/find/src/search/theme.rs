@@ -29,7 +29,7 @@ pub(super) struct Kin {
 /// What is summed over the notes that have any of some words.
 #[derive(Clone, Copy, Default)]
 struct Sums {
-    notes: [usize; 2],
+    notes: [f32; 2],
     difference: f32,
     predicted: f32,
     likely: f32,
@@ -37,8 +37,9 @@ struct Sums {
 
 pub(super) struct Grower<'a> {
     pub(super) all: &'a [Tested],
-    pub(super) explained: &'a Explained,
+    pub(super) explained: &'a Explained<'a>,
     pub(super) likely: &'a Likely,
+    pub(super) weights: &'a [f32],
     pub(super) notes: [usize; 2],
 }
 
@@ -81,7 +82,7 @@ impl Grower<'_> {
 
     fn with(&self, mut sums: Sums, has: &[bool], word: usize) -> Sums {
         for row in self.rows(word).filter(|&row| !has[row]) {
-            sums.notes[usize::from(row >= self.notes[0])] += 1;
+            sums.notes[usize::from(row >= self.notes[0])] += self.weights[row];
             sums.difference += self.explained.contrast()[row];
             sums.likely += self.likely.weights()[row];
             sums.predicted += self.explained.prediction()[row];
@@ -91,7 +92,7 @@ impl Grower<'_> {
 
     /// What is likely to be left of the importance, given the listed findings.
     fn importance(&self, sums: Sums) -> f32 {
-        let share = (sums.notes[0] + sums.notes[1]) as f32 / (self.notes[0] + self.notes[1]) as f32;
+        let share = (sums.notes[0] + sums.notes[1]) / (self.notes[0] + self.notes[1]) as f32;
         let z = sums.difference / (share * (1.0 - share)).sqrt().max(1e-3);
         let left = self.explained.left_of(sums.difference, sums.predicted, z);
         let likely = z * (sums.likely / sums.difference).max(0.0);

@@ -20,7 +20,8 @@ impl Grouper<'_> {
     pub(super) fn write_up(&self, related: Vec<Vec<usize>>, presenter: &Presenter<'_>) -> (Vec<Found>, Vec<Shown>) {
         let mut causes: Vec<(&Cause, Vec<usize>)> = self.listed.iter().zip(related).collect();
         let weight = |cause: &Cause| {
-            let is_novel = Counts::of(cause.candidate.strengths(), self.notes).is_some_and(Counts::is_novel);
+            let is_novel =
+                Counts::of(cause.candidate.strengths(), self.notes, self.design).is_some_and(Counts::is_novel);
             cause.importance * if is_novel { NOVELTY } else { 1.0 }
         };
         let rank = |cause: &Cause| match cause.p_value <= self.alpha {

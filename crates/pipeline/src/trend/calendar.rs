@@ -42,12 +42,13 @@ impl Calendar {
     pub fn of(corpus: &Corpus, timeline: &Timeline) -> Result<Self, DateError> {
         let attribute = timeline.attribute.clone();
         let notes = corpus.notes();
-        let value = |row: usize| Some((row, cell_value(notes[row].attribute(&attribute)?)?));
-        let values: ByRow<&str> = (0..notes.len()).filter_map(value).collect();
         let mut calendar = if timeline.step == Some(Step::Label) {
-            Self::of_names(Step::Label, values.iter().map(|&(row, value)| (row, value.to_owned())).collect())
+            Self::of_names(
+                Step::Label,
+                timeline.values(corpus).iter().map(|&(row, value)| (row, value.to_owned())).collect(),
+            )
         } else {
-            Self::of_dates(&values, timeline)?
+            Self::of_dates(corpus, timeline)?
         };
         let dated = calendar.rows.iter().filter(|&&(row, _)| !notes[row].is_blank()).count();
         if dated == 0 {
@@ -57,10 +58,40 @@ impl Calendar {
         Ok(calendar)
     }
 
-    fn of_dates(values: &[(usize, &str)], timeline: &Timeline) -> Result<Self, DateError> {
-        let attribute = timeline.attribute.clone();
+    fn of_dates(corpus: &Corpus, timeline: &Timeline) -> Result<Self, DateError> {
+        let (attribute, (dates, order, warnings)) = (timeline.attribute.clone(), timeline.dates(corpus)?);
+        let step = timeline.step.unwrap_or_else(|| choose_step(&dates));
+        if let Some(&(row, When { precision, .. })) = dates.iter().find(|(_, when)| when.precision > step) {
+            return Err(DateError::TooCoarse { attribute, record: row + 1, precision, step });
+        }
+        let named = dates.into_iter().map(|(row, when)| (row, when.period(step))).collect();
+        Ok(Self { order, warnings, ..Self::of_names(step, named) })
+    }
+
+    fn of_names(step: Step, named: ByRow<String>) -> Self {
+        let names: BTreeSet<&str> = named.iter().map(|(_, name)| name.as_str()).collect();
+        let mut names: Vec<&str> = names.into_iter().collect();
+        labels::sort(&mut names);
+        let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
+        let rows = named.iter().map(|(row, name)| (*row, places[name.as_str()])).collect();
+        let names = names.into_iter().map(str::to_owned).collect();
+        Self { step, order: None, names, rows, undated: 0, warnings: Vec::new() }
+    }
+}
+
+/// The rows that have a date, the order in which those were read if it mattered, and doubts about them.
+type Dates = (ByRow<When>, Option<DateOrder>, Vec<String>);
+
+impl Timeline {
+    fn values<'a>(&self, corpus: &'a Corpus) -> ByRow<&'a str> {
+        let value = |row: usize| Some((row, cell_value(corpus.notes()[row].attribute(&self.attribute)?)?));
+        (0..corpus.len()).filter_map(value).collect()
+    }
+
+    pub(crate) fn dates(&self, corpus: &Corpus) -> Result<Dates, DateError> {
+        let (attribute, values) = (self.attribute.clone(), self.values(corpus));
         let written: ByRow<Option<Written>> = values.iter().map(|&(row, value)| (row, Written::parse(value))).collect();
-        let order = settle_order(&written, timeline)?;
+        let order = settle_order(&written, self)?;
         let read = |written: Option<Written>| written?.read(order.unwrap_or(DateOrder::MonthFirst));
         let mut dates: ByRow<When> = written.iter().filter_map(|&(row, written)| Some((row, read(written)?))).collect();
 
@@ -80,7 +111,7 @@ impl Calendar {
             ));
         }
         let mut strays = Vec::new();
-        if !timeline.keeps_outliers {
+        if !self.keeps_outliers {
             stand_ins.extend(set_aside(&mut dates, outliers::stand_ins));
             strays = set_aside(&mut dates, outliers::strays);
         }
@@ -96,23 +127,7 @@ impl Calendar {
         warnings.extend(left_out(&stand_ins, "a stand-in for an unknown date"));
         warnings.extend(left_out(&strays, "far from the other dates, and likely mistyped,"));
         warnings.extend(unreal(&dates, &attribute));
-
-        let step = timeline.step.unwrap_or_else(|| choose_step(&dates));
-        if let Some(&(row, When { precision, .. })) = dates.iter().find(|(_, when)| when.precision > step) {
-            return Err(DateError::TooCoarse { attribute, record: row + 1, precision, step });
-        }
-        let named = dates.into_iter().map(|(row, when)| (row, when.period(step))).collect();
-        Ok(Self { order, warnings, ..Self::of_names(step, named) })
-    }
-
-    fn of_names(step: Step, named: ByRow<String>) -> Self {
-        let names: BTreeSet<&str> = named.iter().map(|(_, name)| name.as_str()).collect();
-        let mut names: Vec<&str> = names.into_iter().collect();
-        labels::sort(&mut names);
-        let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
-        let rows = named.iter().map(|(row, name)| (*row, places[name.as_str()])).collect();
-        let names = names.into_iter().map(str::to_owned).collect();
-        Self { step, order: None, names, rows, undated: 0, warnings: Vec::new() }
+        Ok((dates, order, warnings))
     }
 }
 

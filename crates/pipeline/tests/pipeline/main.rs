@@ -1,6 +1,7 @@
 //! The main job, from end to end.
 
 mod cancel;
+mod columns;
 mod copied;
 mod encoder_spec;
 mod explainer;

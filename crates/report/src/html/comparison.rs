@@ -5,7 +5,7 @@ use noteshift_core::{CheckedClaim, Comparison, Finding, MapPoint, Representative
 
 use super::charts::{self, class};
 use super::page::{self, Headline};
-use super::{Html, finding, notice};
+use super::{Html, columns, finding, notice};
 use crate::{Cell, Chart, Table, plain, share, wording};
 
 const START_OF_NOTE: usize = 240;
@@ -33,14 +33,14 @@ impl Html {
         if let Some(names) = names {
             [shown.a.name, shown.b.name] = names.map(|name| Some(name.to_owned()));
         }
-        self.page(wording::headline(shown.verdict), &shown.settings.version, body(&shown, notice))
+        self.page(&wording::comparison_headline(&shown), &shown.settings.version, body(&shown, notice))
     }
 }
 
 fn body(comparison: &Comparison, notice: Markup) -> Markup {
     let Comparison { verdict, p_value, size, ref settings, .. } = *comparison;
     let headline = Headline {
-        words: wording::headline(verdict),
+        words: &wording::comparison_headline(comparison),
         verdict,
         p_value,
         alpha: settings.alpha,
@@ -57,6 +57,7 @@ fn body(comparison: &Comparison, notice: Markup) -> Markup {
                     div .side { (badge(side)) div { (page::source(tally)) } }
                 }
             }
+            (columns::summary(comparison))
         }
         (notice)
         (page::warnings(&comparison.warnings))
@@ -67,6 +68,8 @@ fn body(comparison: &Comparison, notice: Markup) -> Markup {
             }
         }
         (findings(comparison))
+        (columns::explained(comparison))
+        (columns::segments(comparison))
         (claims(&comparison.claims))
         @if !comparison.map.is_empty() {
             section #map {

@@ -52,6 +52,7 @@ pub(super) fn grounds(finding: &Finding) -> Markup {
     html! {
         div .grounds {
             @if !is_long { p .muted { (definition) } }
+            @if let Some(plain) = wording::unadjusted(finding) { p .under { (plain) } }
             (under(wording::PARTS, &finding.parts))
             (under(wording::RELATED, &finding.related))
             @for evidence in first { (quote(evidence)) }

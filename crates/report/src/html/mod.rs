@@ -3,6 +3,7 @@
 //! maud escapes every value that goes into the markup. Only the style sheet goes in as it is.
 
 mod charts;
+mod columns;
 mod comparison;
 mod finding;
 mod notice;

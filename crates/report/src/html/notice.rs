@@ -12,8 +12,10 @@ pub(super) fn sharing(withheld: &Withheld) -> Markup {
         (findings > 0).then(|| format!("{} about the {about}", wording::count(findings, "confirmed finding")))
     };
     let warnings = (withheld.warnings > 0).then(|| wording::count(withheld.warnings, "warning"));
-    let left_out: Vec<String> =
-        [About::Feed, About::Content, About::Writing].into_iter().filter_map(about).chain(warnings).collect();
+    let segments = (withheld.segments > 0).then(|| wording::count(withheld.segments, "small segment"));
+    let unmatched = withheld.has_unmatched.then(|| "how many notes have no like on the other side".to_owned());
+    let findings = [About::Feed, About::Content, About::Writing].into_iter().filter_map(about);
+    let left_out: Vec<String> = findings.chain(segments).chain(unmatched).chain(warnings).collect();
     let counted = if withheld.knows_patients { "patients" } else { "notes" };
     html! {
         section #sharing .notice {

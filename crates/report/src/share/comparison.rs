@@ -18,7 +18,13 @@ pub(crate) fn comparison(comparison: &Comparison) -> (Comparison, Withheld) {
     (shown.a, shown.b) = (screen.tally(a), screen.tally(b));
     shown.findings = findings.iter().filter_map(|finding| screen.finding(finding)).collect();
     shown.explanation = summary(&shown.findings).into();
-    (shown, screen.withheld(a, findings.iter(), &comparison.warnings))
+    shown.adjustment = screen.adjustment(comparison, &shown);
+    (shown.segments, shown.segmentation) = screen.segments(comparison);
+
+    let mut withheld = screen.withheld(a, findings.iter(), &comparison.warnings);
+    withheld.segments = comparison.segments.len() - shown.segments.len();
+    withheld.has_unmatched = comparison.adjustment.as_ref().is_some_and(|own| own.unmatched_a + own.unmatched_b > 0);
+    (shown, withheld)
 }
 
 impl Screen {

@@ -1,6 +1,6 @@
 //! The part of a finding that may be shared.
 
-use noteshift_core::{Figures, Finding, FindingKind, Unit};
+use noteshift_core::{Figures, Finding, FindingKind, Unadjusted, Unit};
 
 use super::Screen;
 
@@ -29,6 +29,8 @@ impl Screen {
         (shown.about, shown.more_in) = (finding.about, finding.more_in);
         (shown.confirmed, shown.p_value) = (finding.confirmed, finding.p_value);
         (shown.definition, shown.parts, shown.related) = (definition.into(), parts, all(&finding.related));
+        // The plain values count notes that the support does not.
+        shown.unadjusted = finding.unadjusted.map(|plain| Unadjusted::new([f64::NAN; 2], plain.reversed));
         // Either would tell of a masked value.
         (shown.interval, shown.novelty) = match value_a.is_finite() && value_b.is_finite() {
             true => (finding.interval, finding.novelty),

@@ -3,6 +3,7 @@
 //! A page for sharing is drawn from a new result, into which only what is allowed has been copied. So a field that results
 //! gain stays private until it is added here.
 
+mod columns;
 mod comparison;
 mod finding;
 mod trend;
@@ -25,6 +26,9 @@ pub(crate) struct Withheld {
     /// What each confirmed finding that was left out is about.
     pub(crate) findings: Vec<About>,
     pub(crate) warnings: usize,
+    pub(crate) segments: usize,
+    /// Whether an adjustment left out notes that have no like.
+    pub(crate) has_unmatched: bool,
 }
 
 /// Decides what enough patients stand behind.
@@ -72,6 +76,8 @@ impl Screen {
             column: tally.grouped_by.column.clone(),
             findings: left_out.map(|finding| finding.about).collect(),
             warnings: warnings.len(),
+            segments: 0,
+            has_unmatched: false,
         }
     }
 }

@@ -3,7 +3,7 @@
 use noteshift_core::{Comparison, Finding, Score, Side, Tally, Unit};
 
 use super::remarks::remarks;
-use super::{MOST_LEADS, Terminal, filled, label, leads_heading, path, value, verdict};
+use super::{MOST_LEADS, Terminal, columns, filled, label, leads_heading, path, value, verdict};
 use crate::{Cell, Table, plain, wording};
 
 /// A summary of a comparison in plain text, 100 columns wide, with no line break at its end.
@@ -23,6 +23,8 @@ impl Terminal {
             explanation(self, comparison),
             findings(self, &confirmed, wording::about_rows(&[&comparison.a, &comparison.b])),
             self::leads(self, &leads),
+            columns::explained(self, comparison),
+            columns::segments(self, comparison),
             claims(self, comparison),
             representatives(self, comparison),
             scores(self, comparison),
@@ -46,10 +48,18 @@ fn summary(terminal: Terminal, comparison: &Comparison) -> String {
         terminal.paragraph(&format!("{side} = {}{}", name.unwrap_or_default(), wording::tally(tally)))
     };
     let Comparison { verdict: found, p_value, size, .. } = *comparison;
-    let headline = verdict(terminal, wording::headline(found), found, p_value, wording::size_in_headline(found, size));
+    let headline = verdict(
+        terminal,
+        &wording::comparison_headline(comparison),
+        found,
+        p_value,
+        wording::size_in_headline(found, size),
+    );
     let sides = [side(Side::A, &comparison.a), side(Side::B, &comparison.b)];
     let about_size = wording::about_size(found, size, "A and B").map(|sentence| terminal.paragraph(&sentence));
-    [headline].into_iter().chain(about_size).chain(sides).collect::<Vec<_>>().join("\n")
+    let summary = [headline].into_iter().chain(about_size).chain(sides).collect::<Vec<_>>().join("\n");
+    let qualified = [wording::about_adjustment(comparison), wording::about_segments(comparison)];
+    plain::blocks([summary].into_iter().chain(qualified.iter().flatten().map(|text| terminal.paragraph(text))))
 }
 
 fn explanation(terminal: Terminal, comparison: &Comparison) -> String {

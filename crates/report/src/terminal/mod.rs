@@ -1,5 +1,6 @@
 //! Text for a terminal.
 
+mod columns;
 mod comparison;
 mod layout;
 mod remarks;

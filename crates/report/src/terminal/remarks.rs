@@ -15,10 +15,11 @@ pub(super) fn remarks(terminal: Terminal, finding: &Finding) -> Vec<String> {
     // These labels already quote the note, or have nothing to point at.
     let is_quoted = !matches!(finding.kind, FindingKind::Template | FindingKind::Length | FindingKind::Flaw);
     let evidence = finding.evidence.first().filter(|_| is_quoted).map(|evidence| quote(evidence, room(terminal)));
-    parts(terminal, finding).into_iter().chain(related(terminal, &finding.related)).chain(evidence).collect()
+    let plain = wording::unadjusted(finding).into_iter();
+    plain.chain(parts(terminal, finding)).chain(related(terminal, &finding.related)).chain(evidence).collect()
 }
 
-fn room(terminal: Terminal) -> usize {
+pub(super) fn room(terminal: Terminal) -> usize {
     terminal.width() - INDENT
 }
 
@@ -40,7 +41,7 @@ fn entry(figures: &Figures) -> String {
 }
 
 /// Lines that break between entries, so that each stays beside its figures.
-fn packed(room: usize, heading: &str, entries: impl Iterator<Item = String>) -> Vec<String> {
+pub(super) fn packed(room: usize, heading: &str, entries: impl Iterator<Item = String>) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for entry in entries {
         let Some(line) = lines.last_mut() else {

@@ -1,10 +1,15 @@
 //! Numbers and phrases that the terminal and the page share.
 
+mod columns;
 mod size;
 mod trend;
 
 use noteshift_core::{Comparison, Figures, Interval, Tally, Unit, Verdict};
 
+pub(crate) use self::columns::{
+    about_adjustment, about_segments, cell_values, comparison_headline, explained, place, segment_name, segments,
+    unadjusted,
+};
 pub(crate) use self::size::{about_size, size, size_in_headline};
 pub(crate) use self::trend::{
     BEFORE_AND_AFTER, about_changes, compared, coverage, largest, period, run, trend_headline, trend_size, when,
