@@ -11,7 +11,7 @@ use crate::output::{Outcome, tell};
 #[derive(clap::Args)]
 #[command(after_help = "Run again after a kill, it carries on from the stored embeddings.")]
 pub(crate) struct Flags {
-    /// A CSV, TSV, JSON Lines, Parquet or Arrow file, or a folder of .txt files
+    /// A CSV, TSV, JSON, Parquet, Arrow, Excel or FHIR file, a folder, or - for standard input
     file: PathBuf,
     /// The Parquet file to write, with columns id and embedding in the input's order
     #[arg(long, value_name = "F.parquet")]
@@ -28,6 +28,7 @@ pub(crate) struct Flags {
 pub(crate) fn run(flags: &Flags) -> Outcome {
     check_output(&flags.out, [&flags.file])?;
     let job = EmbedJob::open(flags.input.reader()?, &flags.file)?;
+    job.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     if job.notes() == 0 {
         return Err(format!("{} has no notes", flags.file.display()).into());
     }

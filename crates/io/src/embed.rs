@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::{io, mem, thread};
 
 use noteshift_core::{Embeddings, Encoder, Note, Progress, Result};
 
 use crate::export::write_parts;
-use crate::read::{Found, Receiver};
+use crate::read::{Found, Input, Receiver};
 use crate::seal::Seal;
 use crate::store::Relay;
 use crate::{Error, Reader, Shard};
@@ -18,7 +18,8 @@ use crate::{Error, Reader, Shard};
 const BATCH_NOTES: usize = 8192;
 const BATCH_TEXT_BYTES: usize = 16 << 20;
 
-/// Embeds a file of notes in memory that does not grow with the file.
+/// Embeds a file of notes in memory that does not grow with the file. Standard input, workbooks and
+/// notes in pieces are held whole.
 ///
 /// With an encoder behind a [`Store`](crate::Store), a job that was killed carries on where it stopped.
 ///
@@ -32,8 +33,9 @@ const BATCH_TEXT_BYTES: usize = 16 << 20;
 #[derive(Clone, Debug)]
 pub struct EmbedJob {
     reader: Reader,
-    path: PathBuf,
+    input: Input,
     census: Census,
+    warnings: Vec<String>,
 }
 
 /// What a first pass finds out about the file.
@@ -72,10 +74,15 @@ impl EmbedJob {
 
     /// Reads the file through once, to count its notes and to find any fault before the long work.
     pub fn open(reader: Reader, path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, reader, mut census) = (path.as_ref(), reader.without_groups(), Census::default());
-        let reader = reader.or_max_bytes(Self::MOST_BYTES);
-        reader.visit(path, &mut census)?;
-        Ok(Self { reader, path: path.into(), census })
+        let (reader, mut census) = (reader.without_groups().or_max_bytes(Self::MOST_BYTES), Census::default());
+        let input = Input::open(path.as_ref(), &reader)?;
+        let warnings = reader.visit(&input, &mut census)?;
+        Ok(Self { reader, input, census, warnings })
+    }
+
+    /// The doubts that arose in reading the file, as [`Corpus::warnings`](noteshift_core::Corpus::warnings) has them.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The number of notes in the whole file.
@@ -117,9 +124,9 @@ impl EmbedJob {
     }
 
     fn send_batches(&self, rows: Range<usize>, sender: &SyncSender<Result<Vec<Note>, Error>>) -> Result<(), Error> {
-        let fault = |cause| Error::read(&self.path, io::Error::other(cause));
+        let fault = |cause| Error::read(self.input.path(), io::Error::other(cause));
         let (mut batch, mut bytes, mut row) = (Vec::new(), 0, 0);
-        self.reader.visit(&self.path, &mut |note: Note| {
+        self.reader.visit(&self.input, &mut |note: Note| {
             if rows.contains(&row) {
                 bytes += note.text().len();
                 batch.push(note);

@@ -1,7 +1,9 @@
 //! Why a file could not be read or written.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+
+use crate::{Limit, Place};
 
 /// Why a file could not be read or written. No variant holds note text.
 #[derive(Debug, thiserror::Error)]
@@ -31,8 +33,8 @@ pub enum Error {
     Cancelled,
     /// The file's name does not tell its format.
     #[error(
-        "cannot tell the format of {path}: give a file that ends in .csv, .tsv, .jsonl or .ndjson (each may add .gz), \
-         .parquet, .arrow or .feather, or a folder of .txt files"
+        "cannot tell the format of {path}: give a file that ends in .csv, .tsv, .json, .jsonl or .ndjson (each may add \
+         .gz), .parquet, .arrow, .feather, .xlsx or .xls, a folder, or - for standard input"
     )]
     #[non_exhaustive]
     UnknownFormat { path: PathBuf },
@@ -55,8 +57,8 @@ pub enum Error {
     #[error("{path} is empty")]
     #[non_exhaustive]
     Empty { path: PathBuf },
-    /// A folder has no notes. `others` counts the files that are not `.txt`.
-    #[error("the folder {path} has no .txt files{}", other_files(*others, extensions))]
+    /// A folder has no notes. `others` counts the files that it does have.
+    #[error("the folder {path} has no .txt, .rtf or .html files and no tables{}", other_files(*others, extensions))]
     #[non_exhaustive]
     NoTextFiles { path: PathBuf, others: usize, extensions: Vec<String> },
     /// A column is not there.
@@ -112,6 +114,63 @@ pub enum Error {
     #[error("line {line} of {path} is not one JSON object: {problem}")]
     #[non_exhaustive]
     Json { path: PathBuf, line: u64, problem: String },
+    /// A delimited file has backslash escapes, and the reader was not told what to do with them.
+    #[error(
+        "{path} has backslash escapes, the way that {writer}; pass --backslash-escapes to read them, or \
+         --no-backslash-escapes if the backslashes are the notes' own"
+    )]
+    #[non_exhaustive]
+    Backslashes { path: PathBuf, writer: &'static str },
+    /// A note is in base64, and the reader was not told to decode it.
+    #[error("the note in {place} of {path} is in base64; pass --base64 to decode it")]
+    #[non_exhaustive]
+    Base64 { path: PathBuf, place: Place },
+    /// A note in base64 is not text in the encoding.
+    #[error(
+        "the base64 in {place} of {path} does not hold valid {encoding}; name the notes' encoding with --encoding, \
+         such as --encoding windows-1252"
+    )]
+    #[non_exhaustive]
+    Base64Encoding { path: PathBuf, place: Place, encoding: &'static str },
+    /// Rows are to be joined, and nothing tells which belong together.
+    #[error("{path} has no column `id`, which --part needs to tell the rows of one note; name it with --id")]
+    #[non_exhaustive]
+    PartsWithoutIds { path: PathBuf },
+    /// A row has no one place in its note.
+    #[error("{place} of {path} {problem}, so the rows cannot be joined; check --id and --part")]
+    #[non_exhaustive]
+    Piece { path: PathBuf, place: Place, problem: &'static str },
+    /// The files of a folder differ in their column of ids or patients.
+    #[error("{path} and the files before it in its folder differ in whether they have the column `{column}`")]
+    #[non_exhaustive]
+    UnlikeParts { path: PathBuf, column: String },
+    /// A folder keeps the files of its table's earlier versions.
+    #[error(
+        "{path} is a Delta, Hudi or Iceberg table, whose files include rows that were since changed or deleted; \
+         write its current rows out as plain Parquet"
+    )]
+    #[non_exhaustive]
+    VersionedTable { path: PathBuf },
+    /// Every record was passed over.
+    #[error("{path} has no note that can be read. Its records are: {counts}")]
+    #[non_exhaustive]
+    AllPassedOver { path: PathBuf, counts: String },
+    /// A workbook lacks the sheet that was named, or that sheet is empty.
+    #[error("{path} has no sheet `{sheet}` with anything in it; its sheets are {}", list(found))]
+    #[non_exhaustive]
+    MissingSheet { path: PathBuf, sheet: String, found: Vec<String> },
+    /// More than one sheet has the text column.
+    #[error("{path} has notes in several sheets: {}; name one with --sheet", list(found))]
+    #[non_exhaustive]
+    SeveralSheets { path: PathBuf, found: Vec<String> },
+    /// A workbook needs a password.
+    #[error("{path} is protected by a password; save a copy without one")]
+    #[non_exhaustive]
+    Encrypted { path: PathBuf },
+    /// The format is behind a Cargo feature that this build lacks.
+    #[error("reading {path} needs the feature `{feature}`, which this build lacks")]
+    #[non_exhaustive]
+    NotBuilt { path: PathBuf, feature: &'static str },
     /// The input is past a limit.
     #[error("{}{path} is over the limit of {limit}", place.map(|place| format!("{place} of ")).unwrap_or_default())]
     #[non_exhaustive]
@@ -163,79 +222,8 @@ impl From<Error> for noteshift_core::Error {
     }
 }
 
-/// Where in a file something is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub(crate) record: Option<u64>,
-    pub(crate) line: Option<u64>,
-}
-
-impl Place {
-    /// The record, counted from 1 without the header and empty rows.
-    pub fn record(self) -> Option<u64> {
-        self.record
-    }
-
-    /// The line of a text file on which the record starts, counted from 1.
-    pub fn line(self) -> Option<u64> {
-        self.line
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.record, self.line) {
-            (Some(record), Some(line)) => write!(f, "record {record} (line {line})"),
-            (Some(record), None) => write!(f, "record {record}"),
-            (None, Some(line)) => write!(f, "line {line}"),
-            (None, None) => f.write_str("a record"),
-        }
-    }
-}
-
-/// A limit on input, with its value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// Bytes in one note's text.
-    NoteBytes(u64),
-    /// Bytes in one line or record.
-    RecordBytes(u64),
-    /// Fields in one record.
-    Fields(u64),
-    /// Notes in one file or folder.
-    Notes(u64),
-    /// Bytes in one file or folder, decompressed.
-    TotalBytes(u64),
-    /// How many times larger a gzipped file is once decompressed.
-    Expansion(u64),
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::NoteBytes(most) => write!(f, "{} for one note", size(most)),
-            Self::RecordBytes(most) => write!(f, "{} for one record; a quote may be left open", size(most)),
-            Self::Fields(most) => write!(f, "{most} fields in one record"),
-            Self::Notes(most) => write!(f, "{most} notes; split it, or take a sample"),
-            Self::TotalBytes(most) => write!(f, "{} once decompressed; split it, or take a sample", size(most)),
-            Self::Expansion(most) => {
-                write!(f, "{most} times its size once decompressed; if that is right, decompress it first")
-            }
-        }
-    }
-}
-
-fn size(bytes: u64) -> String {
-    match bytes.trailing_zeros() {
-        30.. => format!("{} GiB", bytes >> 30),
-        20.. => format!("{} MiB", bytes >> 20),
-        _ => format!("{bytes} bytes"),
-    }
-}
-
 /// Names from a file, made safe for a terminal.
-fn list(names: &[String]) -> String {
+pub(crate) fn list(names: &[String]) -> String {
     const SHOWN: usize = 60;
     let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     let show = |name: &String| format!("`{}`", name.chars().map(escape).collect::<String>());
@@ -250,6 +238,6 @@ fn list(names: &[String]) -> String {
 fn other_files(count: usize, extensions: &[String]) -> String {
     match count {
         0 => String::new(),
-        _ => format!(", only {count} of other kinds ({}); to read a table, name its file", list(extensions)),
+        _ => format!(", only {count} of other kinds ({})", list(extensions)),
     }
 }

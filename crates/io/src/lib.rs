@@ -2,8 +2,8 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Read CSV, TSV, JSON Lines, Parquet, Arrow or a folder of `.txt` files | [`read()`], or a [`Reader`] to name columns |
-//! | Take notes from Arrow batches in memory | [`Reader::read_batches`] |
+//! | Read CSV, TSV, JSON, Parquet, Arrow, Excel, FHIR or a folder | [`read()`], or a [`Reader`] to name columns |
+//! | Take notes from a stream, or from Arrow batches in memory | [`Reader::read_from`], [`Reader::read_batches`] |
 //! | Read or write any CSV file a row at a time | [`CsvReader`], [`write_csv`] |
 //! | Encode each text only once, across runs | [`Store`] |
 //! | Hand vectors to other tools | [`write_embeddings`] |
@@ -12,8 +12,8 @@
 //! | Write a file whole or not at all | [`write_atomic`], [`write_public`], [`write_together`], [`check_output`] |
 //! | Write results among a user's own files | [`OutputFolder`] |
 //!
-//! An [`Error`] names the file, the place and the cause, and never quotes a note. `docs/formats.md` describes the
-//! formats and their limits.
+//! An [`Error`] names the file, the place and the cause, and never quotes a note. `docs/input.md` describes the
+//! formats and their limits. Workbooks need the feature `excel`, and Parquet in Brotli the feature `brotli`.
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
@@ -34,7 +34,9 @@ mod error;
 mod export;
 mod guard;
 mod lock;
+mod markup;
 mod output_folder;
+mod place;
 mod read;
 mod ready_made;
 mod record_folder;
@@ -51,11 +53,12 @@ pub use draft::discard_drafts;
 #[doc(hidden)]
 pub use draft::{Draft, Drafts};
 pub use embed::{EmbedJob, Embedded};
-pub use error::{Error, Limit, Place};
+pub use error::Error;
 pub use export::write_embeddings;
 #[doc(hidden)]
 pub use lock::FolderLock;
 pub use output_folder::OutputFolder;
+pub use place::{Limit, Place};
 pub use read::{CsvReader, Reader, read};
 pub use ready_made::{ReadyMade, ReadyMadeError};
 #[doc(hidden)]

@@ -42,6 +42,14 @@ fn lists_are_many_labels() {
 }
 
 #[test]
+fn a_list_keeps_its_names_whole_and_is_not_a_row_of_flags() {
+    let values = [r#"["a, b","Crohn's"]"#, r#"['a, b', "Crohn's"]"#, "[]"];
+    assert_reads(&values, TaskKind::MultiLabel, &["Crohn's", "a, b"], &[&[0, 1], &[0, 1], &[]]);
+    let error = read(LabelColumn::new("y"), &["[0, 1, 0]", r#"["1","0","0"]"#]).unwrap_err();
+    assert!(error.to_string().contains("flags"), "{error}");
+}
+
+#[test]
 fn missing_labels_and_blank_notes_are_counted() {
     let mut notes = corpus(&["1", "", "None", "nan", "0"]).notes().to_vec();
     notes.push(Note::new("", " ").with_attribute("y", "unknown"));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::patient;
+use super::{omop, patient};
 use crate::Error;
 
 /// A longer name is more likely a note, so messages leave it out.
@@ -14,6 +14,7 @@ pub(super) struct Columns {
     pub(super) text: Option<String>,
     pub(super) id: Option<String>,
     pub(super) group: Group,
+    pub(super) part: Option<String>,
     pub(super) attributes: Vec<String>,
 }
 
@@ -39,14 +40,23 @@ pub(super) struct Layout {
     pub(super) text: usize,
     pub(super) id: Option<usize>,
     pub(super) group: Option<usize>,
+    pub(super) part: Option<usize>,
     pub(super) attributes: Vec<usize>,
 }
 
 impl Layout {
+    pub(super) fn beside_text(&self) -> impl Iterator<Item = usize> {
+        self.attributes.iter().copied().chain(self.id).chain(self.group).chain(self.part)
+    }
+
+    /// Only an attribute can be a list.
+    pub(super) fn takes_lists(&self, column: usize) -> bool {
+        ![Some(self.text), self.id, self.group, self.part].contains(&Some(column))
+    }
+
     /// The columns to read, in the file's order.
     pub(super) fn used(&self) -> Vec<usize> {
-        let mut used: Vec<_> =
-            self.attributes.iter().copied().chain([self.text]).chain(self.id).chain(self.group).collect();
+        let mut used: Vec<_> = self.beside_text().chain([self.text]).collect();
         used.sort_unstable();
         used.dedup();
         used
@@ -61,7 +71,7 @@ impl Columns {
     /// The text column, the id column, and then any others that the caller named.
     pub(super) fn wanted(&self) -> impl Iterator<Item = &str> {
         let group = if let Group::Named(column) = &self.group { Some(column) } else { None };
-        let others = group.into_iter().chain(&self.attributes).map(String::as_str);
+        let others = group.into_iter().chain(&self.part).chain(&self.attributes).map(String::as_str);
         [self.text(), self.id.as_deref().unwrap_or("id")].into_iter().chain(others)
     }
 
@@ -75,16 +85,25 @@ impl Columns {
     }
 
     pub(super) fn locate(&self, path: &Path, names: &[impl AsRef<str>]) -> Result<Layout, Error> {
+        let is_omop = omop::is_note_table(names);
+        let default = |column: &str| {
+            let standard = omop::names_for(column).iter().filter(|_| is_omop);
+            [&column].into_iter().chain(standard).find_map(|name| find(path, name, names).transpose()).transpose()
+        };
         let require = |column: &String| require(path, column, names);
-        Ok(Layout {
-            text: self::require(path, self.text(), names)?,
-            id: self.id.as_ref().map_or_else(|| find(path, "id", names), |id| require(id).map(Some))?,
-            group: match &self.group {
-                Group::Named(column) => Some(require(column)?),
-                _ => self.patient(names),
-            },
-            attributes: self.attributes.iter().map(require).collect::<Result<_, _>>()?,
-        })
+        let require_default = |column: &str| default(column)?.map_or_else(|| require(&column.to_owned()), Ok);
+        let text = self.text.as_ref().map_or_else(|| require_default("text"), require)?;
+        let id = self.id.as_ref().map_or_else(|| default("id"), |id| require(id).map(Some))?;
+        let part = self.part.as_ref().map(require).transpose()?;
+        if part.is_some() && id.is_none() {
+            return Err(Error::PartsWithoutIds { path: path.into() });
+        }
+        let group = match &self.group {
+            Group::Named(column) => Some(require(column)?),
+            _ => self.patient(names),
+        };
+        let attributes = self.attributes.iter().map(|column| require_default(column)).collect::<Result<_, _>>()?;
+        Ok(Layout { text, id, group, part, attributes })
     }
 }
 

@@ -26,7 +26,7 @@ impl<const N: usize> CsvReader<N> {
         let path = path.as_ref();
         let reader = Reader::new().with_text_column(names[0]).with_max_bytes(limits::STREAMED_BYTES);
         let reader = names[1..].iter().fold(reader, |reader, &name| reader.with_attribute(name));
-        let header = header::find(Source { path, reader: &reader }, b',')?;
+        let header = header::find(Source::file(path, &reader), b',')?;
         let found: Vec<_> = header.record.fields().collect();
         let mut columns = [0; N];
         for (column, name) in columns.iter_mut().zip(names) {
@@ -46,7 +46,7 @@ impl<const N: usize> CsvReader<N> {
         &self,
         mut visit: impl FnMut(Place, [&str; N]) -> Result<(), E>,
     ) -> Result<bool, E> {
-        let source = Source { path: &self.path, reader: &self.reader };
+        let source = Source::file(&self.path, &self.reader);
         let mut records = Records::open(source, self.header.dialect)?;
         records.skip_lines(self.header.record.last_line)?;
         let (mut record, mut number) = (Record::default(), 1);

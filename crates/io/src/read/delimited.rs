@@ -1,27 +1,39 @@
 //! CSV and TSV.
 
-use noteshift_core::Note;
-
 use super::Source;
+use super::escapes;
 use super::header::{self, Header};
-use super::notes::{Notes, Sink};
+use super::notes::Notes;
 use super::records::{Dialect, Record, Records};
 use crate::{Error, Place};
 
-pub(super) fn read(source: Source<'_>, usual_separator: u8, sink: Sink<'_>) -> Result<(), Error> {
+pub(super) fn read(source: Source<'_>, usual_separator: u8, notes: &mut Notes<'_>) -> Result<(), Error> {
     let header = header::find(source, usual_separator)?;
-    let quoting = header.dialect.separator != b'\t' || header.record.quoted || tabs_are_quoted(source, &header)?;
-    let mut records = Records::open(source, Dialect { quoting, ..header.dialect })?;
-    read_table(source, &header, &mut records, sink).map(drop)
+    let choice = source.reader.backslash_escapes;
+    let refusal = |dialect: Dialect| Error::Backslashes { path: source.path.into(), writer: dialect.escapes.writer() };
+    // Notes have commas in them, so escapes break a CSV file. Other files may read well, and wrongly.
+    let looks_first = choice.unwrap_or(header.dialect.separator != b',');
+    let dialect = match looks_first.then(|| escapes::find(source, &header)).flatten() {
+        Some(dialect) if choice.is_none() => return Err(refusal(dialect)),
+        Some(dialect) => dialect,
+        None if header.dialect.separator != b'\t' || header.record.quoted => header.dialect,
+        None => Dialect { quoting: tabs_are_quoted(source, &header)?, ..header.dialect },
+    };
+    read_table(source, &header, dialect, notes).map_err(|error| match error {
+        Error::StrayQuote { .. } | Error::OpenQuote { .. } | Error::FieldCount { .. } if choice.is_none() => {
+            escapes::find(source, &header).map_or(error, refusal)
+        }
+        _ => error,
+    })
 }
 
 /// Some programs quote tab-separated fields and others write quote marks as text, so the whole file decides.
 fn tabs_are_quoted(source: Source<'_>, header: &Header) -> Result<bool, Error> {
     let open = |quoting| Records::open(source, Dialect { quoting, ..header.dialect });
     let mut records = open(true)?;
-    let quoted = read_table(source, header, &mut records, &mut |_: Note| Ok(()));
+    let quoted = rehearse(header, &mut records);
     let quotes = records.quotes;
-    let unquoted = || read_table(source, header, &mut open(false)?, &mut |_: Note| Ok(())).map(|_| false);
+    let unquoted = || rehearse(header, &mut open(false)?).map(|_| false);
     match quoted {
         Ok(_) if quotes.stray && quotes.closed => Ok(unquoted().unwrap_or(true)),
         Ok(Some(place)) if unquoted().is_ok() => Err(Error::AmbiguousQuotes { path: source.path.into(), place }),
@@ -33,23 +45,28 @@ fn tabs_are_quoted(source: Source<'_>, header: &Header) -> Result<bool, Error> {
     }
 }
 
-/// Returns the place of the first record that spans several lines.
-fn read_table(
-    source: Source<'_>,
-    header: &Header,
-    records: &mut Records<'_>,
-    sink: Sink<'_>,
-) -> Result<Option<Place>, Error> {
-    let names: Vec<_> = header.record.fields().collect();
-    let mut notes = Notes::new(source, &names, sink)?;
-    let mut first_multiline = None;
-    let mut record = Record::default();
+/// Reads the rows and keeps none. Returns the place of the first that spans several lines.
+pub(super) fn rehearse(header: &Header, records: &mut Records<'_>) -> Result<Option<Place>, Error> {
+    let (mut record, mut number, mut first_multiline) = (Record::default(), 1, None);
     records.skip_lines(header.record.last_line)?;
-    while let Some(place) = records.read_row(&mut record, &header.record, notes.next_record())? {
+    while let Some(place) = records.read_row(&mut record, &header.record, number)? {
         if record.last_line > record.first_line {
             first_multiline.get_or_insert(place);
         }
-        notes.push(place.line, |column| record.field(column))?;
+        number += 1;
+        if number > super::limits::NOTES {
+            break;
+        }
     }
     Ok(first_multiline)
+}
+
+fn read_table(source: Source<'_>, header: &Header, dialect: Dialect, notes: &mut Notes<'_>) -> Result<(), Error> {
+    let mut table = notes.table(source.path, &header.record.fields().collect::<Vec<_>>())?;
+    let (mut records, mut record) = (Records::open(source, dialect)?, Record::default());
+    records.skip_lines(header.record.last_line)?;
+    while let Some(place) = records.read_row(&mut record, &header.record, table.next_record())? {
+        table.push(place.line, |column| record.field(column))?;
+    }
+    Ok(())
 }

@@ -1,13 +1,14 @@
 //! Finds a delimited file's header and separator, by looking for the text column's name.
 
-use super::Source;
 use super::columns::{LONGEST_NAME, alike};
+use super::escapes::Escapes;
 use super::records::{Dialect, Record, Records};
+use super::{Source, omop};
 use crate::Error;
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 /// How many rows, empty ones aside, may come before the header.
-const TITLE_ROWS: usize = 20;
+pub(super) const TITLE_ROWS: usize = 20;
 /// No title is this long, so the search ends at such a row and does not hold many of them.
 const TITLE_BYTES: usize = 1 << 20;
 const PADDED_ROWS: usize = 200;
@@ -25,7 +26,7 @@ pub(super) fn find(source: Source<'_>, usual: u8) -> Result<Header, Error> {
     // Quoted names are found after padding only once it is taken off.
     for (separator, padded) in [false, true].into_iter().flat_map(|padded| separators().map(move |one| (one, padded))) {
         let mut rows: Vec<Record> = Vec::new();
-        let dialect = Dialect { separator, quoting: true, padded };
+        let dialect = Dialect { separator, quoting: true, padded, escapes: Escapes::None };
         let mut records = Records::open(source, dialect)?;
         let mut record = Record::default();
         while rows.len() <= TITLE_ROWS && rows.last().is_none_or(could_be_title) {
@@ -67,7 +68,16 @@ fn as_padded(source: Source<'_>, header: &Header) -> Option<Header> {
     (!records.lacked_padding).then_some(Header { dialect, record })
 }
 
+/// Which of a sheet's first rows is the header.
+#[cfg(feature = "excel")]
+pub(super) fn among(source: Source<'_>, rows: &[Record]) -> Option<usize> {
+    (0..rows.len()).find(|&row| is_header(source, &rows[row], &rows[..row]))
+}
+
 fn is_header(source: Source<'_>, row: &Record, above: &[Record]) -> bool {
+    if omop::is_note_table(&row.fields().collect::<Vec<_>>()) {
+        return true;
+    }
     let mut named = source.reader.columns.wanted().map(|column| row.fields().any(|name| alike(name, column)));
     if named.next() != Some(true) {
         return false;
@@ -86,7 +96,7 @@ fn filled(row: &Record) -> usize {
 }
 
 /// The error for a file with no text column, given its first rows under each separator.
-fn missing_column(source: Source<'_>, readings: &[Vec<Record>]) -> Error {
+pub(super) fn missing_column(source: Source<'_>, readings: &[Vec<Record>]) -> Error {
     let (path, column) = (source.path.into(), source.reader.columns.text().to_owned());
     // A table starts at the first row that has several names and is as wide as the next.
     let starts = readings.iter().filter_map(|rows| {

@@ -12,3 +12,8 @@ pub(super) const STREAMED_BYTES: u64 = 64 << 30;
 pub(super) const EXPANSION: u64 = 200;
 /// So little text does no harm, however well it was packed.
 pub(super) const ANY_EXPANSION_BYTES: u64 = 256 << 20;
+/// For standard input and workbooks, which are held whole beside their notes.
+pub(super) const HELD_BYTES: u64 = 1 << 30;
+/// In all the sheets of a workbook.
+#[cfg(feature = "excel")]
+pub(super) const CELLS: u64 = 20_000_000;

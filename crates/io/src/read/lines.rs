@@ -1,12 +1,11 @@
 //! A text file, perhaps gzipped, as a stream of decoded lines.
 
-use std::fs::File;
 use std::io::{BufRead, BufReader};
 
 use encoding_rs::{Decoder, DecoderResult};
 use flate2::read::MultiGzDecoder;
 
-use super::{Name, Source, limits};
+use super::{Source, limits};
 use crate::{Error, Limit, Place};
 
 const BLOCK_BYTES: usize = 32 << 10;
@@ -35,12 +34,12 @@ enum State {
 
 impl<'a> Lines<'a> {
     pub(super) fn open(source: Source<'a>) -> Result<Self, Error> {
-        let Source { path, reader } = source;
-        let file = File::open(path).map_err(|cause| Error::read(path, cause))?;
-        if file.metadata().is_ok_and(|metadata| metadata.len() > reader.max_bytes()) {
+        let Source { path, reader, .. } = source;
+        let file = source.open()?;
+        if source.size() > reader.max_bytes() {
             return Err(Error::too_large(path, None, Limit::TotalBytes(reader.max_bytes())));
         }
-        let input: Box<dyn BufRead> = if Name::of(path).gzip {
+        let input: Box<dyn BufRead> = if source.is_gzip() {
             Box::new(BufReader::with_capacity(BLOCK_BYTES, MultiGzDecoder::new(file)))
         } else {
             Box::new(BufReader::with_capacity(BLOCK_BYTES, file))
@@ -79,10 +78,7 @@ impl<'a> Lines<'a> {
                     self.decode_block()?;
                     continue;
                 }
-                ([], State::Malformed) => {
-                    let (path, encoding) = (self.source.path.into(), self.decoder.encoding().name());
-                    return Err(Error::Encoding { path, line: self.number + 1, encoding });
-                }
+                ([], State::Malformed) => return Err(self.malformed()),
                 ([], State::End) if length == 0 => return Ok(None),
                 ([], State::End) => {
                     self.broke_off = true;
@@ -97,8 +93,31 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Some of the text that comes next, whatever its lines. It is empty at the end.
+    pub(super) fn peek(&mut self) -> Result<&str, Error> {
+        while self.start == self.text.len() {
+            match self.state {
+                State::More => self.decode_block()?,
+                State::Malformed => return Err(self.malformed()),
+                State::End => break,
+            }
+        }
+        Ok(&self.text[self.start..])
+    }
+
+    /// Passes the first bytes of what [`peek`](Self::peek) gave.
+    pub(super) fn skip(&mut self, bytes: usize) {
+        self.number += memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.start..][..bytes]).count() as u64;
+        self.start += bytes;
+    }
+
+    fn malformed(&self) -> Error {
+        let (path, encoding) = (self.source.path.into(), self.decoder.encoding().name());
+        Error::Encoding { path, line: self.number + 1, encoding }
+    }
+
     fn decode_block(&mut self) -> Result<(), Error> {
-        let Source { path, reader } = self.source;
+        let Source { path, reader, .. } = self.source;
         self.text.drain(..self.start);
         self.start = 0;
         let block = self.input.fill_buf().map_err(|cause| match cause.raw_os_error() {

@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use super::escapes::{EscapeUse, Escapes};
 use super::lines::Lines;
 use super::{Source, limits};
 use crate::{Error, Limit, Place};
@@ -17,6 +18,7 @@ pub(super) struct Dialect {
     pub(super) quoting: bool,
     /// Whether a space after a separator belongs to it, as in `id, text`.
     pub(super) padded: bool,
+    pub(super) escapes: Escapes,
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +32,16 @@ pub(super) struct Record {
 }
 
 impl Record {
+    #[cfg(feature = "excel")]
+    pub(super) fn of<'a>(fields: impl Iterator<Item = &'a str>, line: u64) -> Self {
+        let mut record = Self { first_line: line, last_line: line, ..Self::default() };
+        for field in fields {
+            record.text.push_str(field);
+            record.ends.push(record.text.len());
+        }
+        record
+    }
+
     pub(super) fn len(&self) -> usize {
         self.ends.len()
     }
@@ -64,6 +76,7 @@ pub(super) struct Records<'a> {
     lines: Lines<'a>,
     dialect: Dialect,
     pub(super) quotes: QuoteUse,
+    pub(super) escapes: EscapeUse,
     /// Whether a value has come straight after a separator, with no space or quote mark.
     pub(super) lacked_padding: bool,
 }
@@ -75,6 +88,7 @@ impl<'a> Records<'a> {
             lines: Lines::open(source)?,
             dialect,
             quotes: QuoteUse::default(),
+            escapes: EscapeUse::default(),
             lacked_padding: false,
         })
     }
@@ -129,7 +143,8 @@ impl<'a> Records<'a> {
                 let mut cut = !rest.ends_with(['\n', '\r']);
                 rest = &rest[1..];
                 rest = loop {
-                    if let Some(after) = unquote(rest, &mut record.text) {
+                    let escapes = (self.dialect.escapes == Escapes::Spark).then_some(&mut self.escapes);
+                    if let Some(after) = unquote(rest, &mut record.text, escapes) {
                         break after.trim_start_matches([' ', '\n', '\r']);
                     }
                     if record.text.len() as u64 > limits::RECORD_BYTES {
@@ -146,6 +161,10 @@ impl<'a> Records<'a> {
                     return Err(Error::StrayQuote { path: self.path.into(), place, field });
                 }
                 self.quotes.closed = true;
+            } else if self.dialect.escapes == Escapes::Postgres {
+                // In a table of one column, a null is a blank note.
+                record.quoted |= rest.starts_with("\\N");
+                rest = self.escapes.bare_field(rest, separator, &mut record.text);
             } else {
                 let (value, after) = rest.split_at(rest.find(separator).unwrap_or(rest.len()));
                 self.quotes.stray |= value.contains('"');
@@ -168,12 +187,19 @@ impl<'a> Records<'a> {
 }
 
 /// Adds quoted text to `field`, and returns what follows the closing quote if that is on this line.
-fn unquote<'a>(mut line: &'a str, field: &mut String) -> Option<&'a str> {
-    while let Some((text, after)) = line.split_once('"') {
-        field.push_str(text);
-        let Some(more) = after.strip_prefix('"') else { return Some(after) };
-        field.push('"');
-        line = more;
+fn unquote<'a>(mut line: &'a str, field: &mut String, mut escapes: Option<&mut EscapeUse>) -> Option<&'a str> {
+    let escape = if escapes.is_some() { b'\\' } else { b'"' };
+    while let Some(at) = memchr::memchr2(b'"', escape, line.as_bytes()) {
+        field.push_str(&line[..at]);
+        let after = &line[at + 1..];
+        line = match &mut escapes {
+            Some(escapes) if line[at..].starts_with('\\') => escapes.in_quotes(after, field),
+            _ if after.starts_with('"') => {
+                field.push('"');
+                &after[1..]
+            }
+            _ => return Some(after),
+        };
     }
     field.push_str(line);
     None

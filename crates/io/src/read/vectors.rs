@@ -13,9 +13,10 @@ use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
 use serde_json::Value;
 
-use super::Name;
-use super::columnar::{BATCH_ROWS, PARQUET, to_text};
+use super::arrow_cells::to_text;
+use super::columnar::{BATCH_ROWS, PARQUET};
 use super::columns::require;
+use super::format::Name;
 use crate::Error;
 use crate::export::{SEALED_ENTRIES, VERSION};
 use crate::guard::guarded;

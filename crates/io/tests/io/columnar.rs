@@ -1,6 +1,6 @@
 use noteshift_io::Reader;
 
-use crate::{assert_refused, fixture, groups, read, rows};
+use crate::{assert_refused, attributes, fixture, groups, read, rows};
 
 /// Written by pyarrow, in `fixtures/make.py`.
 const FILES: [&str; 3] = ["notes.parquet", "notes.feather", "stream.arrow"];
@@ -59,4 +59,22 @@ fn batches_in_memory_are_read_as_their_file_is() {
     let corpus = Reader::new().read_batches("query", &batches).unwrap();
     assert_eq!(corpus.notes(), Reader::new().read(fixture("notes.feather")).unwrap().notes());
     assert_refused(Reader::new().with_text_column("body").read_batches("query", &batches), &["query", "body"]);
+}
+
+#[test]
+fn an_attribute_may_be_a_list() {
+    for name in FILES {
+        let corpus = Reader::new().with_attribute("tags").read(fixture(name)).unwrap();
+        assert_eq!(attributes(&corpus, "tags"), [Some(r#"["a"]"#), Some("[]"), None]);
+    }
+}
+
+#[test]
+fn brotli_is_read_or_its_feature_is_named() {
+    let read = noteshift_io::read(fixture("brotli.parquet"));
+    if cfg!(feature = "brotli") {
+        assert_eq!(read.unwrap().texts(), ["a", "b"]);
+    } else {
+        assert_refused(read, &["feature `brotli`"]);
+    }
 }

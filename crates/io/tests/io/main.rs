@@ -4,17 +4,25 @@ mod checksums;
 mod columnar;
 mod delimited;
 mod embed;
+mod escapes;
+mod fhir;
 mod folder;
 mod groups;
 mod json;
 mod limits;
+mod markup;
 mod mutations;
+mod omop;
 mod output;
+mod pieces;
 mod ready_made;
 mod real_data;
 mod rows;
 mod saved;
 mod store;
+mod stream;
+#[cfg(feature = "excel")]
+mod workbook;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -46,6 +54,21 @@ fn rows(corpus: &Corpus) -> Vec<(&str, &str)> {
 
 fn groups(corpus: &Corpus) -> Vec<Option<&str>> {
     corpus.notes().iter().map(Note::group).collect()
+}
+
+fn attributes<'a>(corpus: &'a Corpus, name: &str) -> Vec<Option<&'a str>> {
+    corpus.notes().iter().map(|note| note.attribute(name)).collect()
+}
+
+fn base64(bytes: impl AsRef<[u8]>) -> String {
+    base64::Engine::encode(&base64::engine::general_purpose::STANDARD, bytes)
+}
+
+/// One warning must have every one of `parts`.
+#[track_caller]
+fn assert_warns(corpus: &Corpus, parts: &[&str]) {
+    let warnings = corpus.warnings();
+    assert!(warnings.iter().any(|warning| parts.iter().all(|part| warning.contains(part))), "{warnings:?}");
 }
 
 fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {

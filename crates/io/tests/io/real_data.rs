@@ -43,3 +43,25 @@ fn other_sets() {
     let corpus = Reader::new().with_text_column("note").read(visits).unwrap();
     assert_eq!((corpus.len(), corpus.texts().iter().filter(|text| !text.is_ascii()).count()), (207, 97));
 }
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn a_fhir_bulk_export() {
+    let corpus = Reader::new().with_attribute("date").read(data("fhir")).unwrap();
+    let patients: std::collections::HashSet<_> = corpus.notes().iter().filter_map(|note| note.group()).collect();
+    assert_eq!((rows_and_blanks(&corpus), patients.len()), ((1215, 0), 13));
+    assert!(corpus.warnings().is_empty() && corpus.notes().iter().all(|note| note.attribute("date").is_some()));
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn real_notes_are_not_taken_for_markup() {
+    for (file, column) in
+        [("mtsamples/mtsamples.csv.gz", "text"), ("aci-bench/notes.csv.gz", "note"), ("vaers/stream.csv.gz", "text")]
+    {
+        let corpus = Reader::new().with_text_column(column).read(data(file)).unwrap();
+        let marked: Vec<_> =
+            corpus.notes().iter().filter(|note| note.markup().is_some()).map(|note| note.id()).collect();
+        assert_eq!(marked, [""; 0], "{file}");
+    }
+}

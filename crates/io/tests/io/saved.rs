@@ -11,9 +11,11 @@ fn reopened(reader: &Reader) -> Reader {
 fn settings_of_version_1_still_apply() {
     let stored: Reader = serde_json::from_slice(&std::fs::read(fixture("reader-v1.json")).unwrap()).unwrap();
     for reader in [reopened(&stored), stored] {
-        let corpus = read_with(&reader, "a.csv", b"key,ward,date,note\n7,east,2024-01-31,38\xb0\n").unwrap();
-        assert_eq!((rows(&corpus), groups(&corpus)), (vec![("7", "38°")], vec![Some("east")]));
+        let file = b"key|line|ward|date|note\n7|2|east||\\n38\xb0\n7|1|east|2024-01-31|<p>\n8|1|||SG90\n";
+        let corpus = read_with(&reader, "a.csv", file).unwrap();
+        assert_eq!((rows(&corpus), groups(&corpus)), (vec![("7", "<p>\n38°"), ("8", "Hot")], vec![Some("east"), None]));
         assert_eq!(corpus.notes()[0].attribute("date"), Some("2024-01-31"));
+        assert_eq!(json!(reader)["sheet"], "May");
         assert_refused(read_with(&reader, "a.csv", "\n".repeat(1001)), &["1000 bytes"]);
     }
 }

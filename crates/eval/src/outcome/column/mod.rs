@@ -165,6 +165,13 @@ impl LabelColumn {
             }
             rows.kept.push((row, names));
         }
+        if kind == TaskKind::MultiLabel && are_flags(&rows) {
+            return Err(self.refuse(
+                corpus,
+                rows.kept[0].0,
+                "is a list of yes/no flags, where the labels' names are needed",
+            ));
+        }
         // Many other numbers are another coding, such as 1/2, in which the 1 cannot be trusted either.
         let other_numbers = count(&values, |value| answer(value).is_none() && is_number(value));
         if let Some(&row) = rows.strays.first()
@@ -181,7 +188,7 @@ impl LabelColumn {
     fn list<'a>(&self, value: &'a str) -> Vec<&'a str> {
         let names: Vec<&str> = match bracketed(value) {
             // Between the quotes of a JSON or Python list, commas are part of a name.
-            Some(inner) if inner.starts_with(['"', '\'']) => inner.split(&inner[..1]).skip(1).step_by(2).collect(),
+            Some(inner) if inner.starts_with(['"', '\'']) => quoted(inner),
             Some(inner) => inner.split([',', self.separator]).collect(),
             None => value.split(self.separator).collect(),
         };
@@ -226,6 +233,14 @@ fn are_answers(values: &[&str]) -> bool {
     others.is_empty() || (has_both && is_slip && REMARK_ONE_IN * others.len() <= values.len())
 }
 
+/// Whether the lists are like `[0, 1, 0]`, which would otherwise give every note the labels `0` and `1`.
+fn are_flags(rows: &Rows<'_>) -> bool {
+    let length = rows.kept.first().map_or(0, |(_, names)| names.len());
+    length > 1
+        && rows.kept.iter().all(|(_, names)| names.len() == length)
+        && rows.names().all(|name| answer(name).is_some())
+}
+
 /// Among a few classes, one that cannot be learned and is rare in every corpus is a slip. Among many it is the tail.
 fn set_stray_classes_aside(corpora: &mut [Rows<'_>]) {
     let mut classes: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -261,6 +276,18 @@ fn count(values: &[&str], is_counted: impl Fn(&str) -> bool) -> usize {
 
 fn bracketed(value: &str) -> Option<&str> {
     Some(value.strip_prefix('[')?.strip_suffix(']')?.trim())
+}
+
+/// What stands between each pair of quote marks. Python picks the kind of mark for each name, and JSON escapes it.
+fn quoted(mut list: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    while let Some(start) = list.find(['"', '\'']) {
+        let (mark, rest) = list[start..].split_at(1);
+        let end = rest.match_indices(mark).map(|(at, _)| at).find(|&at| !rest[..at].ends_with('\\'));
+        names.push(&rest[..end.unwrap_or(rest.len())]);
+        list = end.map_or("", |end| &rest[end + 1..]);
+    }
+    names
 }
 
 fn file(corpus: &Corpus) -> String {

@@ -1,1 +1,0 @@
-//! Notes as hospital systems export them.
