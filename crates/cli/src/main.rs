@@ -10,6 +10,7 @@ mod help;
 #[cfg(unix)]
 mod interrupt;
 mod mimic;
+mod monitor;
 mod outcome;
 mod output;
 mod synth;
@@ -33,6 +34,9 @@ enum Command {
     /// Train outcome models, predict with them, and tell what drift does to them
     #[command(subcommand)]
     Outcome(outcome::Command),
+    /// Learn what is ordinary for a feed of notes, and check each new period against it
+    #[command(subcommand)]
+    Monitor(monitor::Command),
     /// Induce known shifts in a file of notes, and score how well each method explains them
     Benchmark(Box<benchmark::Flags>),
     /// Write an embedding for each note of a file
@@ -64,6 +68,7 @@ fn run(command: Command) -> Outcome {
         Command::Explain(flags) => explain::run(&flags),
         Command::Trend(flags) => trend::run(&flags),
         Command::Outcome(command) => outcome::run(command),
+        Command::Monitor(command) => monitor::run(command),
         Command::Benchmark(flags) => benchmark::run(&flags),
         Command::Embed(flags) => embed::run(&flags),
         Command::Mimic(command) => mimic::run(*command),

@@ -14,9 +14,24 @@ const GET_TORCH: &str = "To get it, run the same arguments with `scripts/run` in
                          libtorch 2.15.0 and repeat your `cargo install` with `--features torch`; docs/encoders.md has the \
                          steps";
 
-/// Status 0 for a result, and status 2 with a message otherwise.
+/// Ends a command whose result, which has been printed, holds an alert.
+#[derive(Debug)]
+pub(crate) struct Alerted;
+
+impl std::fmt::Display for Alerted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("an alert was raised")
+    }
+}
+
+impl Error for Alerted {}
+
+/// Status 0 for a result, 3 for an alert, and 2 with a message otherwise.
 pub(crate) fn exit(outcome: Outcome) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
+    if error.is::<Alerted>() {
+        return ExitCode::from(3);
+    }
     tell(format_args!("error: {error}{}", error.downcast_ref().map(remedy).unwrap_or_default()));
     ExitCode::from(2)
 }

@@ -52,6 +52,7 @@ pub use noteshift_matching as matching;
 pub use noteshift_math as math;
 #[cfg(feature = "mimic")]
 pub use noteshift_mimic as mimic;
+pub use noteshift_monitor as monitor;
 pub use noteshift_pipeline::*;
 pub use noteshift_report as report;
 pub use noteshift_select as select;

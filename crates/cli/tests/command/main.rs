@@ -10,6 +10,7 @@ mod front;
 mod gem;
 mod groups;
 mod mimic;
+mod monitor;
 mod outcome;
 mod outputs;
 mod share;

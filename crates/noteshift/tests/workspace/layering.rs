@@ -14,7 +14,7 @@ enum Layer {
 fn layer(package: &str) -> Layer {
     match package.strip_prefix("noteshift-") {
         Some("core" | "math" | "text" | "io") => Layer::Foundation,
-        Some("pipeline" | "impact" | "studies") => Layer::Workflow,
+        Some("pipeline" | "impact" | "monitor" | "studies") => Layer::Workflow,
         None => Layer::Facade,
         Some("cli" | "examples" | "benches") => Layer::Front,
         Some(_) => Layer::Stage,
