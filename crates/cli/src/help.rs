@@ -9,6 +9,8 @@ const EXAMPLES: &[&str] = &[
     "noteshift explain notes.csv --split written=2024-01-01 --adjust age --segment site",
     "noteshift trend notes.csv --date written --by month",
     "noteshift trend --demo",
+    "noteshift impact 2023.csv 2024.csv --prediction risk --label admitted --threshold 0.3",
+    "noteshift impact --demo",
     "noteshift outcome train 2019.csv --label died --out model",
     "noteshift outcome predict model new.csv --out risks.csv",
     "noteshift outcome score model 2020.csv 2024.csv",

@@ -7,6 +7,7 @@ mod explain;
 mod flags;
 mod gem;
 mod help;
+mod impact;
 #[cfg(unix)]
 mod interrupt;
 mod mimic;
@@ -31,6 +32,8 @@ enum Command {
     Explain(Box<explain::Flags>),
     /// Tell when the notes of one file changed, and which findings rose or fell
     Trend(Box<trend::Flags>),
+    /// Tell whether a shift hurts your own model, from its scores, before any labels arrive
+    Impact(Box<impact::Flags>),
     /// Train outcome models, predict with them, and tell what drift does to them
     #[command(subcommand)]
     Outcome(outcome::Command),
@@ -67,6 +70,7 @@ fn run(command: Command) -> Outcome {
     match command {
         Command::Explain(flags) => explain::run(&flags),
         Command::Trend(flags) => trend::run(&flags),
+        Command::Impact(flags) => impact::run(&flags),
         Command::Outcome(command) => outcome::run(command),
         Command::Monitor(command) => monitor::run(command),
         Command::Benchmark(flags) => benchmark::run(&flags),

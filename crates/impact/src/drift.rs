@@ -103,14 +103,7 @@ impl Drift {
     }
 
     fn suspects(&self, sides: [&Labelled; 2]) -> Result<Suspects> {
-        let seed = self.bootstrap.seed();
-        match &self.pipeline {
-            Some(pipeline) => Suspects::between(pipeline, sides, seed),
-            None => {
-                let pipeline = Pipeline::builder().seed(seed).progress(Arc::clone(&self.progress)).build()?;
-                Suspects::between(&pipeline, sides, seed)
-            }
-        }
+        Suspects::by(self.pipeline.as_ref(), sides.map(Labelled::corpus), self.bootstrap.seed(), &self.progress)
     }
 
     /// `suspects` keeps each set's findings, which are the same for every model.

@@ -1,5 +1,19 @@
 //! Does a shift hurt a model, and which change is to blame?
 //!
+//! # Your own model, before its labels arrive
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read a model's scores, and any labels, from files | [`ScoreColumns`], which gives [`ScoredNotes`] |
+//! | Estimate its metrics, and rank the changes by their harm | [`Impact`] |
+//! | Estimate in another way, or with the model itself | [`Estimator`], [`TextEstimator::with_model`] |
+//! | Have a few notes labelled | [`Impact::with_notes_to_label`], [`LabelSheet`], [`ScoredNotes::with_sheet`] |
+//! | Keep a reference without its notes, and estimate from scores alone | [`ScoreBaseline`] |
+//!
+//! `docs/impact.md` gives the method and its errors.
+//!
+//! # Models that noteshift trains, on labelled notes
+//!
 //! [`Drift`] trains on one set of notes, scores on others, and splits each drop among its causes. [`Sources`] makes
 //! those sets from a user's files, and `noteshift::drift::MimicSources` from MIMIC. [`Loader`] opens a saved model of any kind, and
 //! [`Forecast`] shows what it predicts. The
@@ -22,6 +36,7 @@
 
 mod drift;
 mod forecast;
+mod harm;
 mod load;
 mod page;
 mod prototypes;
@@ -35,6 +50,11 @@ mod training_notes;
 
 pub use drift::Drift;
 pub use forecast::Forecast;
+pub use harm::{
+    Basis, Blame, Cause, Chances, Estimation, Estimator, Figure, Harm, Impact, ImpactError, ImpactReport, LabelOutlook,
+    LabelSheet, Metric, NoteCounts, Outlook, Periods, Quality, ScoreBaseline, ScoreColumns, ScoreEstimator,
+    ScoredNotes, SheetCount, TextEstimator, demo,
+};
 pub use load::Loader;
 pub use prototypes::Prototypes;
 pub use result::{Contrast, DriftReport, ModelDrift, Reasons, SplitResult};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Corpus, Finding, Labelled, Property, Result};
+use noteshift_core::{Corpus, Finding, Progress, Property, Result};
 use noteshift_pipeline::{Pipeline, Sides};
 use rand::seq::index;
 
@@ -10,6 +10,7 @@ use rand::seq::index;
 const MOST_NOTES: usize = 2000;
 
 /// The confirmed findings between two sets of notes, found without their labels or predictions.
+#[derive(Default)]
 pub(crate) struct Suspects {
     pub(crate) findings: Vec<Finding>,
     pub(crate) properties: Vec<Arc<dyn Property>>,
@@ -21,13 +22,26 @@ impl Suspects {
         (0..sets).map(|_| None).collect()
     }
 
-    pub(crate) fn between(pipeline: &Pipeline, sides: [&Labelled; 2], seed: u64) -> Result<Self> {
+    /// By this pipeline, or else by the default one.
+    pub(crate) fn by(
+        pipeline: Option<&Pipeline>,
+        sides: [&Corpus; 2],
+        seed: u64,
+        progress: &Arc<dyn Progress>,
+    ) -> Result<Self> {
+        match pipeline {
+            Some(pipeline) => Self::between(pipeline, sides, seed),
+            None => Self::between(&Pipeline::builder().seed(seed).progress(Arc::clone(progress)).build()?, sides, seed),
+        }
+    }
+
+    fn between(pipeline: &Pipeline, sides: [&Corpus; 2], seed: u64) -> Result<Self> {
         let mut rng = noteshift_math::rng(seed, "notes to search");
         let [a, b] = sides.map(|side| -> Corpus {
-            let notes = side.corpus().notes();
+            let notes = side.notes();
             let mut rows = index::sample(&mut rng, notes.len(), notes.len().min(MOST_NOTES)).into_vec();
             rows.sort_unstable();
-            side.corpus().with_notes(rows.into_iter().map(|row| notes[row].clone()))
+            side.with_notes(rows.into_iter().map(|row| notes[row].clone()))
         });
         let sides = Sides::new(&a, &b);
         let pool = pipeline.prepare(&sides)?;

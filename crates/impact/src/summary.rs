@@ -81,7 +81,7 @@ fn points(estimate: Estimate, sign: f64) -> String {
     format!("{value:.1} points ({:.1} to {:.1})", from.min(to), from.max(to))
 }
 
-fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
+pub(crate) fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
     let more = names.len().saturating_sub(MOST_NAMED);
     let named = names.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
     if more == 0 { named } else { format!("{named} and {more} more") }

@@ -43,6 +43,7 @@ pub use noteshift_eval as eval;
 pub use noteshift_find as find;
 #[cfg(feature = "gem")]
 pub use noteshift_gem as gem;
+pub use noteshift_impact as impact;
 pub use noteshift_induce as induce;
 pub use noteshift_io as io;
 #[cfg(feature = "llm")]
@@ -67,7 +68,10 @@ pub use noteshift_torch::{self as torch, Bert, DEFAULT_MODEL};
 pub mod drift {
     //! Does a shift hurt a model, and which change is to blame? Start with [`Drift`].
 
-    pub use noteshift_impact::*;
+    pub use noteshift_impact::{
+        Contrast, Drift, DriftReport, Forecast, Loader, ModelDrift, Prototypes, Reasons, Sources, SplitResult,
+        TestSets, TrainingNotes,
+    };
     #[cfg(feature = "studies")]
     pub use noteshift_studies::MimicSources;
 }

@@ -1,7 +1,7 @@
 //! Trains outcome models, predicts with them, and tells what drift does to them.
 
 mod drift;
-mod labels;
+pub(crate) mod labels;
 mod mimic;
 mod models;
 mod predict;

@@ -9,6 +9,7 @@ mod fields;
 mod front;
 mod gem;
 mod groups;
+mod impact;
 mod mimic;
 mod monitor;
 mod outcome;

@@ -1,0 +1,1 @@
+//! Runs the impact program as a user would.

@@ -1,0 +1,4 @@
+//! The result for people.
+
+mod headline;
+mod page;
