@@ -34,7 +34,8 @@ pub use claims::check_claims;
 pub use explanation::describe;
 pub use feed::inspect_feed;
 pub use finders::{
-    Formats, Length, Numbers, Sections, Templates, Terms, Themes, Times, default_families, default_finders,
+    Census, Formats, Length, Numbers, Sections, Templates, Terms, Themes, Times, default_families, default_finders,
+    runs,
 };
 pub use findings::Findings;
 pub use rule::load_rule;

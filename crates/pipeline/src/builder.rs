@@ -22,7 +22,7 @@ pub struct PipelineBuilder {
     lists_built_in_findings: bool,
     adjusted_for: Vec<String>,
     segmented_by: Option<String>,
-    most_findings: usize,
+    most_findings: Option<usize>,
     selector: Box<dyn Selector>,
     k: usize,
     explainer: Option<Box<dyn Explainer>>,
@@ -39,7 +39,7 @@ impl Default for PipelineBuilder {
             lists_built_in_findings: true,
             adjusted_for: Vec::new(),
             segmented_by: None,
-            most_findings: Search::MOST_FINDINGS,
+            most_findings: None,
             selector: Box::new(MeanDifference::new()),
             k: DEFAULT_K,
             explainer: None,
@@ -95,9 +95,9 @@ impl PipelineBuilder {
         self
     }
 
-    /// The most findings and leads to list. The default is 12.
+    /// The most findings and leads to list. The default is 12, and for a trend one for every two periods, from 12 to 36.
     pub fn most_findings(mut self, most: usize) -> Self {
-        self.most_findings = most;
+        self.most_findings = Some(most);
         self
     }
 
@@ -165,7 +165,10 @@ impl PipelineBuilder {
             adjusted_for: self.adjusted_for,
             segmented_by: self.segmented_by,
             finders,
-            search: Search::new(self.alpha)?.with_finders(listed).with_most_findings(self.most_findings)?,
+            search: Search::new(self.alpha)?
+                .with_finders(listed)
+                .with_most_findings(self.most_findings.unwrap_or(Search::MOST_FINDINGS))?,
+            most_findings: self.most_findings,
             selector: self.selector,
             explainer: self.explainer,
             progress: self.progress,

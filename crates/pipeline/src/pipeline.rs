@@ -35,6 +35,7 @@ pub struct Pipeline {
     pub(crate) segmented_by: Option<String>,
     pub(crate) finders: Vec<Arc<dyn Finder>>,
     pub(crate) search: Search,
+    pub(crate) most_findings: Option<usize>,
     pub(crate) selector: Box<dyn Selector>,
     pub(crate) explainer: Option<Box<dyn Explainer>>,
     pub(crate) progress: Box<dyn Progress>,
@@ -58,6 +59,11 @@ impl Pipeline {
     /// The built-in finders and the added ones: all that can show a shift, whether or not their findings are listed.
     pub fn finders(&self) -> &[Arc<dyn Finder>] {
         &self.finders
+    }
+
+    /// The most findings and leads to list, if that was set.
+    pub fn most_findings(&self) -> Option<usize> {
+        self.most_findings
     }
 
     /// Where it reports progress and warnings.

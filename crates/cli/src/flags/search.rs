@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use noteshift::find::Search;
 use noteshift::io::check_output;
 use noteshift::report::Html;
 use noteshift::{Pipeline, PipelineBuilder};
@@ -13,9 +12,9 @@ use crate::output::Outcome;
 /// How to test and search.
 #[derive(Debug, clap::Args)]
 pub(crate) struct SearchFlags {
-    /// The most findings and leads to list
-    #[arg(long, value_name = "N", default_value_t = Search::MOST_FINDINGS)]
-    findings: usize,
+    /// The most findings and leads to list [default: 12; in a trend of many periods, up to 36]
+    #[arg(long, value_name = "N")]
+    findings: Option<usize>,
     /// The seed of all randomness
     #[arg(long, value_name = "N", default_value_t = noteshift::DEFAULT_SEED)]
     pub(crate) seed: u64,
@@ -27,7 +26,8 @@ pub(crate) struct SearchFlags {
 impl SearchFlags {
     /// A pipeline with these settings, and with progress bars.
     pub(crate) fn pipeline(&self) -> PipelineBuilder {
-        Pipeline::builder().most_findings(self.findings).seed(self.seed).alpha(self.alpha).progress(Bars::default())
+        let builder = Pipeline::builder().seed(self.seed).alpha(self.alpha).progress(Bars::default());
+        self.findings.into_iter().fold(builder, PipelineBuilder::most_findings)
     }
 }
 

@@ -77,10 +77,11 @@ fn every_form_of_label_trains_and_predicts_in_the_files_order() {
     assert_eq!(fs::read_to_string(folder.path().join("scores.csv")).unwrap().lines().count(), 202);
 }
 
+#[cfg(feature = "torch")]
 #[test]
 fn every_kind_trains_on_a_bert_folder_and_loads_from_elsewhere() {
     let folder = files();
-    let bert = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/torch/tests/fixtures/sentence");
+    let bert = Path::new(env!("CARGO_MANIFEST_DIR")).join("../torch/tests/fixtures/sentence");
     std::os::unix::fs::symlink(bert, folder.path().join("bert")).unwrap();
     for (kind, flags) in [("probe", "--penalty 1"), ("finetune", "--epochs 1"), ("proto", "--epochs 1 --search 1")] {
         let encoder = "--encoder bert --max-tokens 24 --no-cache";
@@ -132,7 +133,7 @@ fn bad_input_gets_status_2_and_its_cause() {
         ("train.csv --label text", "too long for a label"),
         ("train.csv --label condition --label-kind binary", "record 1"),
         ("train.csv --label sepsis --epochs 2", "finetune or proto"),
-        ("train.csv --label sepsis --kind proto", "lexical"),
+        ("train.csv --label sepsis --kind proto", if cfg!(feature = "torch") { "lexical" } else { "torch" }),
         ("train.csv --label sepsis --penalty NaN", "penalty"),
     ] {
         assert_refused(&folder, &format!("train {arguments} --encoder lexical --out model"), message);

@@ -32,6 +32,7 @@ macro_rules! finder {
     };
 }
 
+mod census;
 mod chains;
 mod dates;
 pub(crate) mod formats;
@@ -46,6 +47,7 @@ pub(crate) mod times;
 
 use std::sync::Arc;
 
+pub use census::{Census, runs};
 pub use formats::Formats;
 pub use length::Length;
 use noteshift_core::Finder;

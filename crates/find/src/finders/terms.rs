@@ -133,6 +133,28 @@ impl Vocabulary {
     }
 }
 
+/// Every term that any note uses, after whether it has several words.
+pub(super) fn entries(texts: &Texts<'_>) -> Vec<(bool, Entry)> {
+    let index = Index::<AllUses>::of(texts);
+    let is_phrase = |entry: &Entry| {
+        let row = entry.column.rows()[0] as usize;
+        let mut written = index.spans(row, entry.key).filter_map(|span| span.slice(texts.rows()[row]));
+        written.next().is_some_and(|written| written.contains(char::is_whitespace))
+    };
+    index.entries(1).into_par_iter().map(|entry| (is_phrase(&entry), entry)).collect()
+}
+
+/// The term with this key, unless the notes mostly negate it.
+pub(super) fn plain(texts: &Texts<'_>, key: Key) -> Option<Term> {
+    let find = |entries: Vec<Entry>| entries.into_iter().find(|entry| entry.key == key);
+    senses(
+        texts,
+        &find(Index::<AllUses>::of(texts).entries(1))?,
+        find(Index::<NegatedUses>::of(texts).entries(1)).as_ref(),
+    )
+    .0
+}
+
 /// A term as it is spelled; and as negated and affirmed, where that would give other figures.
 fn senses(texts: &Texts<'_>, entry: &Entry, negated: Option<&Entry>) -> (Option<Term>, Vec<Candidate>) {
     let (index, negations) = (Index::<AllUses>::of(texts), Index::<NegatedUses>::of(texts));

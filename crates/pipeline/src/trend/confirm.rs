@@ -1,6 +1,6 @@
 //! Testing the scouts' boundaries on the other notes.
 //!
-//! Each boundary gets an equal share of the significance level. Its pinpointing test runs only after its first test
+//! Each boundary gets an equal share of what the dated findings leave of the significance level. Its pinpointing test runs only after its first test
 //! has succeeded, so it can use the same share.
 
 use std::sync::Arc;
@@ -8,7 +8,8 @@ use std::sync::Arc;
 use noteshift_core::{ChangePoint, Pool, Property, Result, Side, Verdict, Window};
 use noteshift_find::Findings;
 
-use super::sample::{Aspect, Sample};
+use super::rows::Aspect;
+use super::sample::Sample;
 use crate::Pipeline;
 
 /// A boundary that was tested.
@@ -20,8 +21,13 @@ pub(super) struct Trial {
 }
 
 /// Compares the runs of periods on either side of each boundary. If none differ, the closest call gets leads.
-pub(super) fn try_boundaries(pipeline: &Pipeline, sample: &Sample<'_>, boundaries: &[usize]) -> Result<Vec<Trial>> {
-    let tester = Tester { pipeline, sample, tests: boundaries.len() as f64 };
+pub(super) fn try_boundaries(
+    pipeline: &Pipeline,
+    sample: &Sample<'_>,
+    boundaries: &[usize],
+    share: f64,
+) -> Result<Vec<Trial>> {
+    let tester = Tester { pipeline, sample, tests: boundaries.len() as f64 / share };
     let edges = [&[0], boundaries, &[sample.periods.len()]].concat();
     let mut trials = Vec::new();
     for edges in edges.windows(3) {
@@ -40,6 +46,7 @@ pub(super) fn try_boundaries(pipeline: &Pipeline, sample: &Sample<'_>, boundarie
 struct Tester<'a> {
     pipeline: &'a Pipeline,
     sample: &'a Sample<'a>,
+    /// How many times the significance level is a test's share of it.
     tests: f64,
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use noteshift_core::{Note, Property, Reading, Texts};
 
-use super::sample::Row;
+use super::rows::Row;
 
 /// Some rows, by period.
 pub(super) struct Batches<'a> {

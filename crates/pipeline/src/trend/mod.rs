@@ -1,7 +1,7 @@
 //! Follows one set of notes through time: when they changed, and which findings rose or fell.
 //!
 //! A third of the notes scouts for times of change. The rest, which had no part in that choice, tests each one with the
-//! pipeline's own detector and finders. `docs/trend.md` has the details.
+//! pipeline's own detector and finders. Each finding is then dated by itself, from all the notes. `docs/trend.md` has the details.
 //!
 //! ```
 //! use noteshift::Pipeline;
@@ -17,23 +17,28 @@
 
 mod calendar;
 mod confirm;
+mod dating;
 mod demo;
 mod error;
 mod flaws;
 mod labels;
 mod outliers;
+mod rows;
 mod sample;
 mod scout;
-mod series;
 mod timeline;
 
-use noteshift_core::{Corpus, Result, Size, Trend, TrendSettings, Verdict};
+use noteshift_core::{Corpus, Result, Size, Tally, Trend, TrendSettings, Unit, Verdict};
 pub use noteshift_text::date::{DateOrder, Step};
 
 pub use self::calendar::Calendar;
 use self::calendar::MOST_PERIODS;
+use self::confirm::Trial;
+use self::dating::Record;
 pub use self::demo::demo;
 pub use self::error::DateError;
+use self::flaws::Batches;
+use self::rows::{Aspect, Rows};
 use self::sample::Sample;
 pub use self::timeline::Timeline;
 use crate::Pipeline;
@@ -61,19 +66,27 @@ impl Pipeline {
         (trend.undated, trend.warnings) = (calendar.undated, [corpus.warnings(), &calendar.warnings].concat());
         trend.warnings.iter().for_each(|warning| self.progress().warn(warning));
 
-        let sample = Sample::draw(self, corpus, &calendar, timeline.per_period.get())?;
-        (trend.tally, trend.periods) = (sample.tally.clone(), sample.periods.clone());
+        let (rows, strata) = (Rows::of(corpus), vec![0; corpus.len()]);
+        let sample = Sample::draw(self, &rows, &calendar, timeline.per_period.get())?;
+        let record = Record::of(&rows, &calendar, &strata, self.settings().seed);
+        (trend.tally, trend.periods) = (Tally::of(corpus), sample.periods.clone());
+        let copies = record.rows.iter().filter(|row| !row.note.is_blank() && row.unit(Aspect::Text).is_none());
+        (trend.tally.duplicates, trend.tally.truncated) = (copies.count(), sample.truncated());
 
-        let boundaries = scout::boundaries(self, &sample)?;
-        let trials = confirm::try_boundaries(self, &sample, &boundaries)?;
-        trend.tested = trials.len();
-        trend.p_value = trials.iter().map(|trial| trial.change.p_value).fold(1.0, f64::min);
-        let any = |verdict: &Verdict| trials.iter().any(|trial| trial.verdict == *verdict);
-        trend.verdict = [Verdict::Shifted, Verdict::NoShiftFound].into_iter().find(any).unwrap_or(Verdict::TooFewNotes);
-        let sizes = trials.iter().filter(|trial| trial.verdict == trend.verdict).map(|trial| trial.change.size);
-        let measured = sizes.filter(|&size| size != Size::UNKNOWN);
-        trend.size = measured.max_by(|x, y| x.value.total_cmp(&y.value)).unwrap_or(Size::UNKNOWN);
-        trend.findings = series::follow(&sample, &trials, self.progress());
+        let scouted = scout::scout(self, &sample)?;
+        let mut trials = confirm::try_boundaries(self, &sample, &scouted.boundaries, 1.0 - dating::SHARE_OF_ALPHA)?;
+        let others = [Batches::of(&sample.rows, sample.periods.len()).flaws(), scouted.movers].concat();
+        let dated = dating::date(self, &record, &mut trials, others)?;
+        (trend.tested, trend.has_more_changes) = (trials.len(), scouted.has_more);
+        (trend.findings, trend.unlisted) = (dated.series, dated.unlisted);
+
+        trend.p_value = trials.iter().map(|trial| trial.change.p_value).fold(dated.p_value, f64::min);
+        trend.verdict = match trials.iter().any(|trial| trial.verdict != Verdict::TooFewNotes) {
+            _ if trend.p_value <= self.settings().alpha => Verdict::Shifted,
+            true => Verdict::NoShiftFound,
+            false => Verdict::TooFewNotes,
+        };
+        trend.size = size(&trend, &trials);
         let confirmed = trials.into_iter().filter(|trial| trial.verdict == Verdict::Shifted);
         trend.changes = confirmed.map(|trial| trial.change).collect();
         Ok(trend)
@@ -90,4 +103,18 @@ impl Pipeline {
         settings.per_period = timeline.per_period.get();
         settings
     }
+}
+
+/// The size of the largest change or closest call, or else of the largest finding that no change showed.
+fn size(trend: &Trend, trials: &[Trial]) -> Size {
+    let largest = |sizes: &mut dyn Iterator<Item = Size>| sizes.max_by(|x, y| x.value.total_cmp(&y.value));
+    let of_trials = trials.iter().filter(|trial| trial.verdict == trend.verdict).map(|trial| trial.change.size);
+    let shares =
+        trend.findings.iter().map(|series| &series.finding).filter(|own| own.confirmed && own.unit == Unit::Share);
+    let mut of_findings = shares.map(|own| {
+        let (low, high) = (own.interval.low.abs(), own.interval.high.abs());
+        Size::new((own.value_b - own.value_a).abs(), low.min(high), low.max(high))
+    });
+    let measured = largest(&mut of_trials.filter(|&size| size != Size::UNKNOWN));
+    measured.or_else(|| largest(&mut of_findings)).unwrap_or(Size::UNKNOWN)
 }

@@ -3,25 +3,39 @@
 //! Nothing here decides a p-value, so rough scores will do. Each is about −2 ln of a tail probability.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use noteshift_core::ndarray::{Array1, Array2, ArrayView1, Axis, s};
-use noteshift_core::{Candidate, Column, Error, Property, Result, Texts, Window, task};
+use noteshift_core::{Candidate, Column, Error, Finder, Property, Result, Texts, Window, task};
+use noteshift_find::Terms;
 
+use super::dating::best_of_each_time;
 use super::flaws::Batches;
-use super::sample::{Aspect, Row, Sample};
+use super::rows::{Aspect, Row};
+use super::sample::Sample;
 use crate::Pipeline;
 
 const MOST_BOUNDARIES: usize = 8;
 const MOST_SCOUTS: usize = 6000;
+const MOST_MOVERS: usize = 80;
 const COMPONENTS: usize = 24;
 /// With fewer scouts on a side, the notes that test it would be too few.
 const FEWEST_SCOUTS_A_SIDE: f32 = 5.0;
 
-/// The first period after each likely change, earliest first. The likeliest is there however weak it is.
-pub(super) fn boundaries(pipeline: &Pipeline, sample: &Sample<'_>) -> Result<Vec<usize>> {
+/// What the scouts saw.
+pub(super) struct Scouted {
+    /// The first period after each likely change, earliest first. The likeliest is there however weak it is.
+    pub(super) boundaries: Vec<usize>,
+    /// Whether more stood out than can be tested.
+    pub(super) has_more: bool,
+    /// The candidates that moved most at each boundary between periods, other than terms and topics.
+    pub(super) movers: Vec<Arc<dyn Property>>,
+}
+
+pub(super) fn scout(pipeline: &Pipeline, sample: &Sample<'_>) -> Result<Scouted> {
     let periods = sample.periods.len();
     if periods == 2 {
-        return Ok(vec![1]);
+        return Ok(Scouted { boundaries: vec![1], has_more: false, movers: Vec::new() });
     }
     let scan = Scan { text: Said::of(pipeline, sample)?, flaws: flaws(sample) };
 
@@ -30,12 +44,23 @@ pub(super) fn boundaries(pipeline: &Pipeline, sample: &Sample<'_>) -> Result<Vec
     let most = ((settings.alpha * (settings.permutations + 1) as f64 / 2.0) as usize).clamp(1, MOST_BOUNDARIES);
     let bar = 2.0 * (periods as f32).ln() + 2.0;
     let mut edges = vec![0, periods];
-    while edges.len() - 2 < most {
+    let has_more = loop {
         let best = edges.windows(2).filter_map(|run| scan.best(run[0], run[1])).max_by(|x, y| x.0.total_cmp(&y.0));
-        let Some((_, boundary)) = best.filter(|&(score, _)| score > bar || edges.len() == 2) else { break };
+        let Some((_, boundary)) = best.filter(|&(score, _)| score > bar || edges.len() == 2) else { break false };
+        if edges.len() - 2 == most {
+            break true;
+        }
         edges.insert(edges.partition_point(|&edge| edge < boundary), boundary);
-    }
-    Ok(edges[1..edges.len() - 1].to_vec())
+    };
+    let movers = scan.text.map(|text| text.movers(periods, bar)).unwrap_or_default();
+    Ok(Scouted { boundaries: edges[1..edges.len() - 1].to_vec(), has_more, movers })
+}
+
+/// The windows round a boundary, within a run of periods. Narrow ones see a change that is soon undone.
+fn windows(start: usize, boundary: usize, end: usize) -> impl Iterator<Item = Window> {
+    let reaches = (0..=(end - start).next_power_of_two().ilog2()).map(|power| 1usize << power);
+    reaches
+        .map(move |reach| Window::new(boundary.saturating_sub(reach).max(start), boundary, (boundary + reach).min(end)))
 }
 
 /// What the scouts say and how they arrive, summed over time.
@@ -47,6 +72,8 @@ struct Scan {
 struct Said {
     components: Sums,
     candidates: Sums,
+    /// The candidates that can be listed as they are, each after its place among all.
+    listable: Vec<(usize, Arc<dyn Property>)>,
 }
 
 impl Said {
@@ -62,10 +89,19 @@ impl Said {
         let (finders, progress) = (pipeline.finders(), pipeline.progress());
         let texts = Texts::new(scouts.iter().map(|row| row.note.text()).collect());
         let embeddings = sample.embeddings(&scouts);
-        let mut candidates = Vec::new();
+        let (mut candidates, mut listable) = (Vec::new(), Vec::new());
         task(progress, "Looking for times of change", finders.len(), || {
             finders.iter().try_for_each(|finder| {
-                candidates.extend(Candidate::proposed_by(finder, &texts, &embeddings)?);
+                let name = finder.name();
+                // A census has the terms of all the notes.
+                let is_listed =
+                    name != Terms::new().name() && pipeline.settings().finders.iter().any(|own| own == name);
+                for candidate in Candidate::proposed_by(finder, &texts, &embeddings)? {
+                    if is_listed && candidate.property().parts().is_empty() {
+                        listable.push((candidates.len(), Arc::clone(candidate.property())));
+                    }
+                    candidates.push(candidate);
+                }
                 progress.advance(1);
                 Error::check_cancelled(progress)
             })
@@ -79,7 +115,22 @@ impl Said {
         Ok(Some(Self {
             components: Sums::of(components.iter().collect(), &period_of, periods),
             candidates: Sums::of(candidates.iter().map(Candidate::strengths).collect(), &period_of, periods),
+            listable,
         }))
+    }
+
+    fn movers(&self, periods: usize, bar: f32) -> Vec<Arc<dyn Property>> {
+        let mut peaks = vec![(0.0, 0); self.listable.len()];
+        for window in (1..periods).flat_map(|boundary| windows(0, boundary, periods)) {
+            let Some(scores) = self.candidates.scores(window) else { continue };
+            for (peak, (place, _)) in peaks.iter_mut().zip(&self.listable).filter(|(peak, own)| scores[own.0] > peak.0)
+            {
+                *peak = (scores[*place], window.boundary);
+            }
+        }
+        let peaks = peaks.into_iter().zip(&self.listable).filter(|(peak, _)| peak.0 > bar);
+        let movers = peaks.map(|((score, boundary), (_, property))| (f64::from(score), boundary, Arc::clone(property)));
+        best_of_each_time(movers.collect(), MOST_MOVERS)
     }
 
     /// Many small differences: Chernoff's bound on a chi-squared sum.
@@ -107,14 +158,9 @@ fn flaws(sample: &Sample<'_>) -> Sums {
 }
 
 impl Scan {
-    /// The best boundary within a run of periods, and its score. Narrow windows see a change that is soon undone.
+    /// The best boundary within a run of periods, and its score.
     fn best(&self, start: usize, end: usize) -> Option<(f32, usize)> {
-        let reaches = || (0..=(end - start).next_power_of_two().ilog2()).map(|power| 1usize << power);
-        let windows = (start + 1..end).flat_map(|boundary| {
-            reaches().map(move |reach| {
-                Window::new(boundary.saturating_sub(reach).max(start), boundary, (boundary + reach).min(end))
-            })
-        });
+        let windows = (start + 1..end).flat_map(|boundary| windows(start, boundary, end));
         windows.filter_map(|window| Some((self.score(window)?, window.boundary))).max_by(|x, y| x.0.total_cmp(&y.0))
     }
 

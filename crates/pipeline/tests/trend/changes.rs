@@ -85,7 +85,7 @@ fn the_cap_is_seeded_and_everything_left_out_is_counted() {
     assert_eq!(counts, [(80, 50, 0), (80, 50, 0), (2, 1, 1)]);
     assert_eq!((trend.tally.notes, trend.tally.skipped, trend.tally.duplicates, trend.undated), (163, 1, 1, 1));
     assert_eq!(trend, run(0));
-    assert_ne!(trend.findings, run(1).findings);
+    assert_ne!(trend.changes, run(1).changes);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod changes;
 mod dates;
 mod feed;
+mod onsets;
 mod real_data;
 mod validity;
 

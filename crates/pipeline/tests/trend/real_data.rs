@@ -2,11 +2,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use noteshift::io::Reader;
-use noteshift::trend::Timeline;
+use noteshift::trend::{Step, Timeline};
 use noteshift::{Corpus, FindingKind, Pipeline, Trend, Verdict};
 use rand::seq::SliceRandom;
 
 use crate::dated;
+use crate::onsets::named;
 
 fn vaers(file: &str, date: &str) -> Corpus {
     let folder = PathBuf::from(std::env::var_os("NOTESHIFT_DATA").expect("NOTESHIFT_DATA is set"));
@@ -44,4 +45,17 @@ fn vaers_with_its_years_shuffled_seldom_changes() {
     println!("{alarms} false alarms in {SHUFFLES} shuffles");
     // At the level 0.05, more would happen once in 300 times.
     assert!(alarms <= 6);
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
+fn four_known_events_are_each_dated_within_two_months() {
+    let timeline = Timeline::new("date").with_step(Step::Month);
+    let trend = Pipeline::builder().build().unwrap().trend(&vaers("stream.csv.gz", "date"), &timeline).unwrap();
+    // Months since January 1999, from counts of each word that were made apart from noteshift.
+    for (word, months) in [("intussusception", 6..=6), ("prevnar", 18..=18), ("smallpox", 49..=49), ("devel", 11..=14)]
+    {
+        let onset = named(&trend, word).window.boundary;
+        assert!((months.start() - 2..=months.end() + 2).contains(&onset), "{word}: {}", trend.periods[onset].name);
+    }
 }

@@ -67,6 +67,10 @@ fn the_boundaries_share_the_significance_level() {
     let wards = [0.0, 1.0, 0.0].map(|share| Ward::new().with_screening(share).unwrap());
     let pipeline = Pipeline::builder().detector(Stated(|_: &Pool<'_>| 0.03)).build().unwrap();
     let trend = pipeline.trend(&history(&wards, 90, 0), &Timeline::new("date")).unwrap();
-    assert_eq!((trend.tested, trend.p_value, trend.verdict), (2, 0.06, Verdict::NoShiftFound));
-    assert!(trend.findings.iter().all(|series| !series.finding.confirmed));
+    assert_eq!((trend.tested, trend.changes.len()), (2, 0));
+
+    let pipeline = Pipeline::builder().detector(Stated(|_: &Pool<'_>| 0.018)).build().unwrap();
+    let trend = pipeline.trend(&history(&wards, 90, 0), &Timeline::new("date")).unwrap();
+    // A tenth of the level is the dated findings'.
+    assert!(trend.changes.len() == 2 && trend.changes.iter().all(|change| (change.p_value - 0.04).abs() < 1e-9));
 }

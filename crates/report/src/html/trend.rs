@@ -19,14 +19,14 @@ impl Html {
             }
             false => body(trend, html! {}),
         };
-        self.page(wording::trend_headline(trend.verdict), &trend.settings.version, body)
+        self.page(wording::trend_headline(trend), &trend.settings.version, body)
     }
 }
 
 fn body(trend: &Trend, notice: Markup) -> Markup {
     let Trend { verdict, p_value, size, ref settings, .. } = *trend;
     let headline = Headline {
-        words: wording::trend_headline(verdict),
+        words: wording::trend_headline(trend),
         verdict,
         p_value,
         alpha: settings.alpha,
@@ -47,18 +47,19 @@ fn body(trend: &Trend, notice: Markup) -> Markup {
         }
         (notice)
         (page::warnings(&trend.warnings))
+        section #findings {
+            h2 { "What rose or fell " small { "with 95% intervals; a dashed line marks the onset" } }
+            @if confirmed.is_empty() { p .muted { "No confirmed finding to show." } }
+            @for own in &confirmed { (series(trend, own)) }
+            @if let Some(note) = wording::unlisted(trend) { p .muted { (note) } }
+            @if let Some(note) = wording::about_rows(&[&trend.tally]) && !confirmed.is_empty() { p .muted { (note) } }
+        }
         @if !trend.changes.is_empty() {
             section #changes {
-                h2 { "When " small { "each p-value allows for the choice of periods" } }
+                h2 { "When the notes changed as a whole " small { "each p-value allows for the choice of periods" } }
                 @for own in &trend.changes { (change(trend, own)) }
                 p .muted { (wording::about_changes(trend)) }
             }
-        }
-        section #findings {
-            h2 { "What rose or fell " small { "with 95% intervals; a dashed line marks where it was found" } }
-            @if confirmed.is_empty() { p .muted { "No confirmed finding to show." } }
-            @for own in &confirmed { (series(trend, own)) }
-            @if let Some(note) = wording::about_rows(&[&trend.tally]) && !confirmed.is_empty() { p .muted { (note) } }
         }
         @if !leads.is_empty() {
             section #leads {
@@ -130,7 +131,12 @@ fn series(trend: &Trend, series: &Series) -> Markup {
     let moved = html! {
         (direction(series.direction)) " " (wording::from_to(&own.figures())) ", " (wording::compared(trend, series.window))
     };
-    html! { article .series { div { (finding::title(own, moved)) (finding::grounds(own)) } (chart(trend, series)) } }
+    html! {
+        article .series {
+            div { (finding::title(own, moved)) p .course { (wording::course(trend, series)) } (finding::grounds(own)) }
+            (chart(trend, series))
+        }
+    }
 }
 
 fn chart(trend: &Trend, series: &Series) -> Markup {

@@ -10,6 +10,7 @@ pub(crate) fn trend(trend: &Trend) -> (Trend, Withheld) {
     let mut shown = Trend::new(trend.settings.clone());
     shown.settings.encoder = super::encoder();
     (shown.verdict, shown.p_value, shown.tested) = (trend.verdict, trend.p_value, trend.tested);
+    (shown.has_more_changes, shown.unlisted) = (trend.has_more_changes, trend.unlisted);
     shown.periods = (0..trend.periods.len()).map(|place| screen.period(trend, place)).collect();
     shown.changes = trend.changes.iter().map(|change| screen.change(trend, change)).collect();
     shown.findings = trend.findings.iter().filter_map(|series| screen.series(series)).collect();
@@ -45,6 +46,7 @@ impl Screen {
     fn change(self, trend: &Trend, change: &ChangePoint) -> ChangePoint {
         let mut shown = ChangePoint::new(change.window, change.p_value);
         (shown.pinpointed, shown.size) = (change.pinpointed, self.size(trend, change.window, change.size));
+        shown.is_seasonal = change.is_seasonal;
         shown.findings = change.findings.iter().filter_map(|finding| self.finding(finding)).collect();
         shown
     }
@@ -52,6 +54,9 @@ impl Screen {
     fn series(self, series: &Series) -> Option<Series> {
         let is_shown = |own: &PeriodValue| self.value(series.finding.unit, own.value, own.support).is_finite();
         let values = series.values.iter().map(|value| value.filter(is_shown)).collect();
-        Some(Series::new(self.finding(&series.finding)?, series.window, values))
+        let mut shown = Series::new(self.finding(&series.finding)?, series.window, values);
+        (shown.onset.earliest, shown.onset.latest) = (series.onset.earliest, series.onset.latest);
+        (shown.pattern, shown.season) = (series.pattern, series.season.clone());
+        Some(shown)
     }
 }

@@ -28,7 +28,7 @@ pub(super) fn parts(terminal: Terminal, finding: &Finding) -> Vec<String> {
 }
 
 /// As many as fit, and at least one. None is cut short.
-fn related(terminal: Terminal, related: &[Figures]) -> Vec<String> {
+pub(super) fn related(terminal: Terminal, related: &[Figures]) -> Vec<String> {
     let first = |shown: usize| {
         let rest = (shown < related.len()).then(|| format!("and {} more", related.len() - shown));
         packed(room(terminal), wording::RELATED, related.iter().take(shown).map(entry).chain(rest))

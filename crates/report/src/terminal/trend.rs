@@ -2,7 +2,7 @@
 
 use noteshift_core::{Direction, PeriodValue, Series, Trend};
 
-use super::remarks::parts;
+use super::remarks::{parts, related, room};
 use super::{MOST_LEADS, Terminal, filled, label, leads_heading, path, value, verdict};
 use crate::{Cell, Table, plain, wording};
 
@@ -21,8 +21,8 @@ impl Terminal {
         let settings = &trend.settings;
         plain::blocks([
             summary(self, trend),
-            changes(self, trend),
             findings(self, trend, &confirmed),
+            changes(self, trend),
             self::leads(self, trend, &leads),
             self.fit(&format!("Encoder {}, seed {}", path(settings.encoder.name()), settings.seed), "").join("\n"),
         ])
@@ -31,7 +31,7 @@ impl Terminal {
 
 fn summary(terminal: Terminal, trend: &Trend) -> String {
     let name = trend.tally.name.as_ref().map(|name| format!("{}: ", path(name)));
-    let headline = wording::trend_headline(trend.verdict);
+    let headline = wording::trend_headline(trend);
     let sentences = [
         wording::about_size(trend.verdict, trend.size, wording::BEFORE_AND_AFTER),
         Some(format!("{}{}", name.unwrap_or_default(), wording::tally(&trend.tally))),
@@ -46,8 +46,9 @@ fn summary(terminal: Terminal, trend: &Trend) -> String {
 }
 
 fn changes(terminal: Terminal, trend: &Trend) -> String {
-    let mut table = Table::new("When", ["change", "periods compared", "size (95% interval)", "p"])
-        .with_note(wording::about_changes(trend));
+    let mut table =
+        Table::new("When the notes changed as a whole", ["change", "periods compared", "size (95% interval)", "p"])
+            .with_note(wording::about_changes(trend));
     for change in &trend.changes {
         let confirmed = change.findings.iter().filter(|finding| finding.confirmed).take(MOST_FINDINGS_OF_A_CHANGE);
         let remarks = confirmed.map(|finding| {
@@ -66,11 +67,17 @@ fn changes(terminal: Terminal, trend: &Trend) -> String {
 
 fn findings(terminal: Terminal, trend: &Trend, findings: &[&Series]) -> String {
     let span = plain::head(&wording::run(trend, 0..trend.periods.len()), WIDEST_SPARKLINE);
+    let notes = [wording::unlisted(trend), wording::about_rows(&[&trend.tally]).map(String::from)];
     let mut table = Table::new("What rose or fell", ["about", "finding", &span, "change", "from", "to", "p"])
-        .with_note(wording::about_rows(&[&trend.tally]).unwrap_or_default());
+        .with_note(Vec::from_iter(notes.into_iter().flatten()).join(" "));
     for series in findings {
-        let moved = format!("{} {}", series.direction, wording::period(trend, series.window.boundary));
-        table.push_with_remarks(row(series, [sparkline(&series.values), moved]), parts(terminal, &series.finding));
+        let course =
+            textwrap::wrap(&wording::course(trend, series), room(terminal)).into_iter().map(String::from).collect();
+        let remarks = [course, parts(terminal, &series.finding), related(terminal, &series.finding.related)];
+        table.push_with_remarks(
+            row(series, [sparkline(&series.values), wording::onset(trend, series)]),
+            remarks.concat(),
+        );
     }
     filled(terminal, &table)
 }

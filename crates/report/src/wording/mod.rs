@@ -12,7 +12,8 @@ pub(crate) use self::columns::{
 };
 pub(crate) use self::size::{about_size, size, size_in_headline};
 pub(crate) use self::trend::{
-    BEFORE_AND_AFTER, about_changes, compared, coverage, largest, period, run, trend_headline, trend_size, when,
+    BEFORE_AND_AFTER, about_changes, compared, course, coverage, largest, onset, period, run, trend_headline,
+    trend_size, unlisted, when,
 };
 use crate::{plain, share};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noteshift_core::{ChangePoint, Side, Trend, Verdict, Window};
+use noteshift_core::{ChangePoint, Pattern, Series, Side, Trend, Verdict, Window};
 
 use super::{count, headline, whole};
 use crate::plain;
@@ -10,8 +10,14 @@ use crate::plain;
 /// What a trend's size compares.
 pub(crate) const BEFORE_AND_AFTER: &str = "the periods before and after a change";
 
-pub(crate) fn trend_headline(verdict: Verdict) -> &'static str {
+pub(crate) fn trend_headline(trend: &Trend) -> &'static str {
+    let (verdict, mut confirmed) =
+        (trend.verdict, trend.findings.iter().filter(|own| own.finding.confirmed).peekable());
+    let is_seasonal = confirmed.peek().is_some()
+        && confirmed.all(|series| series.pattern == Pattern::Seasonal)
+        && trend.changes.iter().all(|change| change.is_seasonal);
     match verdict {
+        Verdict::Shifted if is_seasonal => "No lasting change found: a pattern repeats each year",
         Verdict::Shifted => "The notes changed over time",
         Verdict::TooFewNotes => headline(verdict),
         _ => "No change found",
@@ -40,7 +46,44 @@ pub(crate) fn compared(trend: &Trend, window: Window) -> String {
 /// `1999 → 2000`, or `about 2000`.
 pub(crate) fn when(trend: &Trend, change: &ChangePoint) -> String {
     let [before, after] = [1, 0].map(|back| period(trend, change.window.boundary.saturating_sub(back)));
-    if change.pinpointed { format!("{before} → {after}") } else { format!("about {after}") }
+    let when = if change.pinpointed { format!("{before} → {after}") } else { format!("about {after}") };
+    if change.is_seasonal { when + " (seasonal)" } else { when }
+}
+
+/// `rose 2003-02`, `rose gradually` or `seasonal`.
+pub(crate) fn onset(trend: &Trend, series: &Series) -> String {
+    match series.pattern {
+        Pattern::Seasonal => "seasonal".to_owned(),
+        Pattern::Gradual => format!("{} gradually", series.direction),
+        _ => format!("{} {}", series.direction, period(trend, series.window.boundary)),
+    }
+}
+
+/// Whether a finding lasted, and how sure its onset is.
+pub(crate) fn course(trend: &Trend, series: &Series) -> String {
+    let Series { window, onset, .. } = series;
+    let shape = match series.pattern {
+        Pattern::Seasonal => None,
+        Pattern::Gradual => Some("A slope with no one onset.".to_owned()),
+        Pattern::Passing => Some(format!("Passing: mostly back by {}.", period(trend, window.end))),
+        _ if window.boundary + 1 == trend.periods.len() && window.boundary > 1 => {
+            Some("Too recent to tell if it lasts.".to_owned())
+        }
+        _ => Some("A lasting step.".to_owned()),
+    };
+    let season = series.season.as_ref().map(|season| format!("Repeats each year: high in {season}."));
+    let when = match series.pattern {
+        Pattern::Seasonal | Pattern::Gradual => format!("Figures: {}.", compared(trend, *window)),
+        _ => format!("Onset {} (95% interval).", run(trend, onset.earliest..onset.latest + 1)),
+    };
+    [shape, season, Some(when)].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// What did not fit in the list of findings.
+pub(crate) fn unlisted(trend: &Trend) -> Option<String> {
+    (trend.unlisted > 0).then(|| {
+        format!("Not listed: at least {}, confirmed; --findings N shows more.", count(trend.unlisted, "more finding"))
+    })
 }
 
 /// The change whose size is the trend's, if there are several.
@@ -65,7 +108,7 @@ pub(crate) fn coverage(trend: &Trend) -> String {
     let mut sentences = vec![format!("{}, {}.", count(periods.len(), noun), run(trend, 0..periods.len()))];
     if periods.iter().any(|period| period.notes + period.skipped > settings.per_period) {
         let read = count(periods.iter().map(|period| period.sampled).sum(), "note");
-        sentences.push(format!("Read {read}, drawn at random, at most {} a {noun}.", whole(settings.per_period)));
+        sentences.push(format!("Findings are counted in all the notes. Whole periods are compared on {read}, drawn at random, at most {} a {noun}.", whole(settings.per_period)));
     }
     sentences.extend(settings.date_order.as_ref().map(|order| format!("Dates were read {order}.")));
     sentences.extend((trend.undated > 0).then(|| format!("Left out {} with no date.", count(trend.undated, "note"))));
@@ -73,9 +116,12 @@ pub(crate) fn coverage(trend: &Trend) -> String {
 }
 
 /// What the words in a list of changes mean.
-pub(crate) fn about_changes(trend: &Trend) -> &'static str {
-    match trend.changes.iter().all(|change| change.pinpointed) {
-        true => "",
-        false => "“About” marks a gradual or slight change, which lies somewhere in the periods compared.",
-    }
+pub(crate) fn about_changes(trend: &Trend) -> String {
+    let about = "“About” marks a gradual or slight change, which lies somewhere in the periods compared.";
+    let more = format!(
+        "More times stand out than the {} largest, which were tested. Findings are dated at any time.",
+        trend.tested
+    );
+    let about = trend.changes.iter().any(|change| !change.pinpointed).then_some(about);
+    about.into_iter().chain(trend.has_more_changes.then_some(&*more)).collect::<Vec<_>>().join(" ")
 }

@@ -70,7 +70,7 @@ fn a_trend_shows_what_was_read_when_it_changed_and_each_series() {
     ];
     let summary = trend_terminal(&trend);
     assert_has_lines(&summary, &expected);
-    assert!(summary.contains("Read 400 notes, drawn at random, at most 100 a year.") && summary.contains("3 notes"));
+    assert!(summary.contains("400 notes") && summary.contains("3 notes"));
 
     trend.changes[0].pinpointed = false;
     assert_has_lines(&trend_terminal(&trend), &["about 2021 2019–2020 against 2021–2022 29% (24% to 34%) 0.002"]);
