@@ -7,13 +7,13 @@ use noteshift::report;
 use noteshift::trend::{DateError, DateOrder, Step, Timeline};
 use noteshift::{Corpus, Error};
 
-use crate::flags::{EncoderFlags, GroupFlags, InputFlags, ReportFlags, SearchFlags};
+use crate::flags::{ColumnFlags, EncoderFlags, GroupFlags, InputFlags, ReportFlags, SearchFlags};
 use crate::output::{Outcome, print, terminal};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Flags {
-    /// A CSV, TSV, JSON Lines, Parquet or Arrow file
+    /// A file or folder of notes, with their dates
     #[arg(required_unless_present = "demo")]
     file: Option<PathBuf>,
     /// Run on synthetic notes in place of a file
@@ -34,13 +34,15 @@ pub(crate) struct Flags {
     /// Keep dates that lie far from the rest, which are otherwise taken for stand-ins or slips
     #[arg(long)]
     keep_outliers: bool,
-    /// The most notes to read from one period, drawn at random [default: 500]
+    /// The most notes to draw from a period, to compare periods as wholes; findings are counted in all [default: 500]
     #[arg(long, value_name = "N")]
     per_period: Option<NonZeroUsize>,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
     report: ReportFlags,
+    #[command(flatten)]
+    columns: ColumnFlags,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -52,7 +54,7 @@ pub(crate) struct Flags {
 pub(crate) fn run(flags: &Flags) -> Outcome {
     flags.report.check(&flags.file)?;
     let notes = read(flags)?;
-    let pipeline = flags.search.pipeline().encoder(flags.encoder.encoder()?).build()?;
+    let pipeline = flags.columns.pipeline(flags.search.pipeline()).encoder(flags.encoder.encoder()?).build()?;
     let trend = pipeline.trend(&notes, &timeline(flags)).map_err(|error| with_remedy(error, &notes))?;
 
     print(if flags.report.json { report::trend_json(&trend) } else { terminal().trend(&trend) })?;
@@ -61,7 +63,7 @@ pub(crate) fn run(flags: &Flags) -> Outcome {
 
 fn read(flags: &Flags) -> Outcome<Corpus> {
     let Some(file) = &flags.file else { return Ok(noteshift::trend::demo(flags.search.seed)?) };
-    let reader = flags.input.reader()?.with_attribute(&flags.date);
+    let reader = flags.columns.reader(flags.input.reader()?).with_attribute(&flags.date);
     flags.groups.apply(reader).read(file).map_err(|error| match &error {
         noteshift::io::Error::MissingColumn { column, .. } if *column == flags.date => {
             format!("{error} (--date names the column with the dates)").into()

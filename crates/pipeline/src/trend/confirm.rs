@@ -36,7 +36,7 @@ pub(super) fn try_boundaries(
     let tested = trials.iter_mut().filter(|trial| trial.verdict != Verdict::TooFewNotes);
     if let Some(closest) = tested.min_by(|x, y| x.change.p_value.total_cmp(&y.change.p_value))
         && closest.verdict == Verdict::NoShiftFound
-        && let Some(pool) = sample.pool(closest.change.window)
+        && let Some(pool) = sample.pool(pipeline, closest.change.window)
     {
         tester.search(&pool, closest)?;
     }
@@ -52,13 +52,13 @@ struct Tester<'a> {
 
 impl Tester<'_> {
     fn trial(&self, window: Window) -> Result<Trial> {
-        let pool = self.sample.pool(window);
+        let pool = self.sample.pool(self.pipeline, window);
         let (verdict, p_value) = self.test(pool.as_ref())?;
         let mut trial = Trial { verdict, change: ChangePoint::new(window, p_value), properties: Vec::new() };
         if let (Verdict::Shifted, Some(pool)) = (verdict, &pool) {
             let narrowest = Window::new(window.boundary - 1, window.boundary, window.boundary + 1);
-            trial.change.pinpointed =
-                window == narrowest || self.test(self.sample.pool(narrowest).as_ref())?.0 == Verdict::Shifted;
+            trial.change.pinpointed = window == narrowest
+                || self.test(self.sample.pool(self.pipeline, narrowest).as_ref())?.0 == Verdict::Shifted;
             let findings = self.search(pool, &mut trial)?;
             trial.change.separation = self.separation(window, &findings);
         }

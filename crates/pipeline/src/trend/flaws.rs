@@ -25,7 +25,7 @@ impl<'a> Batches<'a> {
             places.push((row.period, notes[row.period].len()));
             notes[row.period].push(row.note);
         }
-        let texts = notes.iter().map(|notes| Texts::new(notes.iter().map(|note| note.text()).collect())).collect();
+        let texts = notes.iter().map(|notes| Texts::of_notes(notes.iter().copied())).collect();
         Self { notes, texts, places }
     }
 

@@ -21,6 +21,7 @@ mod dating;
 mod demo;
 mod error;
 mod flaws;
+mod follow;
 mod labels;
 mod outliers;
 mod rows;
@@ -28,20 +29,17 @@ mod sample;
 mod scout;
 mod timeline;
 
-use noteshift_core::{Corpus, Result, Size, Tally, Trend, TrendSettings, Unit, Verdict};
+use noteshift_core::{Corpus, Error, Result, Trend};
 pub use noteshift_text::date::{DateOrder, Step};
 
 pub use self::calendar::Calendar;
 use self::calendar::MOST_PERIODS;
-use self::confirm::Trial;
-use self::dating::Record;
 pub use self::demo::demo;
 pub use self::error::DateError;
-use self::flaws::Batches;
-use self::rows::{Aspect, Rows};
-use self::sample::Sample;
+use self::follow::Follower;
+use self::rows::Rows;
 pub use self::timeline::Timeline;
-use crate::Pipeline;
+use crate::{Pipeline, strata_of};
 
 impl Pipeline {
     /// Tells when the notes changed, and which findings rose or fell. The selector and the explainer take no part.
@@ -50,71 +48,22 @@ impl Pipeline {
     /// or mistyped one, are left out and counted. Dates that cannot be used give a
     /// [`DateError`], which [`Error::downcast_ref`](noteshift_core::Error::downcast_ref) recovers.
     pub fn trend(&self, corpus: &Corpus, timeline: &Timeline) -> Result<Trend> {
-        let calendar = Calendar::of(corpus, timeline).map_err(noteshift_core::Error::stage)?;
+        let calendar = Calendar::of(corpus, timeline).map_err(Error::stage)?;
         let (step, count) = (calendar.step, calendar.names.len());
         if !(2..=MOST_PERIODS).contains(&count) {
             let attribute = timeline.attribute.clone();
-            return Err(noteshift_core::Error::stage(DateError::Periods {
-                attribute,
-                step,
-                count,
-                most: MOST_PERIODS,
-            }));
+            return Err(Error::stage(DateError::Periods { attribute, step, count, most: MOST_PERIODS }));
         }
+        self.check_columns(corpus.notes().iter())?;
         let corpus = &*noteshift_text::tie_copies(&[corpus]).remove(0);
-        let mut trend = Trend::new(self.trend_settings(timeline, &calendar));
-        (trend.undated, trend.warnings) = (calendar.undated, [corpus.warnings(), &calendar.warnings].concat());
-        trend.warnings.iter().for_each(|warning| self.progress().warn(warning));
+        let warnings = [corpus.warnings(), &calendar.warnings].concat();
+        warnings.iter().for_each(|warning| self.progress().warn(warning));
 
-        let (rows, strata) = (Rows::of(corpus), vec![0; corpus.len()]);
-        let sample = Sample::draw(self, &rows, &calendar, timeline.per_period.get())?;
-        let record = Record::of(&rows, &calendar, &strata, self.settings().seed);
-        (trend.tally, trend.periods) = (Tally::of(corpus), sample.periods.clone());
-        let copies = record.rows.iter().filter(|row| !row.note.is_blank() && row.unit(Aspect::Text).is_none());
-        (trend.tally.duplicates, trend.tally.truncated) = (copies.count(), sample.truncated());
-
-        let scouted = scout::scout(self, &sample)?;
-        let mut trials = confirm::try_boundaries(self, &sample, &scouted.boundaries, 1.0 - dating::SHARE_OF_ALPHA)?;
-        let others = [Batches::of(&sample.rows, sample.periods.len()).flaws(), scouted.movers].concat();
-        let dated = dating::date(self, &record, &mut trials, others)?;
-        (trend.tested, trend.has_more_changes) = (trials.len(), scouted.has_more);
-        (trend.findings, trend.unlisted) = (dated.series, dated.unlisted);
-
-        trend.p_value = trials.iter().map(|trial| trial.change.p_value).fold(dated.p_value, f64::min);
-        trend.verdict = match trials.iter().any(|trial| trial.verdict != Verdict::TooFewNotes) {
-            _ if trend.p_value <= self.settings().alpha => Verdict::Shifted,
-            true => Verdict::NoShiftFound,
-            false => Verdict::TooFewNotes,
-        };
-        trend.size = size(&trend, &trials);
-        let confirmed = trials.into_iter().filter(|trial| trial.verdict == Verdict::Shifted);
-        trend.changes = confirmed.map(|trial| trial.change).collect();
+        let columns = Some(self.adjusted_for()).filter(|columns| !columns.is_empty());
+        let strata = columns.map(|columns| strata_of(&Vec::from_iter(corpus.notes()), columns)).transpose()?;
+        let follower = Follower { pipeline: self, timeline, rows: Rows::of(corpus), strata };
+        let mut trend = follower.whole(&calendar)?;
+        (trend.warnings, trend.segments) = (warnings, follower.segments(&calendar)?);
         Ok(trend)
     }
-
-    fn trend_settings(&self, timeline: &Timeline, calendar: &Calendar) -> TrendSettings {
-        let own = self.settings();
-        let mut settings = TrendSettings::new(own.seed, own.alpha, own.encoder.clone());
-        settings.detector.clone_from(&own.detector);
-        settings.finders.clone_from(&own.finders);
-        settings.date.clone_from(&timeline.attribute);
-        settings.date_order = calendar.order.map(|order| order.to_string());
-        settings.by = calendar.step.to_string();
-        settings.per_period = timeline.per_period.get();
-        settings
-    }
-}
-
-/// The size of the largest change or closest call, or else of the largest finding that no change showed.
-fn size(trend: &Trend, trials: &[Trial]) -> Size {
-    let largest = |sizes: &mut dyn Iterator<Item = Size>| sizes.max_by(|x, y| x.value.total_cmp(&y.value));
-    let of_trials = trials.iter().filter(|trial| trial.verdict == trend.verdict).map(|trial| trial.change.size);
-    let shares =
-        trend.findings.iter().map(|series| &series.finding).filter(|own| own.confirmed && own.unit == Unit::Share);
-    let mut of_findings = shares.map(|own| {
-        let (low, high) = (own.interval.low.abs(), own.interval.high.abs());
-        Size::new((own.value_b - own.value_a).abs(), low.min(high), low.max(high))
-    });
-    let measured = largest(&mut of_trials.filter(|&size| size != Size::UNKNOWN));
-    measured.or_else(|| largest(&mut of_findings)).unwrap_or(Size::UNKNOWN)
 }

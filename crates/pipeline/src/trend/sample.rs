@@ -77,7 +77,7 @@ impl<'a> Sample<'a> {
     }
 
     /// The notes that test a window, with their feed, or `None` if a side has no rows.
-    pub(super) fn pool(&self, window: Window) -> Option<Pool<'a>> {
+    pub(super) fn pool(&self, pipeline: &Pipeline, window: Window) -> Option<Pool<'a>> {
         let feed = [Side::A, Side::B].map(|side| self.side(window, side, Aspect::Feed, false));
         let mut text = [Side::A, Side::B].map(|side| self.side(window, side, Aspect::Text, false));
         // A side of blank rows still has a feed to test, and a pool needs a note on each side.
@@ -86,7 +86,9 @@ impl<'a> Sample<'a> {
         }
         let notes = |rows: &Vec<&Row<'a>>| -> Vec<&'a Note> { rows.iter().map(|row| row.note).collect() };
         let pool = Pool::new(notes(&text[0]), notes(&text[1]), self.embeddings(text.iter().flatten())).ok()?;
-        Some(pool.with_feed(noteshift_find::inspect_feed(&notes(&feed[0]), &notes(&feed[1]))))
+        let pool = pool.with_feed(noteshift_find::inspect_feed(&notes(&feed[0]), &notes(&feed[1])));
+        // Notes that all lack a column are alike in it.
+        Some(pipeline.stratify(pool.clone()).unwrap_or(pool))
     }
 }
 

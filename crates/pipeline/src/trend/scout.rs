@@ -32,7 +32,7 @@ pub(super) struct Scouted {
     pub(super) movers: Vec<Arc<dyn Property>>,
 }
 
-pub(super) fn scout(pipeline: &Pipeline, sample: &Sample<'_>) -> Result<Scouted> {
+pub(super) fn scout(pipeline: &Pipeline, sample: &Sample<'_>, share_of_alpha: f64) -> Result<Scouted> {
     let periods = sample.periods.len();
     if periods == 2 {
         return Ok(Scouted { boundaries: vec![1], has_more: false, movers: Vec::new() });
@@ -41,7 +41,8 @@ pub(super) fn scout(pipeline: &Pipeline, sample: &Sample<'_>) -> Result<Scouted>
 
     // The tests share the significance level, and each share must stay above the smallest p-value there can be.
     let settings = pipeline.settings();
-    let most = ((settings.alpha * (settings.permutations + 1) as f64 / 2.0) as usize).clamp(1, MOST_BOUNDARIES);
+    let most = ((share_of_alpha * settings.alpha * (settings.permutations + 1) as f64 / 2.0) as usize)
+        .clamp(1, MOST_BOUNDARIES);
     let bar = 2.0 * (periods as f32).ln() + 2.0;
     let mut edges = vec![0, periods];
     let has_more = loop {

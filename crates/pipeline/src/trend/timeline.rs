@@ -50,7 +50,7 @@ impl Timeline {
         self
     }
 
-    /// The most notes to read from one period, drawn with the pipeline's seed. The default is 500.
+    /// The most notes to draw from one period, to compare periods as wholes. The default is 500.
     pub fn with_per_period(mut self, most: NonZeroUsize) -> Self {
         self.per_period = most;
         self

@@ -1,6 +1,7 @@
 //! Tests of following notes through time.
 
 mod changes;
+mod columns;
 mod dates;
 mod feed;
 mod onsets;

@@ -46,7 +46,9 @@ fn ten_arrivals_beside_a_loud_change_each_get_their_own_month() {
         ["aardvark", "bittern", "capybara", "dugong", "echidna", "fossa", "gharial", "hoopoe", "ibex", "jerboa"];
     let shares: Vec<_> = (0..words.len()).map(|turn| from(2 + 2 * turn, 0.2)).collect();
     let (header, loud) = ("This record was produced by the new charting system and has been signed.", from(11, 1.0));
-    let mut planted: Vec<Planted<'_>> = words.iter().zip(&shares).map(|(word, share)| (*word, share as _)).collect();
+    let sentences = words.map(|word| format!("{word}."));
+    let mut planted: Vec<Planted<'_>> =
+        sentences.iter().zip(&shares).map(|(sentence, share)| (&**sentence, share as _)).collect();
     planted.push((header, &loud));
 
     let trend = follow(&months(24, 80, &planted), Step::Month, 30);

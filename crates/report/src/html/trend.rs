@@ -61,6 +61,7 @@ fn body(trend: &Trend, notice: Markup) -> Markup {
                 p .muted { (wording::about_changes(trend)) }
             }
         }
+        @if !trend.segments.is_empty() { section #segments { (wording::trend_segments(trend).markup()) } }
         @if !leads.is_empty() {
             section #leads {
                 h2 { "Leads " small { (wording::LEADS) } }

@@ -1,6 +1,6 @@
 //! The part of a trend that may be shared.
 
-use noteshift_core::{ChangePoint, Period, PeriodValue, Series, Side, Size, Trend, Window};
+use noteshift_core::{ChangePoint, Period, PeriodValue, SegmentTrend, Series, Side, Size, Trend, Window};
 
 use super::{Screen, Withheld};
 
@@ -18,6 +18,13 @@ pub(crate) fn trend(trend: &Trend) -> (Trend, Withheld) {
         Some(largest) => shown.changes[largest].size,
         None => super::size(trend.size, screen.patients(&trend.periods)),
     };
+    // A segment's name is a value from the records, so it needs known patients.
+    let large = trend.segments.iter().filter(|own| screen.is_enough(own.trend.tally.headcount));
+    let segment = |(own, number): (&SegmentTrend, usize)| {
+        let name = if screen.knows_patients { own.name.clone() } else { format!("segment {number}") };
+        SegmentTrend::new(name, self::trend(&own.trend).0)
+    };
+    shown.segments = large.zip(1..).map(segment).collect();
     let findings = trend.findings.iter().map(|series| &series.finding);
     (shown, screen.withheld(&trend.tally, findings, &trend.warnings))
 }

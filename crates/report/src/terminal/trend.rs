@@ -23,6 +23,7 @@ impl Terminal {
             summary(self, trend),
             findings(self, trend, &confirmed),
             changes(self, trend),
+            filled(self, &wording::trend_segments(trend)),
             self::leads(self, trend, &leads),
             self.fit(&format!("Encoder {}, seed {}", path(settings.encoder.name()), settings.seed), "").join("\n"),
         ])

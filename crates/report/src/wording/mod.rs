@@ -13,7 +13,7 @@ pub(crate) use self::columns::{
 pub(crate) use self::size::{about_size, size, size_in_headline};
 pub(crate) use self::trend::{
     BEFORE_AND_AFTER, about_changes, compared, course, coverage, largest, onset, period, run, trend_headline,
-    trend_size, unlisted, when,
+    trend_segments, trend_size, unlisted, when,
 };
 use crate::{plain, share};
 

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use noteshift_core::{ChangePoint, Pattern, Series, Side, Trend, Verdict, Window};
+use noteshift_core::{ChangePoint, Pattern, SegmentTrend, Series, Side, Trend, Unit, Verdict, Window};
 
-use super::{count, headline, whole};
-use crate::plain;
+use super::{count, from_to, headline, title, whole};
+use crate::{Cell, Table, plain};
 
 /// What a trend's size compares.
 pub(crate) const BEFORE_AND_AFTER: &str = "the periods before and after a change";
@@ -19,6 +19,9 @@ pub(crate) fn trend_headline(trend: &Trend) -> &'static str {
     match verdict {
         Verdict::Shifted if is_seasonal => "No lasting change found: a pattern repeats each year",
         Verdict::Shifted => "The notes changed over time",
+        _ if trend.segments.iter().any(|own| own.trend.verdict == Verdict::Shifted) => {
+            "Some segments changed, though no change was found in the whole"
+        }
         Verdict::TooFewNotes => headline(verdict),
         _ => "No change found",
     }
@@ -110,6 +113,10 @@ pub(crate) fn coverage(trend: &Trend) -> String {
         let read = count(periods.iter().map(|period| period.sampled).sum(), "note");
         sentences.push(format!("Findings are counted in all the notes. Whole periods are compared on {read}, drawn at random, at most {} a {noun}.", whole(settings.per_period)));
     }
+    sentences.extend((!settings.adjust.is_empty()).then(|| {
+        let columns = plain::line(&settings.adjust.join(" and "));
+        format!("Notes are compared only with those alike in {columns}. A finding's figures are adjusted, and its series is not.")
+    }));
     sentences.extend(settings.date_order.as_ref().map(|order| format!("Dates were read {order}.")));
     sentences.extend((trend.undated > 0).then(|| format!("Left out {} with no date.", count(trend.undated, "note"))));
     sentences.join(" ")
@@ -124,4 +131,34 @@ pub(crate) fn about_changes(trend: &Trend) -> String {
     );
     let about = trend.changes.iter().any(|change| !change.pinpointed).then_some(about);
     about.into_iter().chain(trend.has_more_changes.then_some(&*more)).collect::<Vec<_>>().join(" ")
+}
+
+/// Each segment's verdict, and its confirmed findings.
+pub(crate) fn trend_segments(trend: &Trend) -> Table {
+    const MOST_FINDINGS: usize = 5;
+    let column = plain::line(trend.settings.segment.as_deref().unwrap_or_default());
+    let mut table = Table::new(format!("Within each {column}"), [&*column, "finding", "change", "from → to", "p"]).with_note(format!(
+        "The p-values allow for the number of segments. A finding of the whole that no segment has may follow their mix: --adjust {column} tells."
+    ));
+    for SegmentTrend { name, trend: own, .. } in &trend.segments {
+        let name = plain::head(&plain::line(name), 40);
+        let p_value = if own.verdict == Verdict::TooFewNotes { Cell::from("") } else { Cell::p_value(own.p_value) };
+        table.push([name.into(), trend_headline(own).into(), "".into(), "".into(), p_value]);
+        let mut confirmed = Vec::from_iter(own.findings.iter().filter(|series| series.finding.confirmed));
+        let rise = |series: &Series| {
+            (series.finding.value_b - series.finding.value_a).abs() * f64::from(series.finding.unit == Unit::Share)
+        };
+        confirmed.sort_by(|x, y| rise(y).total_cmp(&rise(x)));
+        for series in confirmed.iter().take(MOST_FINDINGS) {
+            let figures = series.finding.figures();
+            let words = [String::new(), title(&figures), onset(own, series), from_to(&figures)].map(Cell::from);
+            table.push(words.into_iter().chain([Cell::p_value(series.finding.p_value)]));
+        }
+        if confirmed.len() > MOST_FINDINGS {
+            table.push(
+                ["", &format!("and {} more, in the JSON", confirmed.len() - MOST_FINDINGS), "", "", ""].map(Cell::from),
+            );
+        }
+    }
+    table
 }

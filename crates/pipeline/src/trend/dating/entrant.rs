@@ -2,10 +2,10 @@
 
 use noteshift_core::{About, Finding, FindingKind, Novelty, Pattern, Side, Unit, Window};
 
+use super::bound;
 use super::course::{Course, bar};
 use super::levels::Levels;
 use super::record::{Readings, Record, Visit, aspect};
-use super::{SHARE_OF_ALPHA, bound};
 use crate::Pipeline;
 use crate::trend::rows::Aspect;
 
@@ -58,7 +58,7 @@ impl Entrant {
                 |visit: &Visit| Visit { stratum: 2 * visit.stratum + usize::from(season.has[visit.period]), ..*visit };
             let visits: Vec<Visit> = visits.iter().map(like).collect();
             let beneath = Course::of(&Levels::of(&visits, periods, readings.unit), None)?;
-            let is_lasting = beneath.pattern != Pattern::Passing && beneath.clarity > 2.0 * bar(periods);
+            let is_lasting = beneath.pattern != Pattern::Passing && beneath.clarity > bar(periods);
             (is_lasting && test(&visits, &beneath) <= pipeline.settings().alpha).then(|| Course {
                 season: Some(season.clone()),
                 clarity: course.clarity,
@@ -110,7 +110,7 @@ fn p_value(pipeline: &Pipeline, record: &Record<'_>, visits: &[Visit], course: &
     let (periods, seasons) = (record.names.len(), if record.seasons.is_some() { 12 * 11 } else { 0 });
     let courses = periods * (periods - 1) / 2 + seasons;
     let p_value =
-        bound::tail(visits, |period| course.has(period)) * properties as f64 * courses as f64 / SHARE_OF_ALPHA;
+        bound::tail(visits, |period| course.has(period)) * properties as f64 * courses as f64 / record.share_of_alpha;
     // No smaller than the other p-values of the result can be.
     p_value.clamp(1.0 / (pipeline.settings().permutations + 1) as f64, 1.0)
 }

@@ -43,32 +43,52 @@ pub(super) struct Levels {
     variance: Option<f64>,
 }
 
+/// How many observations each stratum has in each period.
+pub(super) struct Mix {
+    periods: Vec<f64>,
+    strata: Vec<(f64, Vec<(usize, f64)>)>,
+}
+
+impl Mix {
+    /// Each cell is a period, a stratum and a count.
+    pub(super) fn of(cells: impl IntoIterator<Item = (usize, usize, f64)>, periods: usize) -> Self {
+        let mut mix = Self { periods: vec![0.0; periods], strata: Vec::new() };
+        for (period, stratum, count) in cells {
+            mix.strata.resize(mix.strata.len().max(stratum + 1), (0.0, Vec::new()));
+            mix.periods[period] += count;
+            mix.strata[stratum].0 += count;
+            mix.strata[stratum].1.push((period, count));
+        }
+        mix
+    }
+}
+
 impl Levels {
     pub(super) fn of(visits: &[Visit], periods: usize, unit: Unit) -> Self {
-        let cells = visits.chunk_by(|x, y| (x.period, x.stratum) == (y.period, y.stratum)).map(|visits| {
-            let total = Total { count: visits.len() as f64, sum: visits.iter().map(|visit| visit.value).sum() };
-            (visits[0].period, visits[0].stratum, total)
-        });
+        let cells = || visits.chunk_by(|x, y| (x.period, x.stratum) == (y.period, y.stratum));
+        let mix = Mix::of(cells().map(|own| (own[0].period, own[0].stratum, own.len() as f64)), periods);
+        let sums = cells().map(|own| (own[0].period, own[0].stratum, own.iter().map(|visit| visit.value).sum()));
         let variance = (unit != Unit::Share).then(|| {
             let mean = |of: fn(f64) -> f64| visits.iter().map(|own| of(own.value)).sum::<f64>() / visits.len() as f64;
             (mean(|value| value * value) - mean(|value| value).powi(2)).max(f64::MIN_POSITIVE)
         });
-        Self::of_cells(&Vec::from_iter(cells), periods, variance)
+        Self::of_sums(&mix, sums, variance)
     }
 
-    /// Each cell is a period, a stratum and a total. A period is held against what its mix of strata would give
+    /// Each sum comes after its period and stratum. A period is held against what its mix of strata would give
     /// (indirect standardisation), so that a change of mix alone leaves the levels flat.
-    pub(super) fn of_cells(cells: &[(usize, usize, Total)], periods: usize, variance: Option<f64>) -> Self {
-        let mut strata: BTreeMap<usize, Total> = BTreeMap::new();
-        for &(_, stratum, total) in cells {
-            strata.entry(stratum).and_modify(|sum| *sum = *sum + total).or_insert(total);
+    pub(super) fn of_sums(mix: &Mix, sums: impl Iterator<Item = (usize, usize, f64)>, variance: Option<f64>) -> Self {
+        let mut found = Vec::from_iter(mix.periods.iter().map(|&count| Total { count, sum: 0.0 }));
+        let (mut strata, mut expected) = (BTreeMap::<usize, f64>::new(), vec![0.0; found.len()]);
+        for (period, stratum, sum) in sums {
+            found[period].sum += sum;
+            *strata.entry(stratum).or_default() += sum;
         }
-        let overall = strata.values().copied().fold(Total::default(), Add::add).mean();
-        let (mut found, mut expected) = (vec![Total::default(); periods], vec![0.0; periods]);
-        for &(period, stratum, total) in cells {
-            found[period] = found[period] + total;
-            expected[period] += total.count * strata[&stratum].mean();
+        for (stratum, sum) in strata {
+            let (all, counts) = &mix.strata[stratum];
+            counts.iter().for_each(|&(period, count)| expected[period] += count * sum / all);
         }
+        let overall = found.iter().copied().fold(Total::default(), Add::add).mean();
         let mut before = vec![Total::default()];
         for (Total { count, sum }, expected) in found.into_iter().zip(expected) {
             let total = match variance {

@@ -1,6 +1,6 @@
 //! One place for each cause, and places for every time.
 
-use noteshift_core::{About, Column, FindingKind, Novelty};
+use noteshift_core::{About, Column, FindingKind, Novelty, Unit};
 
 use super::entrant::Entrant;
 use super::record::{Record, aspect};
@@ -11,6 +11,8 @@ const ECHO: f64 = 0.5;
 const SAME_NOTES: f64 = 0.7;
 /// A change of feed or writing in this share of notes moves many words, which only its own search can tell apart.
 const LOUD: f64 = 0.25;
+/// A change's own search, which reads a sample, sees what arrives in this share of notes.
+const SEEN_BY_A_SEARCH: f64 = 0.03;
 /// A flaw in this share of rows is a broken feed.
 const BROKEN: f64 = 0.05;
 /// The census gives at most this many causes for each place.
@@ -50,31 +52,6 @@ pub(super) fn causes<'e>(record: &Record<'_>, mut entrants: Vec<&'e Entrant>, pl
     } {
         listed.push(causes.remove(next));
     }
-    if std::env::var_os("DBG").is_some() {
-        for c in &listed {
-            let e = c.entrant;
-            eprintln!(
-                "{:7.0} {:6.0} {} {:?} {:?} {}..{} {:?} {:.3} {:.3} {} <{}>",
-                merit(e),
-                e.course.clarity,
-                e.origin.is_some(),
-                e.about(),
-                e.course.pattern,
-                record.names[e.course.window.boundary],
-                e.course.window.end,
-                e.course.onset,
-                e.levels[0],
-                e.levels[1],
-                &*e.readings.property.label(),
-                c.echoes
-                    .iter()
-                    .take(6)
-                    .map(|e| e.readings.property.label().chars().take(25).collect::<String>())
-                    .collect::<Vec<_>>()
-                    .join("|")
-            );
-        }
-    }
     listed
 }
 
@@ -84,10 +61,11 @@ pub(super) fn leads<'e>(record: &Record<'_>, mut leads: Vec<&'e Entrant>, causes
     leads
 }
 
-/// A broken feed matters most, then what the notes say, and their layout least. A change's first finding speaks for it.
+/// A broken feed matters most, then what the notes say, and their numbers and layout least. A change's first finding speaks for it.
 fn merit(entrant: &Entrant) -> f64 {
     let weight = match entrant.about() {
         About::Feed if entrant.moved(BROKEN) => 32.0,
+        _ if entrant.readings.unit != Unit::Share => 0.25,
         About::Content => 2.0,
         _ if entrant.readings.property.kind() == FindingKind::Format => 0.25,
         _ => 1.0,
@@ -99,7 +77,8 @@ fn is_drowned(entrant: &Entrant, causes: &[Cause<'_>]) -> bool {
     let is_loud = |cause: &Entrant| {
         cause.moved(LOUD) && cause.about() != About::Content && cause.course.coincides(&entrant.course)
     };
-    let stands_out = entrant.origin.is_some() || entrant.is_flaw() || entrant.novelty() == Some(Novelty::New);
+    let is_rare_arrival = entrant.novelty() == Some(Novelty::New) && !entrant.moved(SEEN_BY_A_SEARCH);
+    let stands_out = entrant.origin.is_some() || entrant.is_flaw() || is_rare_arrival;
     !stands_out && causes.iter().any(|cause| is_loud(cause.entrant))
 }
 

@@ -25,8 +25,6 @@ pub(super) use self::record::Record;
 use super::confirm::Trial;
 use crate::Pipeline;
 
-/// The census's share of the significance level. Its tests lose little by a small one.
-pub(super) const SHARE_OF_ALPHA: f64 = 0.1;
 const MOST_LEADS: usize = 3;
 
 pub(super) struct Dated {

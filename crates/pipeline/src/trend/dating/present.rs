@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use noteshift_core::{
     Evidence, Feed, Figures, Finding, FindingKind, Interval, Note, Novelty, Onset, PeriodValue, Property, Series, Side,
-    Support, Texts, Unit, Window,
+    Strata, Support, Texts, Unadjusted, Unit, Window,
 };
 use noteshift_math::{Design, difference_interval, mean_interval};
 
@@ -29,24 +29,32 @@ pub(super) fn parts(property: &dyn Property) -> Vec<Arc<dyn Property>> {
 pub(super) fn dated(record: &Record<'_>, cause: &Cause<'_>) -> Option<Series> {
     let Entrant { readings, course, parts, origin, p_value, .. } = cause.entrant;
     let (property, window) = (&readings.property, course.window);
-    let (Figures { kind, label, unit, value_a, value_b, support, .. }, interval) = measure(record, readings, window)?;
+    let (Figures { kind, label, unit, value_a, value_b, support, .. }, interval) =
+        measure(record, readings, window, record.strata)?;
     let mut finding = Finding::new(kind, label, unit, value_a, value_b);
     (finding.about, finding.confirmed, finding.p_value) = (cause.entrant.about(), true, *p_value);
     (finding.interval, finding.support, finding.rule) = (interval, support, property.rule());
+    if record.strata.is_some() {
+        let (plain, _) = measure(record, readings, window, None)?;
+        let is_reversed = (plain.value_a - plain.value_b) * (value_a - value_b) < 0.0;
+        finding.unadjusted = Some(Unadjusted::new([plain.value_a, plain.value_b], is_reversed));
+    }
     finding.novelty = Novelty::of(value_a, value_b).filter(|_| unit == Unit::Share);
     (finding.definition, finding.quotes_notes) = match origin {
         Some(origin) => (origin.finding.definition.clone(), origin.finding.quotes_notes),
         None => (property.definition(), true),
     };
 
-    let figures = |readings: &Readings| Some(measure(record, readings, window)?.0);
+    let figures = |readings: &Readings| Some(measure(record, readings, window, record.strata)?.0);
     finding.parts = parts.iter().filter_map(figures).collect();
     let mut named: HashSet<String> =
         parts.iter().chain([readings]).map(|own| own.property.label().to_string()).collect();
     let echoes = cause.echoes.iter().filter(|echo| echo.course.coincides(course)).map(|echo| &echo.readings);
     let echoes = echoes
         .filter(|echo| echo.property.kind() != FindingKind::Theme && named.insert(echo.property.label().to_string()));
-    finding.related = echoes.filter_map(figures).take(MOST_RELATED).collect();
+    let has_doubled_or_halved =
+        |own: &Figures| own.unit == Unit::Share && own.value_a.max(own.value_b) >= 2.0 * own.value_a.min(own.value_b);
+    finding.related = echoes.filter_map(figures).filter(has_doubled_or_halved).take(MOST_RELATED).collect();
     finding.merged = finding.related.iter().map(|related| related.label.clone()).collect();
     finding.evidence = evidence(record, readings, &finding, window);
 
@@ -69,12 +77,17 @@ fn valued(record: &Record<'_>, values: &[f32], periods: Range<usize>) -> Vec<(us
     record.within(periods).filter(|&row| !values[row].is_nan()).map(|row| (row, f64::from(values[row]))).collect()
 }
 
-fn measure(record: &Record<'_>, readings: &Readings, window: Window) -> Option<(Figures, Interval)> {
+fn measure(
+    record: &Record<'_>,
+    readings: &Readings,
+    window: Window,
+    strata: Option<&Strata>,
+) -> Option<(Figures, Interval)> {
     let values = record.values(readings);
     let sides = [Side::A, Side::B].map(|side| valued(record, &values, window.periods(side)));
     let [a, b] =
         sides.each_ref().map(|side| Vec::<&Note>::from_iter(side.iter().map(|&(row, _)| record.rows[row].note)));
-    let design = Design::of_feed(&Feed::new(&a, &b, Vec::new()), &Vec::from_iter(0..a.len() + b.len()));
+    let design = Design::of_feed_within(&Feed::new(&a, &b, Vec::new()), strata, &Vec::from_iter(0..a.len() + b.len()));
     let values: Vec<_> = sides.iter().flatten().map(|&(_, value)| Some(value)).collect();
     let (means, interval) = difference_interval(&design, &values, readings.unit)?;
 
@@ -116,7 +129,7 @@ fn evidence(record: &Record<'_>, readings: &Readings, finding: &Finding, window:
     let mut used = HashSet::new();
     let rows = rows.into_iter().filter(|&(_, value)| value >= typical).map(|(row, _)| &record.rows[row]);
     let quote = |note: &Note| {
-        let spans = readings.property.read(&Texts::new(vec![note.text()]), 0).spans;
+        let spans = readings.property.read(&Texts::of_notes([note]), 0).spans;
         Evidence::new(side, note, *spans.first()?)
     };
     rows.filter(|row| used.insert(row.unit(aspect))).take(MOST_EVIDENCE).filter_map(|row| quote(row.note)).collect()

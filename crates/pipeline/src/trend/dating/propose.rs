@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::course::{Course, bar};
 use super::entrant::Origin;
-use super::levels::{Levels, Total};
+use super::levels::{Levels, Mix};
 use super::record::Record;
 use crate::Pipeline;
 use crate::trend::confirm::Trial;
@@ -40,13 +40,13 @@ pub(super) fn terms(pipeline: &Pipeline, record: &Record<'_>) -> Result<Vec<Arc<
     if !pipeline.settings().finders.iter().any(|name| name == Terms::new().name()) {
         return Ok(Vec::new());
     }
-    let (mut notes, mut cells) = (Vec::<(&str, u32, usize)>::new(), Vec::<(usize, usize, Total)>::new());
+    let (mut notes, mut cells) = (Vec::<(&str, u32, usize)>::new(), Vec::<(usize, usize, f64)>::new());
     for (row, unit) in record.rows.iter().filter_map(|row| Some((row, row.unit(Aspect::Text)?))) {
         if cells.last().is_none_or(|cell| (cell.0, cell.1) != (row.period, record.stratum(row))) {
-            cells.push((row.period, record.stratum(row), Total::default()));
+            cells.push((row.period, record.stratum(row), 0.0));
         }
         let cell = cells.len() - 1;
-        cells[cell].2.count += f64::from(notes.last().is_none_or(|last| (last.1, last.2) != (cell as u32, unit)));
+        cells[cell].2 += f64::from(notes.last().is_none_or(|last| (last.1, last.2) != (cell as u32, unit)));
         notes.push((row.note.text(), cell as u32, unit));
     }
     let (progress, periods) = (pipeline.progress(), record.names.len());
@@ -54,10 +54,11 @@ pub(super) fn terms(pipeline: &Pipeline, record: &Record<'_>) -> Result<Vec<Arc<
         Census::take(&notes, FEWEST_USES, progress)
     })?;
 
+    let mix = Mix::of(cells.iter().copied(), periods);
     let course = |(place, counts): (usize, &[(u32, u32)])| {
-        let mut cells = cells.clone();
-        counts.iter().for_each(|&(cell, count)| cells[cell as usize].2.sum = f64::from(count));
-        let levels = Levels::of_cells(&cells, periods, None);
+        let sums =
+            counts.iter().map(|&(cell, count)| (cells[cell as usize].0, cells[cell as usize].1, f64::from(count)));
+        let levels = Levels::of_sums(&mix, sums, None);
         let course = Course::of(&levels, record.seasons.as_ref()).filter(|course| course.gain > 2.0 * bar(periods))?;
         Some((course.interest(&levels, census.is_phrase(place)), course.window.boundary, place))
     };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use noteshift_core::{Column, Error, FindingKind, Progress, Property, Reading, Result, Texts, Unit};
+use noteshift_core::{Column, Error, FindingKind, Progress, Property, Reading, Result, Strata, Texts, Unit};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -16,8 +16,11 @@ pub(in crate::trend) struct Record<'a> {
     pub(in crate::trend) rows: Vec<Row<'a>>,
     pub(super) names: &'a [String],
     pub(super) seasons: Option<Seasons>,
+    pub(super) strata: Option<&'a Strata>,
     /// The stratum of each note of the corpus.
-    strata: &'a [usize],
+    stratum_of: Vec<usize>,
+    /// The share of the significance level that tests on it may use.
+    pub(super) share_of_alpha: f64,
     /// For each aspect, one row of each unit, drawn at random.
     homes: [Vec<usize>; 2],
 }
@@ -51,9 +54,17 @@ pub(super) fn aspect(property: &dyn Property) -> Aspect {
 }
 
 impl<'a> Record<'a> {
-    pub(in crate::trend) fn of(all: &Rows<'a>, calendar: &'a Calendar, strata: &'a [usize], seed: u64) -> Self {
+    pub(in crate::trend) fn of(
+        all: &Rows<'a>,
+        calendar: &'a Calendar,
+        strata: Option<&'a Strata>,
+        share_of_alpha: f64,
+        seed: u64,
+    ) -> Self {
         let (mut rows, units) = all.at(&calendar.rows);
-        rows.sort_by_key(|row| (row.period, strata[row.place], row.unit(Aspect::Feed)));
+        let notes = all.corpus.notes();
+        let stratum_of = strata.map_or_else(|| vec![0; notes.len()], |strata| strata.number(notes));
+        rows.sort_by_key(|row| (row.period, stratum_of[row.place], row.unit(Aspect::Feed)));
         let mut turns = Vec::from_iter(0..rows.len());
         turns.shuffle(&mut noteshift_math::rng(seed, "homes of units"));
         let homes = [Aspect::Text, Aspect::Feed].map(|aspect| {
@@ -64,11 +75,11 @@ impl<'a> Record<'a> {
                 .for_each(|(unit, row)| homes[unit] = row);
             homes
         });
-        Self { rows, names: &calendar.names, seasons: Seasons::of(calendar), strata, homes }
+        Self { rows, names: &calendar.names, seasons: Seasons::of(calendar), strata, stratum_of, share_of_alpha, homes }
     }
 
     pub(super) fn stratum(&self, row: &Row<'_>) -> usize {
-        self.strata[row.place]
+        self.stratum_of[row.place]
     }
 
     /// The rows of some periods.
@@ -82,7 +93,7 @@ impl<'a> Record<'a> {
         let texts: Vec<&str> = self.rows.iter().map(|row| row.note.text()).collect();
         let read = |run: Range<usize>, wanted: Aspect| {
             Error::check_cancelled(progress)?;
-            let own = Texts::new(texts[run.clone()].to_vec());
+            let own = Texts::of_notes(self.rows[run.clone()].iter().map(|row| row.note));
             let of = |property: &Arc<dyn Property>| {
                 let rows =
                     run.clone().filter(|&row| aspect(property) == wanted && self.rows[row].unit(wanted).is_some());
