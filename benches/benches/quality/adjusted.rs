@@ -30,6 +30,12 @@ fn rows<'a>(vaers: &'a Source, mtsamples: &'a Source) -> Outcome<Vec<Row<'a>>> {
     let (hospital, age) = (by("hospitalized", most), by("age_years", warm));
     Ok(vec![
         row("VAERS, a category", vaers, &["hospitalized"], hospital.clone()),
+        row(
+            "VAERS, a category at 0.9 v 0.1",
+            vaers,
+            &["hospitalized"],
+            by("hospitalized", ShiftRule::prevalences(0.9, 0.1)?),
+        ),
         row("VAERS, a number", vaers, &["age_years"], age.clone()),
         row("VAERS, both and two more", vaers, &["age_years", "hospitalized", "onset_days", "female"], both),
         Row { has_patients: true, ..row("VAERS, patients across a category", vaers, &["hospitalized"], hospital) },

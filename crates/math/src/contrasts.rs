@@ -5,6 +5,8 @@ use rayon::prelude::*;
 
 use noteshift_core::Column;
 
+use crate::tails::Tails;
+
 /// The real labelling of some notes, then random relabellings.
 ///
 /// Each is a weight for every note: positive for A, negative for B, summing to 0, of length 1. A weighted sum of any
@@ -13,6 +15,7 @@ use noteshift_core::Column;
 pub struct Contrasts {
     /// Notes by labellings, so that adding a note to every labelling's sum reads one contiguous row.
     weights: Array2<f32>,
+    tails: Option<Tails>,
 }
 
 /// The z-scores of some columns.
@@ -26,8 +29,9 @@ pub struct ZScores {
 }
 
 impl Contrasts {
-    pub(crate) fn from_labellings(labellings: Array2<f32>) -> Self {
-        Self { weights: labellings.t().as_standard_layout().into_owned() }
+    pub(crate) fn from_labellings(labellings: Array2<f32>, has_strata: bool) -> Self {
+        let weights = labellings.t().as_standard_layout().into_owned();
+        Self { tails: has_strata.then(|| Tails::of(weights.view())), weights }
     }
 
     /// The weights: a row for each note, and a column for each labelling, the real one first.
@@ -44,6 +48,7 @@ impl Contrasts {
     ///
     /// A column's spread is taken over the labellings, so it allows for groups. It must treat the real labelling like
     /// any other, or the test would not be exact; a mean absolute value lets one large sum inflate it very little.
+    /// Within strata, where weights are often lopsided, the z-score of a share is the signed root of its likelihood ratio.
     pub fn z_scores(&self, columns: &[&Column]) -> ZScores {
         const SUMS_AT_ONCE: usize = 1 << 20;
         let mut observed = Vec::with_capacity(columns.len());
@@ -54,9 +59,11 @@ impl Contrasts {
                 let size = column.values().iter().map(|value| value * value).sum::<f32>().sqrt();
                 // What no labelling moves by more than rounding does not differ.
                 let scale = if spread > 1e-5 * size { spread.recip() } else { 0.0 };
-                observed.push(sums[0] * scale);
-                for (most, sum) in largest.iter_mut().zip(sums.as_slice().unwrap_or_default()) {
-                    *most = most.max(sum.abs() * scale);
+                let tails = self.tails.as_ref().and_then(|tails| tails.scale(column));
+                let z = |sum: f32| tails.as_ref().map_or(sum * scale, |rescale| rescale(sum * scale));
+                observed.push(z(sums[0]));
+                for (most, &sum) in largest.iter_mut().zip(sums.as_slice().unwrap_or_default()) {
+                    *most = most.max(z(sum).abs());
                 }
             }
         }

@@ -30,12 +30,8 @@ impl Design {
         Self::new(Note::units(notes()), pool.rows(Side::A).len(), pool.strata().map(|strata| strata.number(notes())))
     }
 
-    /// The design of some rows of a feed, which must ascend. Here each copy of a text is a unit of its own.
-    pub fn of_feed(feed: &Feed<'_>, rows: &[usize]) -> Self {
-        Self::of_feed_within(feed, None, rows)
-    }
-
-    /// The same, with any strata.
+    /// The design of some rows of a feed, which must ascend, within any strata. Here each copy of a text is a unit of its
+    /// own.
     pub fn of_feed_within(feed: &Feed<'_>, strata: Option<&Strata>, rows: &[usize]) -> Self {
         let mut numbers = HashMap::new();
         let number = |&row: &usize| {

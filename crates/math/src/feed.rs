@@ -6,14 +6,9 @@ use rand::seq::index;
 use crate::sample::MOST_NOTES;
 use crate::{Design, ZScores, rng};
 
-/// The z-score of each flaw of a feed, and the smallest p-value that any flaw could have had.
+/// The z-score of each flaw of a feed within any strata, and the smallest p-value that any flaw could have had.
 ///
 /// Of a side with over 20,000 rows, it tests a random sample of that size.
-pub fn test_feed(feed: &Feed<'_>, permutations: usize, seed: u64) -> (ZScores, f64) {
-    test_feed_within(feed, None, permutations, seed)
-}
-
-/// The same, within any strata.
 pub fn test_feed_within(feed: &Feed<'_>, strata: Option<&Strata>, permutations: usize, seed: u64) -> (ZScores, f64) {
     if feed.flaws().is_empty() {
         return (ZScores { observed: Vec::new(), largest: vec![0.0; permutations + 1] }, 1.0);

@@ -25,6 +25,7 @@ mod permutations;
 mod random;
 mod relabel;
 mod sample;
+mod tails;
 
 #[doc(hidden)]
 pub use attention::attention;
@@ -33,7 +34,7 @@ pub use auroc::{auroc, macro_auroc};
 pub use bends::Bends;
 pub use contrasts::{Contrasts, ZScores};
 pub use design::Design;
-pub use feed::{test_feed, test_feed_within};
+pub use feed::test_feed_within;
 pub use interval::{difference_interval, mean_interval, share_interval};
 pub use kernel::Rbf;
 pub use linear::{product, solve};

@@ -149,7 +149,7 @@ impl<'a> Plan<'a> {
                 contrast /= length as f32;
             }
         }
-        Contrasts::from_labellings(matrix)
+        Contrasts::from_labellings(matrix, self.design.is_stratified())
     }
 
     /// Settles how many of each piece's notes from A and from B take part.

@@ -109,7 +109,7 @@ impl Pipeline {
                 format!("the findings come from a random {searched} of the {all} distinct notes"),
             );
         }
-        comparison.adjustment = self.adjustment(pool, &comparison)?;
+        self.account_for_strata(pool, &mut comparison)?;
         comparison.map = self.map(pool)?;
         self.put_into_words(pool, &mut comparison)?;
         self.segment(pool, &findings, &mut comparison)?;

@@ -38,8 +38,7 @@ pub(super) fn find(
     significant.sort_by(|x, y| y.1.abs().total_cmp(&x.1.abs()));
 
     let design = Design::of_feed_within(feed, strata, &Vec::from_iter(0..feed.notes().len()));
-    let sides = [Side::A, Side::B]
-        .map(|side| Texts::new(feed.notes()[feed.rows(side)].iter().map(|note| note.text()).collect()));
+    let sides = [Side::A, Side::B].map(|side| Texts::of_notes(feed.notes()[feed.rows(side)].iter().copied()));
     let presenter = Presenter { notes: feed.notes(), design: &design, texts: sides.iter().collect() };
     let mut explained =
         Explained::new(&design, design.contrasts(0, seed).weights().column(0).to_vec(), feed.rows(Side::A).len());

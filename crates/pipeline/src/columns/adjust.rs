@@ -26,9 +26,10 @@ impl Pipeline {
         Ok(pool.with_strata(strata))
     }
 
-    /// What the pool's strata did to `adjusted`, if it has any.
-    pub(crate) fn adjustment(&self, pool: &Pool<'_>, adjusted: &Comparison) -> Result<Option<Adjustment>> {
-        let Some(strata) = pool.strata() else { return Ok(None) };
+    /// Adds to `adjusted` what the pool's strata did to it, if there are any.
+    pub(crate) fn account_for_strata(&self, pool: &Pool<'_>, adjusted: &mut Comparison) -> Result<()> {
+        let Some(strata) = pool.strata() else { return Ok(()) };
+        self.warn_of_spanning_groups(pool, adjusted);
         let (unadjusted, findings) = self.gist(&pool.clone().with_strata(None))?;
         let mut adjustment = Adjustment::new(strata.columns().to_vec(), unadjusted);
         for &[a, b] in Design::of(pool).strata() {
@@ -48,7 +49,24 @@ impl Pipeline {
             });
             adjustment.explained = explained.collect();
         }
-        Ok(Some(adjustment))
+        adjusted.adjustment = Some(adjustment);
+        Ok(())
+    }
+
+    /// Warns if the test loses over a quarter of its notes because their groups lie in several strata.
+    fn warn_of_spanning_groups(&self, pool: &Pool<'_>, adjusted: &mut Comparison) {
+        let design = Design::of(pool);
+        let Ok(matched) = pool.filter(|row| design.is_matched(row)) else { return };
+        let [tested, unadjusted] = [&design, &Design::of(&matched.with_strata(None))].map(|design| {
+            design.contrasts(0, self.settings.seed).weights().iter().filter(|&&weight| weight != 0.0).count()
+        });
+        if 4 * tested < 3 * unadjusted {
+            let warning = format!(
+                "a group's notes lie in many strata, so the adjusted p-values rest on {tested} notes and not \
+                 {unadjusted}; a coarser column, or one that is the same for all of a patient's notes, finds more"
+            );
+            self.warn(adjusted, warning);
+        }
     }
 
     pub(super) fn gist(&self, pool: &Pool<'_>) -> Result<(Gist, Findings)> {

@@ -73,8 +73,14 @@ impl Pipeline {
         let mut segmentation = Segmentation::new(column, gist);
         segmentation.mix_p_value = self.test_mix(&within, &rows, column);
         segmentation.mix_changed = segmentation.mix_p_value <= self.settings.alpha;
-        let grid = Grid { pipeline: self, pool: &within, segments: &comparison.segments };
-        segmentation.grid = grid.place(whole, &found, (comparison.verdict == Verdict::Shifted).then_some(&of_all));
+        let is_shifted = [comparison.verdict, gist.verdict] == [Verdict::Shifted; 2];
+        let grid = Grid {
+            pipeline: self,
+            pool: &within,
+            segments: &comparison.segments,
+            within: is_shifted.then_some(&of_all),
+        };
+        segmentation.grid = grid.place(whole, &found);
         segmentation.scope = scope(comparison, &segmentation);
         comparison.segmentation = Some(segmentation);
 

@@ -45,6 +45,26 @@ fn a_finding_that_the_mix_reverses_is_kept_and_says_so() {
 }
 
 #[test]
+fn a_word_is_found_though_most_of_its_notes_are_where_the_other_side_is_scarce() {
+    // Its plain z-score is 4.4, which rare words in the scarce notes pass by chance.
+    let shift = adjusted(&side(1, &[("x", 450, 0), ("y", 50, 0)]), &side(3, &[("x", 50, 5), ("y", 450, 45)]));
+    assert_eq!((confirmed_labels(&shift), shift.findings[0].p_value), (vec!["petechiae"], 0.001));
+}
+
+#[test]
+fn a_test_that_loses_notes_to_patients_who_span_strata_says_so() {
+    let patients = |seed: u64| -> Corpus {
+        let notes = Ward::new().notes(120, seed);
+        let placed = |(note, row): (&Note, u64)| {
+            note.clone().with_group(format!("{seed} {}", row / 4)).with_attribute("site", (row % 31).to_string() + "x")
+        };
+        notes.notes().iter().zip(0..).map(placed).collect()
+    };
+    let warnings = adjusted(&patients(1), &patients(3)).warnings.join(" ");
+    assert!(warnings.contains("lie in many strata") && warnings.contains("not 240"), "{warnings}");
+}
+
+#[test]
 fn notes_with_no_like_are_counted_and_change_nothing() {
     let a = side(1, &[("x", 80, 0)]);
     let shift = adjusted(&a, &side(2, &[("x", 80, 0), ("new", 60, 60)]));

@@ -110,7 +110,7 @@ pub(crate) fn about_segments(comparison: &Comparison) -> Option<String> {
         Scope::Nowhere => "no segment shifted".to_owned(),
         Scope::Mix => "no shift was found within the segments, so their mix can account for the whole".to_owned(),
         Scope::SomeSegments if shifted.is_empty() => "the shift is in some segments only".to_owned(),
-        Scope::SomeSegments => format!("the shift is found in {shifted}, and in no other segment"),
+        Scope::SomeSegments => format!("the shift is found in {shifted}, and in no other segment listed"),
         Scope::AllSegments => "the shift runs through the segments, and is not that of one alone".to_owned(),
         _ => "no segment shows the shift alone, and there are too few notes to place it".to_owned(),
     };
