@@ -23,8 +23,8 @@ pub(super) fn visible(text: &str) -> Option<String> {
 struct Page {
     text: String,
     has_layout: bool,
-    /// Whether white space has come since the last character.
-    owes_space: bool,
+    /// The white space since the last character.
+    gap: String,
     is_raised: bool,
     hidden: Region,
     preformatted: Region,
@@ -103,12 +103,14 @@ impl Page {
         let collapses = self.has_layout && !self.preformatted.is_open();
         for character in text.chars() {
             if collapses && character.is_ascii_whitespace() {
-                self.owes_space = true;
+                self.gap.push(character);
                 continue;
             }
-            if std::mem::take(&mut self.owes_space) && !self.is_at_line_start() && !self.text.ends_with('\t') {
-                self.text.push(' ');
+            if !self.is_at_line_start() && !self.text.ends_with('\t') {
+                // Two spaces after a full stop are the writer's, and a plain export has them. A line end is the markup's.
+                self.text.push_str(if self.gap.contains(['\n', '\r']) { " " } else { &self.gap });
             }
+            self.gap.clear();
             if std::mem::take(&mut self.is_raised) && super::is_exponent(self.text.chars().next_back(), character) {
                 self.text.push('^');
             }

@@ -42,6 +42,7 @@ fn html_is_read_as_a_browser_shows_it() {
             ("<p>BP <120, a<b and <NAME> had I&D</p>", "BP <120, a<b and <NAME> had I&D"),
             ("<table><tr><td>Na</td> <td>140</td><tr><th>K<td>4</table>", "Na\t140\nK\t4"),
             ("<div>a<span style='DISPLAY: none'>b<span>c</span>d</span>e<p hidden>f<p>g</div>", "ae\ng"),
+            ("<p> Well.  Seen </p>", "Well.  Seen"),
             ("<pre>a\n  b</pre><p>c\nd</p>", "a\n  b\nc d"),
             ("One <b>bold</b> word\non two lines", "One bold word\non two lines"),
             ("BP &lt;120 &amp; <NAME>\nfalling", "BP <120 & <NAME>\nfalling"),
