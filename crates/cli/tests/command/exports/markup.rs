@@ -8,6 +8,8 @@ fn a_change_of_markup_is_named_and_is_nothing_clinical() {
         desk.put("b.csv", write::csv(&b, wrap));
         let result = desk.json("explain a.csv b.csv");
         assert!(result["verdict"] == "shifted" && result["warnings"].to_string().contains(name), "{result}");
+        let [finding] = confirmed(&result, "feed")[..] else { panic!("{result}") };
+        assert!(finding["label"].as_str().unwrap().contains(name) && finding["value_b"] == 1.0, "{finding}");
         assert!(confirmed(&result, "content").is_empty() && confirmed(&result, "writing").is_empty(), "{result}");
     }
 }
