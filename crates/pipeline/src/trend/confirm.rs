@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use noteshift_core::{ChangePoint, Pool, Property, Result, Side, Verdict, Window};
 use noteshift_find::Findings;
+use noteshift_math::Design;
 
 use super::rows::Aspect;
 use super::sample::Sample;
@@ -18,6 +19,8 @@ pub(super) struct Trial {
     pub(super) change: ChangePoint,
     /// The property behind each of the change's findings.
     pub(super) properties: Vec<Arc<dyn Property>>,
+    /// How many of the notes had no like on the other side, and of how many.
+    pub(super) unmatched: [usize; 2],
 }
 
 /// Compares the runs of periods on either side of each boundary. If none differ, the closest call gets leads.
@@ -54,7 +57,11 @@ impl Tester<'_> {
     fn trial(&self, window: Window) -> Result<Trial> {
         let pool = self.sample.pool(self.pipeline, window);
         let (verdict, p_value) = self.test(pool.as_ref())?;
-        let mut trial = Trial { verdict, change: ChangePoint::new(window, p_value), properties: Vec::new() };
+        let unmatched = pool.as_ref().map_or([0; 2], |pool| {
+            let (design, notes) = (Design::of(pool), pool.notes().len());
+            [(0..notes).filter(|&row| !design.is_matched(row)).count(), notes]
+        });
+        let mut trial = Trial { verdict, change: ChangePoint::new(window, p_value), properties: Vec::new(), unmatched };
         if let (Verdict::Shifted, Some(pool)) = (verdict, &pool) {
             let narrowest = Window::new(window.boundary - 1, window.boundary, window.boundary + 1);
             trial.change.pinpointed = window == narrowest

@@ -14,6 +14,8 @@ use crate::Pipeline;
 
 /// The census's share of the significance level. Its tests lose little by a small one.
 const SHARE_OF_CENSUS: f64 = 0.1;
+/// A comparison gets a warning if more than one note in this many has no like.
+const UNMATCHED_ONE_IN: usize = 20;
 /// A segment with fewer rows is not tested, and so costs the others nothing.
 const FEWEST_ROWS_OF_A_SEGMENT: usize = 30;
 
@@ -49,7 +51,8 @@ impl Follower<'_> {
         let segment = |(name, own): &(&str, Calendar)| {
             let mut tally = Tally::of_notes(own.rows.iter().map(|&(row, _)| &corpus.notes()[row]));
             tally.grouped_by = corpus.grouped_by().clone();
-            let trend = self.blank(own, tally);
+            let mut trend = self.blank(own, tally);
+            trend.warnings.extend((own.names.len() == 1).then(|| "it has notes in one period only".to_owned()));
             Ok(SegmentTrend::new(*name, if is_tested(own) { self.follow(trend, own, share)? } else { trend }))
         };
         segments.iter().map(segment).collect()
@@ -67,6 +70,16 @@ impl Follower<'_> {
         let share = share * (1.0 - SHARE_OF_CENSUS);
         let scouted = scout::scout(pipeline, &sample, share)?;
         let mut trials = confirm::try_boundaries(pipeline, &sample, &scouted.boundaries, share)?;
+        for Trial { change, unmatched: [unmatched, notes], .. } in &trials {
+            if *unmatched > notes / UNMATCHED_ONE_IN {
+                let period = &calendar.names[change.window.boundary];
+                let warning = format!(
+                    "{unmatched} of the {notes} notes that were compared at {period} have no like on the other side, and were left out"
+                );
+                pipeline.progress().warn(&warning);
+                trend.warnings.push(warning);
+            }
+        }
         let others = [Batches::of(&sample.rows, sample.periods.len()).flaws(), scouted.movers].concat();
         let dated = dating::date(pipeline, &record, &mut trials, others)?;
         (trend.tested, trend.has_more_changes) = (trials.len(), scouted.has_more);

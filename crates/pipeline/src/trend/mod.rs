@@ -63,7 +63,8 @@ impl Pipeline {
         let strata = columns.map(|columns| strata_of(&Vec::from_iter(corpus.notes()), columns)).transpose()?;
         let follower = Follower { pipeline: self, timeline, rows: Rows::of(corpus), strata };
         let mut trend = follower.whole(&calendar)?;
-        (trend.warnings, trend.segments) = (warnings, follower.segments(&calendar)?);
+        trend.warnings.splice(..0, warnings);
+        trend.segments = follower.segments(&calendar)?;
         Ok(trend)
     }
 }

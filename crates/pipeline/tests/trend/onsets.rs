@@ -84,6 +84,19 @@ fn a_step_a_spike_a_slope_and_a_season_are_told_apart() {
 }
 
 #[test]
+fn two_spikes_are_no_lasting_step_and_an_overshoot_is_one() {
+    let planted: [Planted<'_>; 2] = [
+        ("Zoster.", &|month| if [4, 5, 11, 12].contains(&month) { 0.5 } else { 0.0 }),
+        ("Ticagrelor.", &|month| [0.26, 0.64, 0.05][month / 6]),
+    ];
+    let trend = follow(&months(16, 80, &planted), Step::Month, 20);
+    let (spikes, fall) = (named(&trend, "zoster"), named(&trend, "ticagrelor"));
+    assert_eq!((spikes.pattern, spikes.direction), (Pattern::Passing, Direction::Rose));
+    assert!(trend_terminal(&trend).contains("The same in"), "{}", trend_terminal(&trend));
+    assert_eq!((fall.pattern, fall.direction, fall.window.boundary), (Pattern::Step, Direction::Fell, 12));
+}
+
+#[test]
 fn a_season_alone_is_no_lasting_change_and_hides_none() {
     let winter = |month: usize| if month % 12 < 3 { 0.5 } else { 0.05 };
     let summary = trend_terminal(&follow(&months(36, 30, &[("Treated for norovirus.", &winter)]), Step::Quarter, 500));

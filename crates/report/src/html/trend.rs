@@ -12,21 +12,23 @@ const FINDINGS_OF_A_CHANGE_IN_VIEW: usize = 3;
 impl Html {
     /// The page for a trend.
     pub fn trend(&self, trend: &Trend) -> String {
+        // A shared page has the headline of all the findings, shown or not.
+        let words = wording::trend_headline(trend);
         let body = match self.for_sharing {
             true => {
                 let (shown, withheld) = share::trend(trend);
-                body(&shown, notice::sharing(&withheld))
+                body(&shown, words, notice::sharing(&withheld))
             }
-            false => body(trend, html! {}),
+            false => body(trend, words, html! {}),
         };
-        self.page(wording::trend_headline(trend), &trend.settings.version, body)
+        self.page(words, &trend.settings.version, body)
     }
 }
 
-fn body(trend: &Trend, notice: Markup) -> Markup {
+fn body(trend: &Trend, words: &'static str, notice: Markup) -> Markup {
     let Trend { verdict, p_value, size, ref settings, .. } = *trend;
     let headline = Headline {
-        words: wording::trend_headline(trend),
+        words,
         verdict,
         p_value,
         alpha: settings.alpha,

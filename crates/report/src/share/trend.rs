@@ -25,8 +25,11 @@ pub(crate) fn trend(trend: &Trend) -> (Trend, Withheld) {
         SegmentTrend::new(name, self::trend(&own.trend).0)
     };
     shown.segments = large.zip(1..).map(segment).collect();
-    let findings = trend.findings.iter().map(|series| &series.finding);
-    (shown, screen.withheld(&trend.tally, findings, &trend.warnings))
+    let all = [trend].into_iter().chain(trend.segments.iter().map(|own| &own.trend));
+    let findings = all.flat_map(|own| &own.findings).map(|series| &series.finding);
+    let mut withheld = screen.withheld(&trend.tally, findings, &trend.warnings);
+    withheld.segments = trend.segments.len() - shown.segments.len();
+    (shown, withheld)
 }
 
 impl Screen {

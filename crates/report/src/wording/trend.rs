@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noteshift_core::{ChangePoint, Pattern, SegmentTrend, Series, Side, Trend, Unit, Verdict, Window};
+use noteshift_core::{ChangePoint, Pattern, PeriodValue, SegmentTrend, Series, Side, Trend, Unit, Verdict, Window};
 
 use super::{count, from_to, headline, title, whole};
 use crate::{Cell, Table, plain};
@@ -13,7 +13,8 @@ pub(crate) const BEFORE_AND_AFTER: &str = "the periods before and after a change
 pub(crate) fn trend_headline(trend: &Trend) -> &'static str {
     let (verdict, mut confirmed) =
         (trend.verdict, trend.findings.iter().filter(|own| own.finding.confirmed).peekable());
-    let is_seasonal = confirmed.peek().is_some()
+    let is_seasonal = trend.unlisted == 0
+        && confirmed.peek().is_some()
         && confirmed.all(|series| series.pattern == Pattern::Seasonal)
         && trend.changes.iter().all(|change| change.is_seasonal);
     match verdict {
@@ -65,6 +66,7 @@ pub(crate) fn onset(trend: &Trend, series: &Series) -> String {
 /// Whether a finding lasted, and how sure its onset is.
 pub(crate) fn course(trend: &Trend, series: &Series) -> String {
     let Series { window, onset, .. } = series;
+    let exceptions = exceptions(trend, series);
     let shape = match series.pattern {
         Pattern::Seasonal => None,
         Pattern::Gradual => Some("A slope with no one onset.".to_owned()),
@@ -72,14 +74,41 @@ pub(crate) fn course(trend: &Trend, series: &Series) -> String {
         _ if window.boundary + 1 == trend.periods.len() && window.boundary > 1 => {
             Some("Too recent to tell if it lasts.".to_owned())
         }
+        _ if exceptions.is_some() => Some("A step.".to_owned()),
         _ => Some("A lasting step.".to_owned()),
     };
     let season = series.season.as_ref().map(|season| format!("Repeats each year: high in {season}."));
     let when = match series.pattern {
         Pattern::Seasonal | Pattern::Gradual => format!("Figures: {}.", compared(trend, *window)),
-        _ => format!("Onset {} (95% interval).", run(trend, onset.earliest..onset.latest + 1)),
+        // Periods with no notes may lie between the two.
+        _ => format!(
+            "It began after {}, and by {} (95% interval).",
+            period(trend, onset.earliest.saturating_sub(1)),
+            period(trend, onset.latest)
+        ),
     };
-    [shape, season, Some(when)].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    [shape, exceptions, season, Some(when)].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The periods that belie a step or a spike: those that are surely nearer the level that they should not have.
+fn exceptions(trend: &Trend, series: &Series) -> Option<String> {
+    let (Series { finding, window, .. }, is_step) = (series, series.pattern == Pattern::Step);
+    let periods = match series.pattern {
+        _ if series.season.is_some() || finding.unadjusted.is_some() => return None,
+        Pattern::Step => Vec::from_iter(window.boundary..window.end),
+        Pattern::Passing => (0..window.boundary).chain(window.end..series.values.len()).collect(),
+        _ => return None,
+    };
+    let (own, other) = if is_step { (finding.value_b, finding.value_a) } else { (finding.value_a, finding.value_b) };
+    let way = |value: f64| (value - own) / (other - own);
+    let is_other =
+        |own: PeriodValue| way(own.value) > 2.0 / 3.0 && way(own.interval.low).min(way(own.interval.high)) > 1.0 / 3.0;
+    let belies = |&period: &usize| series.values.get(period).copied().flatten().is_some_and(is_other);
+    let periods = Vec::from_iter(periods.into_iter().filter(belies));
+    let more =
+        if periods.len() > 1 { format!(", and in {}", count(periods.len() - 1, "more period")) } else { String::new() };
+    let first = period(trend, *periods.first()?);
+    Some(format!("{} in {first}{more}.", if is_step { "Back near its old level" } else { "The same" }))
 }
 
 /// What did not fit in the list of findings.
@@ -143,7 +172,12 @@ pub(crate) fn trend_segments(trend: &Trend) -> Table {
     for SegmentTrend { name, trend: own, .. } in &trend.segments {
         let name = plain::head(&plain::line(name), 40);
         let p_value = if own.verdict == Verdict::TooFewNotes { Cell::from("") } else { Cell::p_value(own.p_value) };
-        table.push([name.into(), trend_headline(own).into(), "".into(), "".into(), p_value]);
+        let verdict = match (own.verdict, own.warnings.first()) {
+            (Verdict::TooFewNotes, Some(reason)) => format!("Cannot tell: {}", plain::line(reason)),
+            (Verdict::Shifted, _) => "Changed".to_owned(),
+            _ => trend_headline(own).to_owned(),
+        };
+        table.push([name.into(), verdict.into(), "".into(), "".into(), p_value]);
         let mut confirmed = Vec::from_iter(own.findings.iter().filter(|series| series.finding.confirmed));
         let rise = |series: &Series| {
             (series.finding.value_b - series.finding.value_a).abs() * f64::from(series.finding.unit == Unit::Share)

@@ -12,7 +12,7 @@ use super::seasons::{Season, Seasons};
 
 /// The 95% point of the likelihood ratio for the place of a change: −2 ln(1 − √0.95).
 const WITHIN_INTERVAL: f64 = 7.35;
-/// A move has passed when this share of it is undone.
+/// A move has passed when this share of it is undone, and it has not overshot by more than is left.
 const UNDONE: f64 = 2.0 / 3.0;
 /// A course with less clarity than this is one of the ups and downs of a restless series.
 const CLEAR: f64 = 100.0;
@@ -40,7 +40,7 @@ impl Course {
         let filled = (0..periods).filter(|&period| levels.total(period..period + 1).count > 0.0).count();
         let dispersion = |fit: f64| ((exact - fit) / filled.saturating_sub(3).max(1) as f64).max(1.0);
         // What a further edge must gain, having been put wherever it fits best.
-        let price = bar(periods) * dispersion(fit_of_pair);
+        let price = bar(periods) * dispersion(fit_of_pair).min(levels.jitter());
         let pair = pair.filter(|pair| pair.1 > step.1 + price);
         let (edges, fit) = pair.map_or((step.0.to_vec(), step.1), |pair| (pair.0.to_vec(), pair.1));
         if fit <= flat + 1e-6 {
@@ -130,10 +130,12 @@ fn best_pair(levels: &Levels) -> Option<([usize; 2], f64)> {
 /// The pattern of one or two edges, and which is the onset.
 fn shape(levels: &Levels, edges: &[usize]) -> (Pattern, usize) {
     let &[first, second] = edges else { return (Pattern::Step, 0) };
-    let runs = [0..first, first..second, second..levels.periods()].map(|run| levels.total(run));
-    let [before, during, after] = runs.map(|run| levels.steady(run.mean()));
-    // Going back as far again is a step the other way.
-    if (UNDONE..2.0).contains(&((during - after) / (during - before))) {
+    let runs = [0..first, first..second, second..levels.periods()];
+    // The typical period, since another spike may lie before or after.
+    let [before, after] = [&runs[0], &runs[2]].map(|run| levels.steady(levels.typical(run.clone())));
+    let runs = runs.map(|run| levels.total(run));
+    let during = levels.steady(runs[1].mean());
+    if (UNDONE..2.0 - UNDONE).contains(&((during - after) / (during - before))) {
         return (Pattern::Passing, 0);
     }
     (Pattern::Step, usize::from(levels.importance(runs[1], runs[2]) > levels.importance(runs[0], runs[1])))

@@ -133,6 +133,23 @@ impl Levels {
             .sum()
     }
 
+    /// The periods of a run that have observations.
+    fn filled(&self, periods: Range<usize>) -> Vec<Total> {
+        periods.map(|period| self.total(period..period + 1)).filter(|total| total.count > 0.0).collect()
+    }
+
+    /// The median level of some periods.
+    pub(super) fn typical(&self, periods: Range<usize>) -> f64 {
+        median(self.filled(periods).into_iter().map(Total::mean).collect())
+    }
+
+    /// How many times as much as by chance two neighbouring periods typically differ. A few steps do not raise it.
+    pub(super) fn jitter(&self) -> f64 {
+        const MEDIAN_OF_CHI_SQUARED: f64 = 0.455;
+        let gain = |pair: &[Total]| self.fit(pair[0]) + self.fit(pair[1]) - self.fit(pair[0] + pair[1]);
+        (median(self.filled(0..self.periods()).windows(2).map(gain).collect()) / MEDIAN_OF_CHI_SQUARED).max(1.0)
+    }
+
     /// A level, on a scale where its noise is the same whatever it is.
     pub(super) fn steady(&self, level: f64) -> f64 {
         if self.variance.is_some() { level } else { level.clamp(0.0, 1.0).sqrt().asin() }
@@ -158,4 +175,9 @@ impl Levels {
         let change = to.mean() - from.mean();
         change * self.variance.map_or_else(|| log_odds(to) - log_odds(from), |variance| change / variance)
     }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len().saturating_sub(1) / 2).map_or(0.0, |low| low.midpoint(values[values.len() / 2]))
 }

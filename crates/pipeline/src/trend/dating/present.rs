@@ -39,7 +39,7 @@ pub(super) fn dated(record: &Record<'_>, cause: &Cause<'_>) -> Option<Series> {
         let is_reversed = (plain.value_a - plain.value_b) * (value_a - value_b) < 0.0;
         finding.unadjusted = Some(Unadjusted::new([plain.value_a, plain.value_b], is_reversed));
     }
-    finding.novelty = Novelty::of(value_a, value_b).filter(|_| unit == Unit::Share);
+    finding.novelty = Novelty::of(value_a, value_b).filter(|_| unit == Unit::Share && course.season.is_none());
     (finding.definition, finding.quotes_notes) = match origin {
         Some(origin) => (origin.finding.definition.clone(), origin.finding.quotes_notes),
         None => (property.definition(), true),
