@@ -14,7 +14,7 @@ use crate::output::{Outcome, print, tell, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// A CSV, TSV, JSON Lines, Parquet or Arrow file
+    /// A CSV, Excel, Parquet, Arrow, JSON or FHIR file, a folder, or - for standard input
     file: PathBuf,
     /// A column of 0/1, yes/no or numbers; COL=VALUE; or COL~VALUE for an item of a ;-separated list. Repeats
     #[arg(long, value_name = "COL", required = true, num_args = 1..)]

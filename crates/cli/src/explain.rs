@@ -10,12 +10,12 @@ use crate::bars::Bars;
 use crate::flags::{
     ColumnFlags, EncoderFlags, GroupFlags, InputFlags, LlmFlags, ReadyMadeFlags, ReportFlags, SearchFlags, selectors,
 };
-use crate::output::{Outcome, print, terminal};
+use crate::output::{Outcome, print, tell, terminal};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Flags {
-    /// The first set: a CSV, TSV, JSON Lines, Parquet or Arrow file, or a folder of .txt files
+    /// The first set: a CSV, Excel, Parquet, Arrow, JSON or FHIR file, a folder, or - for standard input
     #[arg(required_unless_present = "demo")]
     a: Option<PathBuf>,
     /// The second set
@@ -86,6 +86,7 @@ pub(crate) fn run(flags: &Flags) -> Outcome {
     };
     let mut shift = pipeline(flags, encoder)?.explain(&a, &b)?;
     if let Some(corpus) = &to_score {
+        corpus.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         shift = shift.with_scores(corpus);
     }
     print(if flags.report.json { report::json(&shift) } else { terminal().comparison(&shift) })?;

@@ -23,8 +23,8 @@
 //! | [`Selector`] | Which notes show it? | [`select`] |
 //! | [`Explainer`] | The difference in words | `llm` with the `llm` feature |
 //!
-//! The other workflows have a module each: [`trend`], and [`drift`] for outcome models. With the feature `studies`
-//! there are also `benchmark`, `study` for MIMIC, and `coding` for ICD versions.
+//! The other workflows have a module each: [`trend`], [`impact`], [`monitor`], and [`drift`] for outcome models. With
+//! the feature `studies` there are also `benchmark`, `study` for MIMIC, and `coding` for ICD versions.
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
@@ -33,6 +33,7 @@
 //! | `gem` | Yes | `gem`: ICD-9 ↔ ICD-10 |
 //! | `mimic` | Yes | `mimic` and `matching` |
 //! | `studies` | Yes | The papers' experiments, with `gem` and `mimic` |
+//! | `excel`, `brotli` | Yes | Workbooks, and Parquet in Brotli, as input |
 //! | `openblas` | No | Products and factorisations through the system's OpenBLAS |
 //!
 //! `docs/library.md` is the longer guide, and `examples/` has whole programs.

@@ -32,6 +32,7 @@ impl Shift {
     #[must_use]
     pub fn with_scores(mut self, corpus: &Corpus) -> Self {
         self.comparison.scores = Some(self.score(corpus));
+        self.comparison.warnings.extend_from_slice(corpus.warnings());
         let blank = corpus.notes().iter().filter(|note| note.is_blank()).count();
         if blank > 0 {
             self.comparison.warnings.push(format!("{blank} of the notes to score are blank"));

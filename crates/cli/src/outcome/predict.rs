@@ -9,13 +9,13 @@ use noteshift::io::check_output;
 use super::saved::LoadFlags;
 use crate::bars::Bars;
 use crate::flags::InputFlags;
-use crate::output::{Outcome, print, terminal};
+use crate::output::{Outcome, print, tell, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     /// The folder that `outcome train` wrote
     dir: PathBuf,
-    /// A CSV, TSV, JSON Lines, Parquet or Arrow file, or a folder of .txt files
+    /// A CSV, Excel, Parquet, Arrow, JSON or FHIR file, a folder, or - for standard input
     file: PathBuf,
     /// Print JSON in place of the table
     #[arg(long)]
@@ -35,6 +35,7 @@ pub(crate) fn run(flags: &Flags) -> Outcome {
     }
     let saved = SavedModel::open(&flags.dir)?;
     let corpus = flags.input.reader()?.read(&flags.file)?;
+    corpus.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     let forecast = Forecast::new(&flags.model.load(&saved)?, &corpus, &Bars::default())?;
     flags.out.iter().try_for_each(|out| forecast.write_csv(out))?;
     match (flags.json, &flags.out) {

@@ -13,7 +13,7 @@ use crate::output::{Outcome, tell};
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// A CSV, TSV, JSON Lines, Parquet or Arrow file
+    /// A CSV, Excel, Parquet, Arrow, JSON or FHIR file, a folder, or - for standard input
     file: PathBuf,
     /// The column to predict: 0/1, yes/no, the names of classes, or lists such as a;b
     #[arg(long, value_name = "COL")]
