@@ -69,7 +69,8 @@ impl DriftReport {
         let dropped = |(model, split): (&ModelDrift, &SplitResult)| {
             let reasons = split.reasons.as_ref()?;
             let why = &reasons.attribution;
-            let breakdown = why.breakdowns.iter().find(|of| of.drop.interval.low > 0.0).or(why.breakdowns.first())?;
+            let worst = summary::worst_fall(model, split).map(|(measure, ..)| measure);
+            let breakdown = why.breakdowns.iter().find(|of| Some(of.measure) == worst).or(why.breakdowns.first())?;
             let title = format!("{} on {}", model.title(), split.name);
             let chart = chart(
                 title,

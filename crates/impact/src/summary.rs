@@ -1,9 +1,9 @@
 //! The results in sentences.
 
 use noteshift_core::Unit;
-use noteshift_eval::outcome::{Breakdown, Collapse, Estimate, Measure};
+use noteshift_eval::outcome::{Breakdown, ClassMetrics, Collapse, Estimate, Measure};
 
-use crate::{ModelDrift, Reasons, SplitResult};
+use crate::{Metric, ModelDrift, Reasons, SplitResult};
 
 const MOST_NAMED: usize = 3;
 /// With fewer independent notes in a class, only a very large change can show.
@@ -21,20 +21,19 @@ pub(crate) fn verdicts(model: &ModelDrift) -> Vec<String> {
 
 fn verdict(model: &ModelDrift, split: &SplitResult) -> Option<String> {
     let change = split.change.as_ref()?;
-    let mut sentences = Vec::new();
-    let rise = change.shared_auroc.filter(|auroc| auroc.interval.low > 0.0);
-    sentences.extend(rise.map(|auroc| format!("AUROC rises by {}.", points(auroc, 1.0))));
-    let changes = [
-        (Measure::Auroc, change.shared_auroc),
-        (Measure::Auprc, change.shared_auprc),
-        (Measure::Precision, change.shared_precision),
-    ];
-    let fall =
-        changes.into_iter().find_map(|(measure, change)| Some((measure, change.filter(|x| x.interval.high < 0.0)?)));
-    if let Some((measure, fall)) = fall.filter(|(measure, _)| *measure == Measure::Auroc || change.collapses.is_empty())
-    {
-        sentences.push(format!("The drop in {measure} is {}.", points(fall, -1.0)));
+    let (mut sentences, worst) = (Vec::new(), worst_fall(model, split));
+    // A collapse has its own sentence.
+    let is_told =
+        |&(measure, ..): &Fall| matches!(measure, Measure::Auroc | Measure::Recall) || change.collapses.is_empty();
+    let worst = worst.filter(is_told);
+    if let Some((measure, fall, before)) = worst {
+        let [before, after] = [before, before + fall.value].map(|x| Unit::Share.format(x));
+        sentences.push(format!("The drop in {measure} is {}, from {before} to {after}.", points(fall, -1.0)));
         sentences.extend(blame(split, measure));
+    }
+    if let Some(auroc) = change.shared_auroc.filter(|_| worst.is_none_or(|(measure, ..)| measure != Measure::Auroc)) {
+        sentences.extend((auroc.interval.high < 0.0).then(|| format!("The drop in AUROC is {}.", points(auroc, -1.0))));
+        sentences.extend((auroc.interval.low > 0.0).then(|| format!("AUROC rises by {}.", points(auroc, 1.0))));
     }
     if let Some(first) = change.collapses.first() {
         let describe = |Collapse { label, measure, before, after, .. }: &Collapse| {
@@ -49,7 +48,33 @@ fn verdict(model: &ModelDrift, split: &SplitResult) -> Option<String> {
     (!sentences.is_empty()).then(|| format!("{} on {}: {}", model.title(), split.name, sentences.join(" ")))
 }
 
-/// Names the largest part of a drop.
+/// A measure, its change, and its value in the reference.
+type Fall = (Measure, Estimate, f64);
+
+/// The measure that has clearly lost the largest share of what it had.
+pub(crate) fn worst_fall(model: &ModelDrift, split: &SplitResult) -> Option<Fall> {
+    let with_before = |(measure, fall): (Measure, Estimate)| {
+        let of = |class: &ClassMetrics| match measure {
+            Measure::Auroc => class.auroc,
+            Measure::Auprc => class.auprc,
+            Measure::Precision => class.precision,
+            _ => class.recall,
+        };
+        let labels =
+            model.splits[0].metrics.classes.iter().zip(&split.metrics.classes).take(model.card.task().labels().len());
+        let shared = labels.filter_map(|(then, now)| then.auroc.and(now.auroc).and(of(now)).and(of(then)));
+        let values: Vec<f64> = shared.map(|then| then.value).collect();
+        // A multi-class AUROC is of pairs of classes, and so no mean over them.
+        let macro_auroc = model.splits[0].metrics.auroc.filter(|_| measure == Measure::Auroc);
+        (measure, fall, macro_auroc.map_or(values.iter().sum::<f64>() / values.len() as f64, |auroc| auroc.value))
+    };
+    let share = |&(measure, fall, before): &Fall| {
+        (if measure == Measure::Auroc { Metric::Auroc } else { Metric::Recall }).share_lost(-fall.value, before)
+    };
+    split.change.as_ref()?.falls().map(with_before).max_by(|x, y| share(x).total_cmp(&share(y)))
+}
+
+/// Names the largest part of a drop. One that exceeds the whole, because others offset it, is not given as a number.
 fn blame(split: &SplitResult, measure: Measure) -> Option<String> {
     let reasons = split.reasons.as_ref()?;
     let why = &reasons.attribution;
@@ -62,7 +87,12 @@ fn blame(split: &SplitResult, measure: Measure) -> Option<String> {
     };
     let over =
         if why.labels.len() > 1 { format!(", as a mean over {} labels,", why.labels.len()) } else { String::new() };
-    Some(format!("The largest part of the drop in {measure}{over} is {name}, {}{doubt}.", points(part, 1.0)))
+    let size = if part.value > breakdown.drop.value {
+        "enough to account for all of it".to_owned()
+    } else {
+        points(part, 1.0)
+    };
+    Some(format!("The largest part of the drop in {measure}{over} is {name}, {size}{doubt}."))
 }
 
 /// Each part that could be estimated, with its name.

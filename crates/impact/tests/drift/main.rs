@@ -136,3 +136,30 @@ fn one_file_is_divided_by_a_column() {
     assert_eq!(sets, [("held out", 50), ("year 998", 100), ("year 2021", 100)]);
     assert!(Sources::split_by(&notes, "year", &["2018"]).unwrap_err().to_string().contains("\"2018\""));
 }
+
+#[test]
+fn a_recall_that_halves_leads_and_no_part_is_said_to_exceed_it() {
+    let (training, tests) = {
+        let dilute = |(row, note): (usize, &Note)| {
+            let padding = " Valuables were returned and parking vouchers issued by the porter at the east lodge.";
+            let text = note.text().to_owned() + &padding.repeat(if row % 3 == 0 { 0 } else { 60 });
+            Note::new(note.id(), text).with_attribute("outcome", note.attribute("outcome").unwrap())
+        };
+        let later = ward(600, 0.2, 1).notes().iter().enumerate().map(dilute).collect();
+        let sources = Sources::new(ward(600, 0.2, 0), vec![later]).with_reference(ward(600, 0.2, 2));
+        sources.label(&LabelColumn::new("outcome"), 0).unwrap()
+    };
+    let drift = Drift::new().with_threshold(noteshift::eval::outcome::Threshold::default());
+    let drift = drift.with_bootstrap(Bootstrap::new(60, 0).unwrap());
+    let report = drift.run(&[&ProbeModel::new(Lexical::new())], &training, &tests).unwrap();
+    let page = report.page().markdown();
+    let headline = page.lines().find(|line| line.contains("The drop in")).unwrap_or_else(|| panic!("{page}"));
+    let number_after = |start: &str| {
+        let words: Vec<&str> =
+            headline[headline.find(start).unwrap()..].split(". ").next().unwrap().split(' ').collect();
+        words.windows(2).find(|pair| pair[1] == "points").map(|pair| pair[0].parse::<f64>().unwrap())
+    };
+    assert!(headline.contains(": The drop in recall is"), "{page}");
+    let (whole, part) = (number_after("The drop in recall").unwrap(), number_after("The largest part"));
+    assert!(whole > 35.0 && part.is_none_or(|part| part <= whole), "{page}");
+}

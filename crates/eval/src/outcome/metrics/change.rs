@@ -28,15 +28,27 @@ pub struct MetricChange {
     pub shared_auprc: Option<Estimate>,
     /// The change in mean precision, over those of them that are predicted on both sides.
     pub shared_precision: Option<Estimate>,
+    /// The change in mean recall, over the labels that both can score.
+    pub shared_recall: Option<Estimate>,
     /// The labels whose ranking held while their precision collapsed.
     pub collapses: Vec<Collapse>,
 }
 
 impl MetricChange {
-    /// Whether AUROC, AUPRC or precision fell by more than its interval, or some label's precision collapsed.
+    /// Each measure that fell by more than its interval, with its change on the shared labels.
+    pub fn falls(&self) -> impl Iterator<Item = (Measure, Estimate)> {
+        let changes = [
+            (Measure::Auroc, self.shared_auroc),
+            (Measure::Auprc, self.shared_auprc),
+            (Measure::Precision, self.shared_precision),
+            (Measure::Recall, self.shared_recall),
+        ];
+        changes.into_iter().filter_map(|(measure, change)| Some((measure, change.filter(|x| x.interval.high < 0.0)?)))
+    }
+
+    /// Whether any measure [fell](Self::falls), or some label's precision collapsed.
     pub fn is_drop(&self) -> bool {
-        let changes = [self.shared_auroc, self.shared_auprc, self.shared_precision];
-        changes.iter().flatten().any(|change| change.interval.high < 0.0) || !self.collapses.is_empty()
+        self.falls().next().is_some() || !self.collapses.is_empty()
     }
 }
 
@@ -80,6 +92,7 @@ impl Evaluation {
             }),
             shared_auprc: change(&|of| mean(shared.iter().map(|&label| &of.classes[label].auprc))),
             shared_precision: change(&|of| mean(shared.iter().filter(is_predicted).map(|&x| &of.classes[x].precision))),
+            shared_recall: change(&|of| mean(shared.iter().map(|&label| &of.classes[label].recall))),
             collapses: shared.iter().filter_map(collapse).collect(),
         })
     }

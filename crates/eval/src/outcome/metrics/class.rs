@@ -36,6 +36,7 @@ pub struct ClassMetrics {
 pub(super) struct Class {
     pub(super) metrics: ClassMetrics,
     pub(super) precision: Draws,
+    pub(super) recall: Draws,
     pub(super) f1: Draws,
     pub(super) auroc: Draws,
     pub(super) auprc: Draws,
@@ -56,18 +57,19 @@ impl Class {
         let hits = count(|has, said| has && said) + had.right;
         let with_label = count(|has, said| has && !said) + had.wrong + &hits;
         let predicted = count(|has, said| !has && said) + lacked.wrong + &hits;
-        let (precision, f1) = (&hits / &predicted, 2.0 * &hits / (&with_label + &predicted));
+        let (precision, recall, f1) =
+            (&hits / &predicted, &hits / &with_label, 2.0 * &hits / (&with_label + &predicted));
         let metrics = ClassMetrics {
             label: label.to_owned(),
             notes: with_label[0] as usize,
             groups: had.units,
             predicted: predicted[0] as usize,
             precision: Estimate::of(&precision),
-            recall: Estimate::of(&(hits / with_label)),
+            recall: Estimate::of(&recall),
             f1: Estimate::of(&f1),
             auroc: Estimate::of(&auroc),
             auprc: Estimate::of(&auprc),
         };
-        Self { metrics, precision, f1, auroc, auprc }
+        Self { metrics, precision, recall, f1, auroc, auprc }
     }
 }

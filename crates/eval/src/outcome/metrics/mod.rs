@@ -30,6 +30,8 @@ pub enum Measure {
     Auprc,
     /// The share of the notes predicted to have a label that do have it.
     Precision,
+    /// The share of the notes with a label that are predicted to have it.
+    Recall,
 }
 
 impl fmt::Display for Measure {
@@ -38,6 +40,7 @@ impl fmt::Display for Measure {
             Self::Auroc => "AUROC",
             Self::Auprc => "AUPRC",
             Self::Precision => "precision",
+            Self::Recall => "recall",
         })
     }
 }

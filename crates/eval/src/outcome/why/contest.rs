@@ -20,7 +20,11 @@ pub(super) struct Contest {
 
 impl Contest {
     pub(super) fn new(measure: Measure, mut entries: Vec<Entry>) -> Self {
-        entries.retain(|entry| measure != Measure::Precision || entry.is_predicted);
+        entries.retain(|entry| match measure {
+            Measure::Precision => entry.is_predicted,
+            Measure::Recall => entry.is_positive,
+            Measure::Auroc | Measure::Auprc => true,
+        });
         entries.sort_by(|x, y| y.score.total_cmp(&x.score));
         Self { measure, entries }
     }
@@ -36,10 +40,12 @@ impl Contest {
         match self.measure {
             Measure::Auroc => self.auroc(weights, [negatives, positives], &mut add),
             Measure::Auprc => self.average_precision(weights, [negatives, positives], &mut add),
-            Measure::Precision => {
-                let (all, precision) = (negatives + positives, positives / (negatives + positives));
-                self.entries.iter().for_each(|entry| add(entry, (f64::from(entry.is_positive) - precision) / all));
-                precision
+            Measure::Precision | Measure::Recall => {
+                let (all, hit) =
+                    (negatives + positives, |entry: &Entry| f64::from(entry.is_positive && entry.is_predicted));
+                let share = self.entries.iter().map(|entry| weights[entry.place] * hit(entry)).sum::<f64>() / all;
+                self.entries.iter().for_each(|entry| add(entry, (hit(entry) - share) / all));
+                share
             }
         }
     }

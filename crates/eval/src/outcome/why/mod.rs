@@ -17,7 +17,7 @@ use self::path::{FIRST_PROPERTY, MEASURE, PREVALENCE, Problem};
 use super::bootstrap::{Bootstrap, Draws, Estimate};
 use super::metrics::{Measure, Scored};
 
-const MEASURES: [Measure; 3] = [Measure::Auroc, Measure::Auprc, Measure::Precision];
+const MEASURES: [Measure; 4] = [Measure::Auroc, Measure::Auprc, Measure::Precision, Measure::Recall];
 /// Weights that leave a smaller share of the notes than this rest on too few of them.
 const LEAST_OVERLAP: f64 = 0.1;
 /// So do weights that leave fewer notes of a class than this, unless they cost less than half.
@@ -43,7 +43,7 @@ pub struct Attribution {
     pub overlap: f64,
     /// Whether the sides overlap too little for the parts to be trusted.
     pub too_little_overlap: bool,
-    /// AUROC, AUPRC and precision, where they are defined. Empty if no label is common enough.
+    /// AUROC, AUPRC, precision and recall, where they are defined. Empty if no label is common enough.
     pub breakdowns: Vec<Breakdown>,
 }
 
@@ -67,7 +67,7 @@ pub struct Breakdown {
     pub measure: Measure,
     /// Its value on the reference notes less that on the new ones.
     pub drop: Estimate,
-    /// The part due to how common the labels are. For AUROC it is always 0.
+    /// The part due to how common the labels are. For AUROC and recall it is always 0.
     pub prevalence: Estimate,
     /// The part due to each of the [causes](Attribution::causes); `None` for one that separates the sides.
     pub causes: Vec<Option<Estimate>>,

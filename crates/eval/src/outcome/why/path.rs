@@ -5,6 +5,7 @@
 
 use ndarray::{Array1, Array2, Array3, ArrayView1, ArrayViewMut2, Axis, s};
 
+use super::MEASURES;
 use super::balance::{Balance, SIGNS, Sample, tilted};
 use super::contest::Contest;
 
@@ -31,7 +32,7 @@ pub(super) struct Stratum {
 /// through the strata in order.
 pub(super) struct Side {
     pub(super) strata: Vec<Stratum>,
-    pub(super) contests: [Vec<Contest>; 3],
+    pub(super) contests: [Vec<Contest>; MEASURES.len()],
 }
 
 /// Notes that each belong to one class: a multi-class task, or one label of another task.
@@ -65,7 +66,7 @@ impl Problem {
         }
         let tilt = |(sides, near): (_, &Balance)| Balance::solve(sides, near.tilt.clone()).tilt;
         let tilts: Vec<Array1<f64>> = samples.iter().zip(near).map(tilt).collect();
-        let mut parts = Array3::zeros((2, 3, FIRST_PROPERTY + tilts[0].len()));
+        let mut parts = Array3::zeros((2, MEASURES.len(), FIRST_PROPERTY + tilts[0].len()));
         for (side, parts) in parts.outer_iter_mut().enumerate() {
             let class = |class: usize| {
                 let (sample, tilt) = (&samples[class][side], &tilts[class] * SIGNS[side]);
@@ -94,7 +95,7 @@ struct Class<'a> {
     growth: f64,
 }
 
-fn walk(classes: &[Class<'_>], contests: &[Vec<Contest>; 3], mut parts: ArrayViewMut2<'_, f64>) {
+fn walk(classes: &[Class<'_>], contests: &[Vec<Contest>; MEASURES.len()], mut parts: ArrayViewMut2<'_, f64>) {
     // Weights change fastest at the start, so the rule runs over the square root of the fraction undone.
     let nodes = RULE.iter().flat_map(|&(node, weight)| [((1.0 - node) / 2.0, weight), ((1.0 + node) / 2.0, weight)]);
     for (fraction, stretch) in [(0.0, 0.0)].into_iter().chain(nodes.map(|(root, weight)| (root * root, root * weight)))

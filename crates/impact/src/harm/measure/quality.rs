@@ -44,11 +44,15 @@ impl Metric {
 
     /// A smaller loss is not called harm, however sure it is.
     pub(in crate::harm) fn least_harm(self) -> f64 {
-        if self == Self::Auroc { 0.01 } else { 0.02 }
+        match self {
+            Self::Auroc => 0.01,
+            Self::Precision | Self::Recall => 0.03,
+            _ => 0.02,
+        }
     }
 
     /// A loss, as a share of what there was to lose.
-    pub(in crate::harm) fn share_lost(self, loss: f64, before: f64) -> f64 {
+    pub(crate) fn share_lost(self, loss: f64, before: f64) -> f64 {
         loss / (before - if self == Self::Auroc { 0.5 } else { 0.0 }).max(0.05)
     }
 }
