@@ -68,8 +68,9 @@ impl Calibration {
     }
 }
 
+/// A column's factor is its prior's spread, so the slope is nearly free, and a bend needs evidence.
 fn row([low, high]: [f64; 2], level: f64) -> Vec<f64> {
-    vec![Fit::ONE, level - high, (level - low).min(0.0), (level - high).max(0.0)]
+    vec![Fit::ONE, 3.0 * (level - high), 0.3 * (level - low).min(0.0), 0.3 * (level - high).max(0.0)]
 }
 
 /// Whether each note of the reference has the label.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::measure::{DecisionRule, Draw, Ranking, Sample, Values};
 use super::text::Repair;
-use super::world::World;
+use super::world::{World, level};
 use crate::reasons::Suspects;
 use crate::{Metric, Outlook, Periods, Quality};
 
@@ -15,7 +15,7 @@ use crate::{Metric, Outlook, Periods, Quality};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Blame {
-    /// It clearly costs a point of AUROC, or two of another metric.
+    /// It clearly costs a point of AUROC, two of AUPRC or F1, or three of precision or recall.
     Harmful,
     /// It may, or it separates the periods too well to be judged.
     Unclear,
@@ -43,6 +43,8 @@ pub struct Cause {
     pub current: f64,
     /// Whether it does harm.
     pub blame: Blame,
+    /// The metric of which it clearly costs the largest share, if it is harmful.
+    pub worst: Option<Metric>,
     /// What undoing it would win back, so that harm is positive. `None` if it separates the periods too well.
     pub harm: Option<Quality>,
 }
@@ -92,12 +94,12 @@ impl Inquiry<'_> {
                 continue;
             }
             let as_they_are = [world.reference.clone(), world.current.clone()];
-            let pair = super::world::level(&as_they_are, reading).map(|(side, weights)| {
+            let pair = level(&as_they_are, reading).map(|(side, weights)| {
                 let (tilted, own) = ((mended, weights), (mended, as_they_are[side].clone()));
                 if side == 0 { [own, tilted] } else { [tilted, own] }
             });
             changes.push((finding.figures(), finding.about, pair));
-            if let Some((side, weights)) = super::world::level(&all_undone, reading) {
+            if let Some((side, weights)) = level(&all_undone, reading) {
                 all_undone[side] = weights;
             }
         }
@@ -153,8 +155,9 @@ impl Cause {
                 |metric: Metric| harm.get(metric).is_some_and(|loss| loss.high < 3.0 * metric.least_harm());
             Metric::OF_MERIT.into_iter().all(is_small) && [Metric::Auroc, Metric::F1].into_iter().all(is_bounded)
         };
+        let worst = Quality::worst(|metric| harm.as_ref()?.get(metric), reference, 1.0).map(|(metric, _)| metric);
         let blame = match &harm {
-            Some(harm) if Quality::worst(|metric| harm.get(metric), reference, 1.0).is_some() => Blame::Harmful,
+            _ if worst.is_some() => Blame::Harmful,
             Some(harm) if is_slight(harm) => Blame::Harmless,
             _ => Blame::Unclear,
         };
@@ -168,6 +171,7 @@ impl Cause {
             reference,
             current,
             blame,
+            worst,
             harm,
         }
     }

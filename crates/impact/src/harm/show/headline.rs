@@ -18,7 +18,8 @@ impl Outlook {
         let mean = if self.labels.len() > 1 { "mean " } else { "" };
         match (self.verdict, self.worst) {
             (Harm::Hurt, Some(worst)) => {
-                let auroc = moves(Metric::Auroc).filter(|_| worst != Metric::Auroc);
+                let has_fallen = self.change.get(Metric::Auroc).is_some_and(|change| change.high < 0.0);
+                let auroc = moves(Metric::Auroc).filter(|_| worst != Metric::Auroc && has_fallen);
                 let falls: Vec<String> = moves(worst).into_iter().chain(auroc).map(|x| format!("{mean}{x}")).collect();
                 let most = if mean.is_empty() || hurt.is_empty() {
                     String::new()

@@ -3,7 +3,7 @@
 use noteshift_core::Interval;
 use noteshift_report::{Cell, Chart, Page, Table};
 
-use crate::{Basis, Blame, Cause, Figure, ImpactReport, Metric, Quality};
+use crate::{Basis, Cause, Figure, ImpactReport, Metric, Quality};
 
 const LIMIT: &str = "No estimate without labels can see a change in what the label means.";
 
@@ -79,10 +79,12 @@ impl ImpactReport {
         let other = self.outlook.worst.filter(|&worst| worst != Metric::Auroc).unwrap_or(Metric::F1);
         let loss = |cause: &Cause, metric: Metric| cause.harm.as_ref()?.get(metric);
         if !self.causes.is_empty() {
-            let mut table =
-                Table::new("", ["change".to_owned(), "harm".into(), "AUROC lost".into(), format!("{other} lost")]);
+            let mut table = Table::new(
+                "",
+                ["change".to_owned(), "hurts most".into(), "AUROC lost".into(), format!("{other} lost")],
+            );
             for cause in &self.causes {
-                let blame = if cause.blame == Blame::Harmful { "clear" } else { "unclear" };
+                let blame = cause.worst.map_or("unclear".to_owned(), |metric| metric.to_string());
                 table.push([
                     described(cause).into(),
                     blame.into(),

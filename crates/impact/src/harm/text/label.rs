@@ -12,7 +12,7 @@ use crate::{Chances, Periods};
 /// Where the notes are wholly unlike the reference's, log-odds are drawn in by this share.
 const LOSS_WITH_DISTANCE: f64 = 0.05;
 /// How far the level and the slope of the log-odds are in doubt there, and where notes were damaged.
-const DOUBT_WITH_DISTANCE: [f64; 2] = [0.3, 0.1];
+const DOUBT_WITH_DISTANCE: [f64; 2] = [0.2, 0.07];
 const DOUBT_WITH_DAMAGE: [f64; 2] = [0.2, 0.1];
 
 /// The notes as words, which all labels share.

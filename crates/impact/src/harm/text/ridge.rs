@@ -24,16 +24,21 @@ impl Ridge {
     pub(super) fn new(targets: &[Target<'_>], width: usize, penalty: f64) -> Self {
         let fit = |fold: usize| {
             let others: Vec<Target<'_>> =
-                targets.iter().filter(|target| target.unit % FOLDS != fold).copied().collect();
+                targets.iter().filter(|target| fold_of(target.unit) != fold).copied().collect();
             solve(&others, width, penalty)
         };
         Self((0..FOLDS).into_par_iter().map(fit).collect())
     }
 
     pub(super) fn predict(&self, bag: &Bag, unit: usize) -> f64 {
-        let coefficients = &self.0[unit % FOLDS];
+        let coefficients = &self.0[fold_of(unit)];
         product(bag, coefficients) + coefficients[coefficients.len() - 1]
     }
+}
+
+/// By the golden ratio, so that notes which come in a cycle, such as every fifth, do not all fall in one fold.
+fn fold_of(unit: usize) -> usize {
+    ((unit as f64 * 0.618_033_988_749_895).fract() * FOLDS as f64) as usize
 }
 
 fn product(bag: &Bag, coefficients: &[f64]) -> f64 {

@@ -41,12 +41,13 @@ pub(super) fn find(periods: &Periods<'_>) -> Vec<Damage> {
     let canned = losses.iter().filter(|loss| matches!(loss.remedy, Remedy::Replay(Cut::All)));
     canned.flat_map(|loss| &loss.rows).for_each(|&row| texts[row] = Quote::default());
 
-    let mut damages = passages::find(&before, &mut texts, &periods.current.units());
+    let (units, mut bare) = (periods.current.units(), texts.clone());
+    let mut damages = passages::find(&before, &mut bare, &units);
     if !damages.is_empty() {
         // A footer may have hidden that the notes above it are cut, or blank.
         let mut is_lost = vec![false; texts.len()];
         losses.iter().flat_map(|loss| &loss.rows).for_each(|&row| is_lost[row] = true);
-        for mut loss in cuts::find(&before, &views(&texts)) {
+        for mut loss in cuts::find(&before, &views(&bare)) {
             loss.rows.retain(|&row| !is_lost[row]);
             let is_same = |known: &&mut Damage| known.figures.label == loss.figures.label;
             let share = loss.rows.len() as f64 / texts.len() as f64;
@@ -63,7 +64,11 @@ pub(super) fn find(periods: &Periods<'_>) -> Vec<Damage> {
             }
         }
     }
-    damages.extend(short_forms::find(&before, &views(&texts)));
+    // A footer's words are not short forms, and an old passage with new short forms is not a new one.
+    if let Some(short_forms) = short_forms::find(&before, &views(&bare)) {
+        let first = short_forms.mend(&mut texts);
+        damages = [first].into_iter().chain(passages::find(&before, &mut texts, &units)).collect();
+    }
     damages.extend(losses);
     damages
 }

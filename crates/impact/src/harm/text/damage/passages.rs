@@ -38,13 +38,14 @@ pub(super) fn find(reference: &[&str], texts: &mut [Quote], units: &[usize]) -> 
 
     let mut passages = Vec::new();
     for _ in 0..MOST_TRIES {
-        let Some((first, notes)) = new.first().cloned().filter(|_| passages.len() < MOST_PASSAGES) else { break };
+        let Some((_, notes)) = new.first().cloned().filter(|_| passages.len() < MOST_PASSAGES) else { break };
         let is_with_first = |(_, own): &mut (Key, Vec<usize>)| {
             own.iter().filter(|row| notes.binary_search(row).is_ok()).count() as f64 >= TOGETHER * notes.len() as f64
         };
         let passage = Passage(new.extract_if(.., is_with_first).map(|(run, _)| run).collect());
         if let Some(label) = passage.label(notes.iter().map(|&row| current[row])) {
-            passages.push((label, share_before(&first), passage));
+            let had = rows_before.par_iter().filter(|&&row| passage.take_from(reference[row]).is_some()).count();
+            passages.push((label, had as f64 / rows_before.len() as f64, passage));
         }
     }
 
@@ -83,15 +84,23 @@ struct Passage(FxHashSet<Key>);
 impl Passage {
     /// The stretches of tokens that it covers, if the note has at least half of it.
     fn places(&self, tokens: &[Token]) -> Vec<Range<usize>> {
-        let (mut places, mut found): (Vec<Range<usize>>, _) = (Vec::new(), 0);
-        for (start, _) in runs(tokens).enumerate().filter(|(_, run)| self.0.contains(run)) {
-            found += 1;
+        let (runs, mut places): (Vec<Key>, Vec<Range<usize>>) = (runs(tokens).collect(), Vec::new());
+        for start in (0..runs.len()).filter(|&start| self.0.contains(&runs[start])) {
             match places.last_mut().filter(|last| last.end >= start) {
                 Some(last) => last.end = start + RUN,
                 None => places.push(start..start + RUN),
             }
         }
-        if 2 * found >= self.0.len() { places } else { Vec::new() }
+        // A note may also use a few of its words of its own accord.
+        places.sort_by_key(|place| std::cmp::Reverse(place.len()));
+        let (longest, mut found) = (places.first().map_or(0, Range::len), FxHashSet::<&Key>::default());
+        places.retain(|place| {
+            let so_far = found.len();
+            found.extend(runs[place.start..=place.end - RUN].iter().filter(|run| self.0.contains(run)));
+            found.len() > so_far || place.len() == longest
+        });
+        places.sort_by_key(|place| place.start);
+        if 2 * found.len() >= self.0.len() { places } else { Vec::new() }
     }
 
     /// Its opening words, with no numbers. `None` if it is only a phrase.

@@ -15,16 +15,42 @@ use super::{Damage, Remedy, is_common, searched};
 const RISE: f64 = 4.0;
 /// A form that is not made of the long form's letters is no longer than this.
 const LONGEST_CODE: usize = 5;
-/// How alike two words' neighbours must be, where one is made of the other's letters and where it is not.
-const LIKENESS: [f64; 2] = [0.15, 0.5];
+/// How alike two words' neighbours must be: where one is made of the other's letters, in notes that are known to have short
+/// forms and in any notes; and where it is not.
+const LIKENESS: [f64; 3] = [0.15, 0.3, 0.5];
 /// Only the commonest words that rose or fell are paired.
 const MOST_WORDS: usize = 2000;
+/// A word that is used less is paired only by its letters, in notes that are known to have short forms.
+const FEWEST_USES: f64 = 10.0;
 const MOST_NAMED: usize = 4;
 
 /// From each short form to its long form.
 type Pairs = FxHashMap<String, String>;
 
-pub(super) fn find(reference: &[&str], current: &[&str]) -> Option<Damage> {
+/// The short forms of the current notes.
+pub(super) struct ShortForms {
+    pairs: Pairs,
+    label: String,
+    /// The share of the reference's notes that have any.
+    share_before: f64,
+}
+
+impl ShortForms {
+    /// Spells them out in `texts`.
+    pub(super) fn mend(self, texts: &mut [Quote]) -> Damage {
+        let mend = |(row, text): (usize, &Quote)| Some((row, spelled_out(text, &self.pairs)?));
+        let (rows, mended): (Vec<usize>, Vec<Quote>) = texts.par_iter().enumerate().filter_map(mend).unzip();
+        rows.iter().zip(&mended).for_each(|(&row, text)| texts[row] = text.clone());
+        let shares = [self.share_before, rows.len() as f64 / texts.len() as f64];
+        Damage {
+            figures: Figures::new(FindingKind::Format, self.label, Unit::Share, shares),
+            rows,
+            remedy: Remedy::Mend(mended),
+        }
+    }
+}
+
+pub(super) fn find(reference: &[&str], current: &[&str]) -> Option<ShortForms> {
     let read = |texts: &[&str]| -> Vec<Vec<String>> {
         let lower = |text: &str| words(text).map(|word| text[word].to_lowercase()).collect();
         searched(texts).par_iter().map(|&row| lower(texts[row])).collect()
@@ -42,21 +68,17 @@ pub(super) fn find(reference: &[&str], current: &[&str]) -> Option<Damage> {
     let mut all = plain;
     all.extend(pairs(&usual, &among_changed, true));
 
-    let mend = |(row, text): (usize, &&str)| Some((row, spelled_out(text, &all)?));
-    let (rows, mended): (Vec<usize>, Vec<Quote>) = current.par_iter().enumerate().filter_map(mend).unzip();
     let had_any = before.iter().filter(|note| note.iter().any(|word| all.contains_key(word))).count();
-    let shares = [had_any as f64 / before.len() as f64, rows.len() as f64 / current.len() as f64];
+
     let mut named: Vec<(&String, &String)> = all.iter().collect();
-    named.sort_by_key(|&(short, _)| (std::cmp::Reverse(among_changed.count(short) as usize), short));
+    named.sort_by_key(|&(short, long)| {
+        (!abbreviates(short, long), std::cmp::Reverse(among_changed.count(short) as usize), short)
+    });
     let some: Vec<String> =
         named.iter().take(MOST_NAMED).map(|(short, long)| format!("“{short}” for “{long}”")).collect();
     let more = if named.len() > MOST_NAMED { format!(" and {} more", named.len() - MOST_NAMED) } else { String::new() };
     let label = format!("new short forms: {}{more}", some.join(", "));
-    Some(Damage {
-        figures: Figures::new(FindingKind::Format, label, Unit::Share, shares),
-        rows,
-        remedy: Remedy::Mend(mended),
-    })
+    Some(ShortForms { pairs: all, label, share_before: had_any as f64 / before.len() as f64 })
 }
 
 /// Runs of letters, which a slash or an ampersand may join if they are single ones, as in "d/c".
@@ -135,7 +157,7 @@ impl Usage {
 /// Pairs words that rose with words that fell. If `are_changed`, the current notes are known to have short forms.
 fn pairs(before: &Usage, after: &Usage, are_changed: bool) -> Pairs {
     let scale = after.total / before.total.max(1.0);
-    let (fewest, most_left, deviations) = if are_changed { (3.0, 0.4, 1.5) } else { (10.0, 0.85, 3.0) };
+    let (fewest, most_left, deviations) = if are_changed { (3.0, 0.4, 1.5) } else { (FEWEST_USES, 0.85, 3.0) };
     let risen = after.those(|word, count| {
         let expected = scale * before.count(word);
         (count >= fewest && count >= RISE * expected).then_some(count - expected)
@@ -149,12 +171,12 @@ fn pairs(before: &Usage, after: &Usage, are_changed: bool) -> Pairs {
         let merit = |&(long, others, loss): &(&String, &Uses, f64)| {
             let mismatch = (gain / loss).ln().abs();
             let is_spelled = abbreviates(short, long);
-            let is_code = are_changed && short.len() <= LONGEST_CODE;
+            let is_code = are_changed && short.len() <= LONGEST_CODE && gain >= FEWEST_USES;
             if mismatch > 1.2 || !(is_spelled || is_code) {
                 return None;
             }
             let likeness = uses.likeness(others);
-            let margin = likeness - LIKENESS[usize::from(!is_spelled)];
+            let margin = likeness - LIKENESS[usize::from(!are_changed) + 2 * usize::from(!is_spelled)];
             (margin >= 0.0).then(|| (margin - 0.1 * mismatch, long.clone()))
         };
         let (_, long) = fallen.iter().filter_map(merit).max_by(|x, y| x.0.total_cmp(&y.0))?;
