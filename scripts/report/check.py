@@ -54,6 +54,26 @@ def write_notes(file: Path, years: list[int]) -> str:
     return str(file)
 
 
+def monitor_reports(folder: Path, program: str) -> list[Report]:
+    """A monitor of two quiet years, whose third is broken and has a new sentence."""
+    state = tempfile.mkdtemp(prefix="monitor-", dir=folder)
+    past = write_notes(folder / "private-past.csv", [2020, 2021] * 3)
+    new = write_notes(folder / "private-new.csv", [2022] * 3)
+    flags = ["--by", "year", "--encoder", "lexical", "--watch", MARKUP]
+    subprocess.run(
+        [program, "monitor", "init", state, past, *flags],
+        check=True,
+        capture_output=True,
+    )
+    parts = ["svg line", "svg circle", "table"]
+    shows = ["open alerts", "History", "blank notes", "discharge", MARKUP]
+    hides = ["MRN", "private-", NAME.lower(), "given in writing"]
+    return [
+        Report("monitor-check", ["monitor", "check", state, new], parts, shows, hides),
+        Report("monitor", ["monitor", "report", state], parts, shows, hides),
+    ]
+
+
 def reports(folder: Path) -> list[Report]:
     a, b = (
         write_notes(folder / "private-a.csv", [2021]),
@@ -136,15 +156,12 @@ def faults(browser: Browser, page: Path, width: int) -> list[str]:
 
 
 def check(browser: Browser, program: str, report: Report, page: Path) -> Iterator[str]:
-    command = [
-        program,
-        *report.command,
-        "--encoder",
-        "lexical",
-        "--html",
-        str(page),
-    ]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    # A monitor keeps its encoder, and a check that raises an alert has status 3.
+    encoder = [] if report.command[0] == "monitor" else ["--encoder", "lexical"]
+    command = [program, *report.command, *encoder, "--html", str(page)]
+    status = subprocess.run(command, check=False, stdout=subprocess.DEVNULL).returncode
+    if status != (3 if "check" in report.command else 0):
+        sys.exit(f"{report.name}: noteshift ended with status {status}")
     for width in [NARROW, WIDE]:
         yield from (
             f"{fault} at {width} pixels" for fault in faults(browser, page, width)
@@ -196,7 +213,7 @@ def main() -> None:
         folder = (flags.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
         check_the_checks(browser, Path(scratch, "faulty.html").resolve())
-        for report in reports(folder):
+        for report in reports(folder) + monitor_reports(folder, flags.program):
             page = folder / f"{report.name}.html"
             found = list(check(browser, flags.program, report, page))
             print(f"{report.name}: {'; '.join(found) or 'ok'}")

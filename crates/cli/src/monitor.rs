@@ -58,6 +58,12 @@ pub(crate) struct InitFlags {
     /// Also follow this column of a model's scores
     #[arg(long, value_name = "COL")]
     prediction: Option<String>,
+    /// The past notes' column with the truth, from which each new period's harm to the model is estimated
+    #[arg(long, value_name = "COL", requires = "prediction")]
+    label: Option<String>,
+    /// The score from which a note is called positive [default: 0.5, for probabilities]
+    #[arg(long, value_name = "T", requires = "label")]
+    threshold: Option<f64>,
     /// The seed of all randomness
     #[arg(long, value_name = "N", default_value_t = noteshift::DEFAULT_SEED)]
     seed: u64,
@@ -140,12 +146,13 @@ fn init(flags: &InitFlags) -> Outcome {
     settings.day_first = (flags.day_first || flags.month_first).then_some(flags.day_first);
     (settings.false_alerts, settings.seed) = (flags.false_alerts, flags.seed);
     (settings.watch, settings.segments) = (flags.watch.clone(), flags.segment.clone());
-    settings.prediction = flags.prediction.clone();
+    (settings.prediction, settings.label) = (flags.prediction.clone(), flags.label.clone());
+    settings.threshold = flags.threshold;
     settings.reader = flags.groups.apply(flags.input.reader()?);
     settings.encoder = flags.encoder.spec();
     settings.check()?;
 
-    let notes = settings.read(&flags.file)?;
+    let notes = settings.read_past(&flags.file)?;
     let encoder = flags.encoder.encoder()?;
     let folder = StateFolder::create(&flags.dir)?;
     let learned = Monitor::learn(settings, &notes, &encoder, &Bars::default());

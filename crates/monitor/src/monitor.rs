@@ -3,11 +3,12 @@
 use std::fmt;
 
 use noteshift_core::{Corpus, Encoder, Error, Progress, Result};
+use noteshift_impact::ScoreBaseline;
 use serde::{Deserialize, Serialize};
 
 use crate::episode::{Episode, Manner, Status};
 use crate::judge::{ANCHOR, WINDOW, new_normal_from};
-use crate::observe::Observed;
+use crate::observe::{Observed, learn_model};
 use crate::period::{self, Period};
 use crate::series::{Family, Kind, Series};
 use crate::split::{Batch, split};
@@ -15,6 +16,8 @@ use crate::{Alert, Check, Checked, MonitorError, Settings};
 
 /// With fewer periods than this, the range of each series is so unsure that it is much wider.
 const SHORT_HISTORY: usize = 12;
+/// This many periods of one fault stay out of the baseline altogether.
+const LONGEST_FAULT: usize = 6;
 
 /// All that is known of one feed. It holds no ids, and of the notes' words only those that 11 patients of one period have.
 ///
@@ -22,6 +25,8 @@ const SHORT_HISTORY: usize = 12;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Monitor {
     pub(crate) settings: Settings,
+    /// What the model's scores meant in the past notes.
+    model: Option<ScoreBaseline>,
     pub(crate) alerts_raised: u32,
     /// By id.
     pub(crate) episodes: Vec<Episode>,
@@ -33,13 +38,15 @@ impl Monitor {
     /// Learns what is ordinary from past notes, and gives any warnings. Nothing in them raises an alert, but a period that
     /// is broken is left out of the baseline.
     pub fn learn(
-        settings: Settings,
+        mut settings: Settings,
         past: &Corpus,
         encoder: &dyn Encoder,
         progress: &dyn Progress,
     ) -> Result<(Self, Vec<String>)> {
         settings.check()?;
-        let mut own = Self { settings, alerts_raised: 0, episodes: Vec::new(), periods: Vec::new() };
+        settings.pin_model_folder();
+        let model = learn_model(&settings, past)?;
+        let mut own = Self { settings, model, alerts_raised: 0, episodes: Vec::new(), periods: Vec::new() };
         let mut warnings = Vec::new();
         for batch in split(past, &mut own.settings, &mut warnings)? {
             let observed = own.observe(&batch, encoder, progress, &mut warnings)?;
@@ -76,6 +83,7 @@ impl Monitor {
             check.noticed = judged.noticed.iter().map(Into::into).collect();
             check.warnings.extend(next.caution(judged.baseline).filter(|_| place + 1 == batches.len()));
             check.periods.push(Checked {
+                model: observed.outlook,
                 name: batch.name.clone(),
                 rows: batch.notes.len(),
                 baseline: judged.baseline,
@@ -140,6 +148,9 @@ impl Monitor {
     ) -> Result<Observed<'a>> {
         Error::check_cancelled(progress)?;
         let mut observed = Observed::of(batch.notes.clone(), &self.settings, encoder, progress)?;
+        if let (Some(model), Some(column)) = (&self.model, &self.settings.prediction) {
+            observed.add_harm(model, column, self.settings.seed);
+        }
         if period::is_running(&batch.name, self.settings.step) {
             observed.summary.measures.remove(&Series::only(Kind::Volume));
             observed.warnings.push("it is not over, so its volume was not weighed".to_owned());
@@ -171,7 +182,8 @@ impl Monitor {
         let season = period::season(self.settings.step).unwrap_or(0) as usize;
         // Each period of the window needs its like of the cycle before, and this time of year needs two cycles.
         let recent = (WINDOW + season).max(2 * season + season / 12);
-        let sound: Vec<i32> = self.periods.iter().filter(|own| !self.is_broken(own)).map(|own| own.number).collect();
+        let sound: Vec<i32> =
+            self.periods.iter().filter(|own| self.is_in_baseline(own)).map(|own| own.number).collect();
         let origin = self.drift_origin();
         let anchor = sound.iter().filter(|&&number| number >= origin).take(ANCHOR);
         let kept: Vec<i32> = anchor.chain(sound.iter().rev().take(recent)).copied().collect();
@@ -186,6 +198,13 @@ impl Monitor {
 
     pub(crate) fn status(&self, episode: &Episode) -> Status {
         episode.answer.unwrap_or(if self.after(episode.last()).is_none() { Status::Open } else { Status::Ended })
+    }
+
+    /// Whether a period may say what is ordinary. A fault that nobody mends or accepts must not leave every word held
+    /// against an ever older past, so in time its periods count for all but the fault itself.
+    pub(crate) fn is_in_baseline(&self, period: &Period) -> bool {
+        let is_early = |episode: &Episode| episode.values.range(..period.number).count() < LONGEST_FAULT;
+        !period.came_broken && !self.episodes.iter().any(|episode| breaks(episode, period.number) && is_early(episode))
     }
 
     pub(crate) fn is_broken(&self, period: &Period) -> bool {

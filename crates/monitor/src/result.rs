@@ -1,6 +1,7 @@
 //! What a check gives.
 
 use noteshift_core::{About, Evidence, Quote, Unit};
+use noteshift_impact::Outlook;
 use serde::Serialize;
 
 use crate::episode::{Episode, Manner, Move, Status};
@@ -40,8 +41,10 @@ pub struct Checked {
     pub replaced: bool,
     /// Whether it came after a later period.
     pub late: bool,
-    /// Whether its feed is broken, so that it stays out of the baseline.
+    /// Whether its feed is broken, so that it is no guide to what is ordinary.
     pub broken: bool,
+    /// The model's figures in it, as estimated from its scores, if the past notes had labels.
+    pub model: Option<Outlook>,
 }
 
 /// One cause, from the period in which it was raised to the one in which it ended.
@@ -105,6 +108,9 @@ pub struct Point {
     pub value: f64,
     /// Whether it is an upper bound, since the thing was too rare to be kept.
     pub at_most: bool,
+    /// Whether the period before has lost its summary.
+    #[serde(skip)]
+    pub(crate) follows_gap: bool,
 }
 
 /// A stored number, without the digits that widening it would add.
@@ -148,12 +154,13 @@ impl Monitor {
 
     /// An episode knows its values even where a summary has only a ceiling.
     pub(crate) fn history(&self, series: &Series, episode: Option<&Episode>) -> Vec<Point> {
-        let points = self.periods.iter().filter_map(|period| {
+        let points = self.periods.iter().enumerate().filter_map(|(place, period)| {
             let kept = period.summary.as_ref()?.value(series)?;
             let exact =
                 episode.and_then(|episode| episode.values.get(&period.number)).filter(|_| series.kind != Kind::Flaw);
             let value = widened(exact.copied().unwrap_or(kept.value as f32));
-            Some(Point { period: period.name.clone(), value, at_most: kept.is_ceiling && exact.is_none() })
+            let follows_gap = self.periods[..place].last().is_some_and(|before| before.summary.is_none());
+            Some(Point { period: period.name.clone(), value, follows_gap, at_most: kept.is_ceiling && exact.is_none() })
         });
         points.collect()
     }

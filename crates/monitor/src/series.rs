@@ -31,6 +31,8 @@ pub enum Kind {
     Watch,
     /// The mean of a model's scores.
     Score,
+    /// A metric of the model, as estimated from its scores.
+    Harm,
     /// The share of notes with a word or symbol.
     Word,
     /// The share of notes that negate a word.
@@ -123,7 +125,7 @@ impl Kind {
             Self::Flaw | Self::Volume => Family::Feed,
             Self::Segment | Self::SegmentFlaw | Self::SegmentLength => Family::Segments,
             Self::Length | Self::Prose | Self::Capitals | Self::Overall => Family::Style,
-            Self::Watch | Self::Score => Family::Questions,
+            Self::Watch | Self::Score | Self::Harm => Family::Questions,
             Self::Word | Self::Negated | Self::Heading | Self::Template | Self::Number => Family::Content,
         }
     }
@@ -131,7 +133,7 @@ impl Kind {
     pub(crate) fn scale(self) -> Scale {
         match self {
             Self::Volume | Self::Length | Self::SegmentLength => Scale::Log,
-            Self::Prose | Self::Capitals | Self::Score | Self::Number | Self::Overall => Scale::Plain,
+            Self::Prose | Self::Capitals | Self::Score | Self::Harm | Self::Number | Self::Overall => Scale::Plain,
             _ => Scale::Arcsine,
         }
     }
@@ -194,6 +196,7 @@ impl Series {
             Kind::Capitals => "capitals in every 100 letters".to_owned(),
             Kind::Watch | Kind::Word => format!("“{name}”"),
             Kind::Score => format!("the mean of {name}"),
+            Kind::Harm => format!("the model's estimated {name}"),
             Kind::Negated => format!("“{name}” (negated)"),
             Kind::Heading => format!("the heading “{name}”"),
             Kind::Template => format!("the sentence “{}…”", name.rsplit_once('…').map_or("", |(opening, _)| opening)),

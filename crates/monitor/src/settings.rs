@@ -38,6 +38,10 @@ pub struct Settings {
     pub segments: Vec<String>,
     /// A column of a model's scores.
     pub prediction: Option<String>,
+    /// The column of the past notes that has the truth, from which each later period's harm to the model is estimated.
+    pub label: Option<String>,
+    /// The score from which a note is called positive, if not `impact`'s default.
+    pub threshold: Option<f64>,
     /// How to read a file.
     pub reader: Reader,
     /// The encoder for a caller to build. It measures how far the notes as a whole have moved.
@@ -62,16 +66,35 @@ impl Settings {
             watch: Vec::new(),
             segments: Vec::new(),
             prediction: None,
+            label: None,
+            threshold: None,
             reader: Reader::new(),
             encoder: EncoderSpec::new(Lexical::NAME),
             seed: DEFAULT_SEED,
         }
     }
 
-    /// Reads a file of notes, with every column that these settings name.
+    /// Reads the past notes, with every column that these settings name.
+    pub fn read_past(&self, path: impl AsRef<Path>) -> Result<Corpus> {
+        Ok(self.label.iter().fold(self.with_columns(), Reader::with_attribute).read(path)?)
+    }
+
+    /// Reads notes to check, which need no labels.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Corpus> {
+        Ok(self.with_columns().read(path)?)
+    }
+
+    fn with_columns(&self) -> Reader {
         let columns = [&self.date].into_iter().chain(&self.segments).chain(&self.prediction);
-        Ok(columns.fold(self.reader.clone(), Reader::with_attribute).read(path)?)
+        columns.fold(self.reader.clone(), Reader::with_attribute)
+    }
+
+    /// A later check may run in any folder.
+    pub(crate) fn pin_model_folder(&mut self) {
+        let is_local = self.encoder.server.is_none() && self.encoder.name != Lexical::NAME;
+        if let (true, Ok(folder)) = (is_local, Path::new(&self.encoder.name).canonicalize()) {
+            self.encoder.name = folder.to_string_lossy().into_owned();
+        }
     }
 
     pub(crate) fn date_order(&self) -> Option<DateOrder> {
@@ -88,6 +111,9 @@ impl Settings {
                 "step",
                 "must be year, quarter, month, week or day, since a monitor needs dates",
             ));
+        }
+        if self.label.is_some() && self.prediction.is_none() {
+            return Err(Error::setting("label", "needs a column of scores"));
         }
         if self.watch.iter().any(|phrase| Document::new(phrase).tokens().is_empty()) {
             return Err(Error::setting("watch", "has a phrase with no word in it"));

@@ -108,7 +108,7 @@ impl Tally {
 /// The mean of a period's embeddings.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Centre {
-    /// A hash of the encoder's name and settings.
+    /// A hash of the encoder's settings, which change when its vectors do.
     encoder: String,
     notes: usize,
     /// The mean squared distance of a note from the mean.
@@ -127,7 +127,7 @@ impl Centre {
         let step = (variance / mean.len() as f64).sqrt() / STEPS_TO_A_DEVIATION;
         let settings = encoder.settings().flat_map(|(name, value)| [name, value]);
         (step > 0.0).then(|| Self {
-            encoder: digest(settings.chain([encoder.name()])).to_hex()[..8].to_owned(),
+            encoder: digest(settings).to_hex()[..8].to_owned(),
             notes: vectors.nrows(),
             variance: f64::from(variance as f32),
             step: f64::from(step as f32),
@@ -141,7 +141,7 @@ impl Centre {
         let squared: f64 = self.mean.iter().zip(&other.mean).map(apart).sum();
         let noise = self.variance / self.notes as f64 + other.variance / other.notes as f64;
         let variance = (self.variance + other.variance) / 2.0;
-        (self.encoder == other.encoder)
+        (self.encoder == other.encoder && self.mean.len() == other.mean.len())
             .then(|| Value::new(((squared - noise).max(0.0) / variance).sqrt(), variance / noise, 1.0))
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Baseline<'a> {
 impl<'a> Baseline<'a> {
     /// Of the periods that are `chosen`, those that are not broken.
     pub(super) fn new(monitor: &'a Monitor, period: i32, chosen: impl Fn(&Period) -> bool) -> Self {
-        let sound = monitor.periods.iter().filter(|own| chosen(own) && !monitor.is_broken(own));
+        let sound = monitor.periods.iter().filter(|own| chosen(own) && monitor.is_in_baseline(own));
         let sound = sound.filter_map(|own| Some((own, own.summary.as_ref()?))).collect();
         Self { monitor, period, previous: monitor.periods.iter().rfind(|own| own.number < period), sound }
     }

@@ -8,6 +8,7 @@ use crate::series::{Direction, Family, Kind, Series};
 
 /// Past this many in a period, causes among the words are told as one. New words have as many again.
 const MOST_CAUSES: usize = 2;
+const FAR_COMMONER: usize = 5;
 
 /// A move, and those that it accounts for.
 pub(super) type Cause = (Move, Vec<Move>);
@@ -45,7 +46,7 @@ fn precedence(moved: &Move) -> impl Ord + use<> {
         Kind::Segment if moved.manner == Manner::Gone => 1,
         Kind::Volume => 2,
         _ if kind.about() == About::Feed => 3,
-        Kind::Prose => 4,
+        Kind::Prose | Kind::Harm => 4,
         Kind::Length | Kind::Capitals | Kind::Watch | Kind::Score => 5,
         Kind::Overall | Kind::SegmentLength => 7,
         _ => 6,
@@ -93,6 +94,7 @@ fn arises_with(head: &Move, moved: &Move) -> bool {
             is_content(moved) && !apart.iter().any(|name| head.series.is_flaw(name))
         }
         Kind::Segment => other == Kind::Segment,
+        Kind::Harm => matches!(other, Kind::Harm | Kind::Score),
         Kind::SegmentFlaw | Kind::SegmentLength | Kind::Number => other == own,
         Kind::Prose => is_old_wording || other == Kind::Length,
         Kind::Length => is_old_wording && moved.direction() == head.direction(),
@@ -113,6 +115,10 @@ fn shares_notes(head: &Move, moved: &Move, observed: &Observed<'_>) -> bool {
         return false;
     }
     let (heads, own) = (observed.places(&head.series), observed.places(&moved.series));
+    // A new word is news of its own, though it comes in notes that have some far commoner one.
+    if moved.manner == Manner::New && heads.len() > FAR_COMMONER * own.len() {
+        return false;
+    }
     let shared = own.iter().filter(|place| heads.binary_search_by_key(&place.0, |other| other.0).is_ok()).count();
     let by_chance = observed.value(&head.series).map_or(0.0, |value| value.value);
     // The notes that would have had it anyway need not be the head's.

@@ -6,6 +6,8 @@ mod past;
 mod range;
 mod tails;
 
+use noteshift_core::About;
+
 use self::baseline::Baseline;
 pub(crate) use self::baseline::new_normal_from;
 use self::causes::{accounts_for, causes};
@@ -18,6 +20,8 @@ use crate::{Monitor, split::Batch};
 
 /// A move of this size raises an alert however restless the feed is. It is what Cohen calls large.
 const LARGE: f32 = 0.8;
+/// For this many periods, an alert about a word takes in the words that come in the same notes. Later ones are news.
+const GATHERS_FOR: i32 = 6;
 
 /// What became of one period.
 pub(crate) struct Judged {
@@ -103,8 +107,8 @@ impl Monitor {
     /// Whether a move is part of an alert that is open or muted, or is the way back from one that has just ended.
     fn has_told(&self, moved: &Move, period: i32, ended: &[u32]) -> bool {
         self.episodes.iter().any(|episode| {
-            // In time the baseline takes in a member's new level, unless the feed is broken, and then it can move anew.
-            let is_fresh = episode.head.breaks_the_feed() || period - episode.first() < WINDOW as i32;
+            // In time the baseline takes in a member's new level, and then it can move anew.
+            let is_fresh = period - episode.first() < WINDOW as i32;
             let has_member = episode.members.iter().any(|member| member.is_like(moved));
             let is_muted = episode.answer == Some(Status::Muted) && !moved.breaks_the_feed();
             let is_way_back = |member: &Move| member.series == moved.series && !member.is_like(moved);
@@ -116,7 +120,12 @@ impl Monitor {
 
     /// Adds a move to the open alert that accounts for it, if one does.
     fn join_open(&mut self, moved: &Move, period: i32, observed: &Observed<'_>) -> bool {
-        let is_cause = |own: &&mut Episode| own.is_active_in(period) && accounts_for(&own.head, moved, observed);
+        let is_cause = |own: &&mut Episode| {
+            let is_old_news = own.head.series.kind.about() != About::Feed
+                && own.head.manner != Manner::Drift
+                && period - own.first() >= GATHERS_FOR;
+            own.is_active_in(period) && !is_old_news && accounts_for(&own.head, moved, observed)
+        };
         let Some(episode) = self.episodes.iter_mut().find(is_cause) else { return false };
         episode.members.retain(|member| member.series != moved.series);
         episode.members.push(moved.clone());

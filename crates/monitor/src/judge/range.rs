@@ -1,6 +1,7 @@
 //! Whether one series has left the range of its own past.
 
 use super::tails::{sampling, student};
+use crate::FEWEST_PATIENTS;
 use crate::episode::{Manner, Move};
 use crate::series::{Direction, Family, Kind, Scale, Series};
 use crate::summary::Value;
@@ -42,7 +43,7 @@ struct Forecast {
 }
 
 impl Course<'_> {
-    /// Half of the rate is for a step, and half for a drift since the period `origin`.
+    /// Half of the rate is for a step, a quarter for novelty, and a quarter for a drift since the period `origin`.
     pub(super) fn unusual(&self, origin: i32) -> Option<Move> {
         let window = &self.past[self.past.len().saturating_sub(WINDOW)..];
         let era = self.past.last()?.era;
@@ -79,10 +80,10 @@ impl Course<'_> {
     /// A prediction interval from the series' own spread, which is never taken to be less than sampling gives.
     fn step(&self, window: &[Past], level: &[Past]) -> Option<Move> {
         let steady = Forecast::of(window.iter().map(|past| (past.era, self.scaled(past.value))).collect());
-        let seasonal = self.seasonal(window).filter(|seasonal| 2.0 * seasonal.variance < steady.variance);
-        // Either forecast might have been chosen, so each has half of what novelty leaves.
-        let rate = self.rate / 8.0;
-        let forecast = seasonal.unwrap_or(steady);
+        let seasonal = self.seasonal(window);
+        // Where either forecast might be chosen, they share the step's part.
+        let rate = self.rate / if seasonal.is_some() { 4.0 } else { 2.0 };
+        let forecast = seasonal.filter(|seasonal| 2.0 * seasonal.variance < steady.variance).unwrap_or(steady);
         let moved = self.moved(Manner::Step, forecast.centre, level)?;
 
         let usual_noise = mean(window.iter().map(|past| past.value.noise()));
@@ -119,7 +120,7 @@ impl Course<'_> {
         let after = Forecast::of(sides.map(|(side, past)| (side, self.scaled(past.value))).collect());
         let variance = after.variance.max(mean(early.iter().chain(&late).map(|past| past.value.noise())));
         let t = (after.centre - before) / (variance / early.len() as f64 + variance / RECENT as f64).sqrt();
-        let rate = self.rate / 2.0;
+        let rate = self.rate / 4.0;
         let is_unusual = student(t, after.degrees) < rate && self.beats_sampling(pooled(&late), pooled(early), rate);
         (is_unusual && Direction::of(t) == moved.direction()).then_some(moved)
     }
@@ -139,7 +140,7 @@ impl Course<'_> {
             Direction::Down => !is_ceiling && kind != Kind::Overall,
         };
         let (ordinary, size) = (kind.scale().undo(centre), difference.abs() / spread.max(f64::MIN_POSITIVE));
-        (is_known && matters(kind, manner, [ordinary, self.now.value], size)).then(|| Move {
+        (is_known && matters(kind, manner, ordinary, self.now, size)).then(|| Move {
             series: self.series.clone(),
             title: self.series.title(),
             manner,
@@ -156,14 +157,16 @@ impl Course<'_> {
 }
 
 /// Whether a move is large enough to tell anyone of. Sizes are Cohen's: 0.2 is small, 0.5 medium and 0.8 large.
-fn matters(kind: Kind, manner: Manner, [x, y]: [f64; 2], size: f64) -> bool {
-    let (fold, points) = (x.max(y) / x.min(y), (x - y).abs());
+fn matters(kind: Kind, manner: Manner, ordinary: f64, now: Value, size: f64) -> bool {
+    let (fold, points) = (ordinary.max(now.value) / ordinary.min(now.value), (ordinary - now.value).abs());
     match kind {
         Kind::Volume => fold >= 1.5,
-        Kind::Overall => size >= 0.2,
+        Kind::Harm => ordinary - now.value >= 0.03,
+        Kind::Overall | Kind::Score => size >= 0.2,
         Kind::Watch => size >= 0.2 || fold >= 2.0,
-        Kind::Score => size >= 0.2,
-        Kind::Flaw | Kind::Segment | Kind::SegmentFlaw => size >= 0.3 || (fold >= 2.0 && points >= 0.02),
+        // One clinic's form letter to a handful of patients is a large share of a small segment.
+        Kind::SegmentFlaw => points >= 0.2 && points * now.notes >= FEWEST_PATIENTS as f64,
+        Kind::Flaw | Kind::Segment => size >= 0.3 || (fold >= 2.0 && points >= 0.02),
         _ if kind.scale() != Scale::Arcsine || (kind.family() == Family::Content && manner == Manner::Drift) => {
             size >= 0.5
         }

@@ -1,6 +1,7 @@
 //! Reads every series off one period's notes.
 
 mod feed;
+mod harm;
 mod measures;
 mod questions;
 mod wording;
@@ -8,10 +9,12 @@ mod wording;
 use std::collections::BTreeMap;
 
 use noteshift_core::{Encoder, Evidence, Headcount, Note, Progress, Result, Side, Span};
+use noteshift_impact::Outlook;
 use noteshift_text::{Document, Key};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::harm::learn_model;
 use crate::series::{Kind, Series};
 use crate::summary::{Centre, Summary, Tally, Value};
 use crate::{FEWEST_PATIENTS, Settings};
@@ -28,6 +31,7 @@ pub(crate) type Place = (usize, Span);
 pub(crate) struct Observed<'a> {
     pub(crate) summary: Summary,
     pub(crate) warnings: Vec<String>,
+    pub(crate) outlook: Option<Outlook>,
     notes: Vec<&'a Note>,
     /// The rows that were read for their words.
     sample: Vec<usize>,
@@ -48,7 +52,7 @@ impl<'a> Observed<'a> {
         let segments = Tally::new(notes.len(), patients(notes.iter().copied()), ceilings);
         let summary = Summary { measures: BTreeMap::new(), segments, wording: Tally::default(), centre: None };
         let (places, titles) = Default::default();
-        let mut own = Self { summary, warnings: Vec::new(), notes, sample: Vec::new(), places, titles };
+        let mut own = Self { summary, warnings: Vec::new(), outlook: None, notes, sample: Vec::new(), places, titles };
 
         let is_stand_in = own.add_feed();
         own.add_segments(&settings.segments, &is_stand_in);

@@ -74,6 +74,6 @@ impl Observed<'_> {
     }
 }
 
-fn score(note: &Note, column: &str) -> Option<f64> {
-    cell_value(note.attribute(column)?)?.parse().ok().filter(|score: &f64| score.is_finite())
+pub(super) fn score(note: &Note, column: &str) -> Option<f64> {
+    cell_value(note.attribute(column)?)?.replace(',', ".").parse().ok().filter(|score: &f64| score.is_finite())
 }

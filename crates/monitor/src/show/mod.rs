@@ -11,7 +11,7 @@ use noteshift_text::date::Step;
 use crate::episode::{Manner, Move};
 use crate::series::{Direction, Kind};
 
-const MOST_LISTED: usize = 4;
+const MOST_LISTED: usize = 5;
 
 /// What happened, in a line.
 pub(crate) fn label(head: &Move, members: &[Move]) -> String {

@@ -46,10 +46,14 @@ impl Checked {
         let remarks = [
             (self.replaced, " It replaces the earlier check."),
             (self.late, " It came late."),
-            (self.broken, " Its feed is broken, so it stays out of the baseline."),
+            (self.broken, " Its feed is broken, so it is not taken as ordinary."),
         ];
         let remarks: String = remarks.iter().filter(|remark| remark.0).map(|remark| remark.1).collect();
-        format!("{name} has {rows} rows, and was held against {baseline} earlier periods.{remarks}")
+        let model = self.model.as_ref().map(|model| format!(" By its scores alone: {}", model.headline()));
+        format!(
+            "{name} has {rows} rows, and was held against {baseline} earlier periods.{remarks}{}",
+            model.unwrap_or_default()
+        )
     }
 }
 
@@ -75,8 +79,10 @@ impl Monitor {
 
     /// The open alerts, the history and every earlier alert. Like the state, it holds no note and no id.
     pub fn page(&self) -> Page {
+        let mut alerts = self.alerts();
+        alerts.sort_by(|x, y| y.since.cmp(&x.since));
         let (open, earlier): (Vec<Alert>, Vec<Alert>) =
-            self.alerts().into_iter().rev().partition(|alert| alert.status == Status::Open);
+            alerts.into_iter().partition(|alert| alert.status == Status::Open);
         let mut page = Page::new(match open.len() {
             0 => "Monitor: no open alert".to_owned(),
             1 => "Monitor: 1 open alert".to_owned(),
@@ -106,7 +112,7 @@ impl Monitor {
         let is_shown = |series: &&Series| series.kind == Kind::Overall || series.kind.family() == Family::Questions;
         let shown = latest.into_iter().flat_map(|summary| summary.measures.keys()).filter(is_shown).enumerate();
         shown.fold(page.with_chart("rows.svg", volume), |page, (place, series)| {
-            let chart = chart(&series.title(), series.kind.unit(), &self.history(series, None));
+            let chart = chart(&capitalised(&series.title()), series.kind.unit(), &self.history(series, None));
             page.with_chart(format!("history-{place}.svg"), chart)
         })
     }
@@ -124,7 +130,7 @@ fn with_alert(page: Page, alert: &Alert) -> Page {
         .with_paragraph(format!("Before that, {}: {}.", change.title, before.join(", ")))
         .with_chart(
             format!("alert-{}.svg", alert.id),
-            chart(&change.title, change.unit, &alert.history).with_reference(change.ordinary),
+            chart(&capitalised(&change.title), change.unit, &alert.history).with_reference(change.ordinary),
         );
     if !alert.evidence.is_empty() {
         let quoted = alert.evidence.iter().map(|own| {
@@ -137,6 +143,9 @@ fn with_alert(page: Page, alert: &Alert) -> Page {
 }
 
 fn chart(title: &str, unit: Unit, points: &[Point]) -> Chart {
+    let gap = Point { period: "…".to_owned(), value: f64::NAN, at_most: false, follows_gap: false };
+    let points: Vec<&Point> =
+        points.iter().flat_map(|own| own.follows_gap.then_some(&gap).into_iter().chain([own])).collect();
     let values =
         |at_most: bool| points.iter().map(move |own| if own.at_most == at_most { own.value } else { f64::NAN });
     let mut chart =
@@ -175,6 +184,11 @@ fn alerts_table(alerts: &[Alert]) -> Table {
         words.into_iter().chain(figures).map(Cell::from)
     };
     Table::new("", ["alert", "since", "what", "ordinary", "found"]).with_rows(alerts.iter().map(row))
+}
+
+fn capitalised(title: &str) -> String {
+    let mut letters = title.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn figure(unit: Unit, value: f64, at_most: bool) -> String {

@@ -79,7 +79,7 @@ fn what_is_gone_a_template_and_a_number_are_told_once() {
     assert_told_once(settings(), faster, "the number in “pulse #” rose");
     // Each of its words is common already.
     let sentence = "Seen in room, pale, tired, dizzy, anxious";
-    let told = raised(&mut learn(12), saying(12, sentence, 30));
+    let told = raised(&mut learn(12), saying(12, sentence, 18));
     assert_eq!(told, [format!("new: the sentence “{sentence}”")]);
 }
 
@@ -139,6 +139,31 @@ fn a_watched_phrase_and_the_scores_are_followed() {
         |score: &'static str| saying(12, "stage 1", 60).into_iter().map(move |note| note.with_attribute("risk", score));
     assert_eq!(raised(&mut monitor.clone(), scored("0.9").collect()), ["the mean of risk rose"]);
     assert_eq!(raised(&mut monitor.clone(), scored("NULL").collect()), ["rows with no score"]);
+}
+
+#[test]
+fn a_model_whose_scores_lose_their_spread_is_told_as_hurt() {
+    // The scores are true chances, so a month of middling ones truly has a lower AUROC.
+    let month = |month: usize, pull: f64| {
+        let mut rng = noteshift::math::rng(month as u64, "outcomes");
+        let scored = |note: Note| {
+            let risk = 0.5 * pull + (1.0 - pull) * rng.random::<f64>();
+            let died = u8::from(rng.random_bool(risk));
+            note.with_attribute("risk", risk.to_string()).with_attribute("died", died.to_string())
+        };
+        plain(month).into_iter().map(scored).collect()
+    };
+    let mut labelled = settings();
+    (labelled.prediction, labelled.label) = (Some("risk".into()), Some("died".into()));
+    let (monitor, _) = learn_with(labelled, (0..12).map(|number| month(number, 0.0)));
+    let mut monitor = serde_json::from_str(&serde_json::to_string(&monitor).unwrap()).unwrap();
+    assert_eq!(raised(&mut monitor, month(12, 0.0)), [""; 0]);
+
+    let check = check(&mut monitor, month(13, 0.7));
+    let [alert] = &check.alerts[..] else { panic!("{}", check.json()) };
+    assert!(alert.label.starts_with("the model's estimated AUROC"), "{}", alert.label);
+    // Uniform chances that span a width w have an AUROC of 1/2 + w/3.
+    assert!((alert.change.ordinary - 0.833).abs() < 0.03 && (alert.change.value - 0.6).abs() < 0.03);
 }
 
 #[test]

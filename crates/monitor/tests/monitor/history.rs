@@ -91,3 +91,14 @@ fn an_export_that_overlaps_the_last_replaces_nothing() {
     assert_eq!((ragged.periods.len(), ragged.alerts.len(), ragged.open[0].since.clone()), (1, 0, name(12)));
     assert!(ragged.warnings[0].contains("only part of 2002-02 and 2002-04, so 120 rows"), "{:?}", ragged.warnings);
 }
+
+#[test]
+fn a_fault_that_is_never_mended_stays_open_and_does_not_freeze_the_baseline() {
+    let mut monitor = learn(12);
+    check(&mut monitor, blanked(12));
+    let checks: Vec<_> = (13..22).map(|month| check(&mut monitor, blanked(month))).collect();
+    assert!(checks.iter().all(|check| check.alerts.is_empty() && check.open.len() == 1));
+    assert_eq!(checks[8].periods[0].baseline, 15);
+    assert_eq!(check(&mut monitor, plain(22)).ended.len(), 1);
+    assert_eq!(raised(&mut monitor, blanked(23)), ["blank notes"]);
+}

@@ -63,6 +63,24 @@ fn known_events_are_named_and_most_months_are_quiet() {
 
 #[test]
 #[ignore = "needs NOTESHIFT_DATA"]
+fn later_years_are_as_quiet() {
+    // These reports have no dates, but their numbers rise with the day of receipt.
+    let reports = read("vaers/reports.csv.gz", &["year"]);
+    let mut months: Vec<Vec<Note>> = Vec::new();
+    for year in ["2004", "2005", "2006"] {
+        let mut notes: Vec<&Note> =
+            reports.notes().iter().filter(|note| note.attribute("year") == Some(year)).collect();
+        notes.sort_by_key(|note| note.id().parse::<u64>().unwrap());
+        for twelfth in notes.chunks(notes.len().div_ceil(12)) {
+            let date = name(36 + months.len());
+            months.push(twelfth.iter().map(|&note| note.clone().with_attribute("date", date.clone())).collect());
+        }
+    }
+    assert!(3 * replay("VAERS, 2004 to 2006", settings(), &months).len() <= 26);
+}
+
+#[test]
+#[ignore = "needs NOTESHIFT_DATA"]
 fn shuffled_months_alert_within_the_rate() {
     let months = vaers();
     let shuffled = dealt(months.concat(), months.iter().map(Vec::len), 0);
