@@ -9,6 +9,8 @@ use crate::series::{Direction, Family, Kind, Series};
 /// Past this many in a period, causes among the words are told as one. New words have as many again.
 const MOST_CAUSES: usize = 2;
 const FAR_COMMONER: usize = 5;
+/// The flaws that leave words of their own in the text, by the names in their rules.
+const BRING_WORDS: [&str; 3] = ["garbled", "markup", "escaped_line_ends"];
 
 /// A move, and those that it accounts for.
 pub(super) type Cause = (Move, Vec<Move>);
@@ -88,11 +90,7 @@ fn arises_with(head: &Move, moved: &Move) -> bool {
     let is_old_wording = other.is_wording() && moved.manner != Manner::New;
     match own {
         _ if other == Kind::Overall => own.family() != Family::Questions,
-        // Markup and garbling bring words of their own.
-        Kind::Flaw => {
-            let apart = [Series::BLANK, Series::CANNED, Series::REPEATED, Series::CUT, Series::UNSCORED];
-            is_content(moved) && !apart.iter().any(|name| head.series.is_flaw(name))
-        }
+        Kind::Flaw => is_content(moved) && BRING_WORDS.iter().any(|name| head.series.is_flaw(name)),
         Kind::Segment => other == Kind::Segment,
         Kind::Harm => matches!(other, Kind::Harm | Kind::Score),
         Kind::SegmentFlaw | Kind::SegmentLength | Kind::Number => other == own,

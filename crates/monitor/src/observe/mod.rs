@@ -114,7 +114,9 @@ impl<'a> Observed<'a> {
 
     fn opening(&self, row: usize) -> Span {
         const BYTES: usize = 100;
-        Span::new(0, self.notes[row].text().floor_char_boundary(BYTES))
+        let text = self.notes[row].text();
+        let end = text.floor_char_boundary(BYTES);
+        Span::new(0, text[..end].rfind(char::is_whitespace).filter(|_| end < text.len()).unwrap_or(end))
     }
 
     fn measure(&mut self, series: Series, value: Option<Value>, places: Vec<Place>) {
