@@ -24,9 +24,8 @@ def tfidf(train: list[Note]) -> Model:
 
 def boosted(train: list[Note]) -> Model:
     """Gradient-boosted trees on whether a note has each common run of four characters."""
-    from lightgbm import LGBMClassifier
+    import lightgbm
     from sklearn.feature_extraction.text import CountVectorizer
-    from sklearn.pipeline import make_pipeline
 
     runs = CountVectorizer(
         analyzer="char",
@@ -35,18 +34,20 @@ def boosted(train: list[Note]) -> Model:
         binary=True,
         dtype="float32",
     )
-    trees = LGBMClassifier(
-        n_estimators=100,
-        num_leaves=12,
-        colsample_bytree=0.3,
-        random_state=0,
-        n_jobs=1,
-        verbose=-1,
+    notes = lightgbm.Dataset(
+        runs.fit_transform([note.text for note in train]),
+        [note.label for note in train],
     )
-    model = make_pipeline(runs, trees).fit(
-        [note.text for note in train], [note.label for note in train]
-    )
-    return lambda texts: list(model.predict_proba(texts)[:, 1])
+    settings = {
+        "objective": "binary",
+        "num_leaves": 12,
+        "feature_fraction": 0.3,
+        "seed": 0,
+        "num_threads": 1,
+        "verbose": -1,
+    }
+    trees = lightgbm.train(settings, notes, num_boost_round=100)
+    return lambda texts: list(trees.predict(runs.transform(texts)))
 
 
 MODELS = {"tfidf": tfidf, "boosted": boosted}
