@@ -73,7 +73,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("notes", help="a Parquet file or folder that Spark can read")
     parser.add_argument("out", type=Path, help="a folder that every worker has mounted")
-    parser.add_argument("--program", default="noteshift", help="its path on the workers")
+    parser.add_argument(
+        "--program", default="noteshift", help="its path on the workers"
+    )
     parser.add_argument("--partitions", type=int, default=64)
     parser.add_argument("--id", default="id", help="a column of strings or integers")
     parser.add_argument("--text", default="text")
