@@ -70,7 +70,9 @@ fn a_trend_shows_what_was_read_when_it_changed_and_each_series() {
     ];
     let summary = trend_terminal(&trend);
     assert_has_lines(&summary, &expected);
-    assert!(summary.contains("400 notes") && summary.contains("3 notes"));
+    let words = Vec::from_iter(summary.split_whitespace()).join(" ");
+    assert!(words.contains("400 notes, drawn at random, at most 100 a year.") && words.contains("3 notes"));
+    assert!(words.contains("It began after 2020, and by 2021"), "{summary}");
 
     trend.changes[0].pinpointed = false;
     assert_has_lines(&trend_terminal(&trend), &["about 2021 2019–2020 against 2021–2022 29% (24% to 34%) 0.002"]);

@@ -132,10 +132,12 @@ fn shape(levels: &Levels, edges: &[usize]) -> (Pattern, usize) {
     let &[first, second] = edges else { return (Pattern::Step, 0) };
     let runs = [0..first, first..second, second..levels.periods()];
     // The typical period, since another spike may lie before or after.
-    let [before, after] = [&runs[0], &runs[2]].map(|run| levels.steady(levels.typical(run.clone())));
+    let [before, after] = [&runs[0], &runs[2]].map(|run| levels.typical(run.clone()));
     let runs = runs.map(|run| levels.total(run));
-    let during = levels.steady(runs[1].mean());
-    if (UNDONE..2.0 - UNDONE).contains(&((during - after) / (during - before))) {
+    let undone = |[before, during, after]: [f64; 3]| (during - after) / (during - before);
+    let plain = [before, runs[1].mean(), after];
+    // What is left of a rare thing counts for much, and going from rare to rarer for little.
+    if undone(plain.map(|level| levels.steady(level))) >= UNDONE && undone(plain) < 2.0 - UNDONE {
         return (Pattern::Passing, 0);
     }
     (Pattern::Step, usize::from(levels.importance(runs[1], runs[2]) > levels.importance(runs[0], runs[1])))
