@@ -2,7 +2,7 @@
 
 use noteshift::{Pipeline, Result, Sides};
 
-const CONDITIONS: [&str; 2] = ["sepsis", "pneumonia"];
+const CONDITIONS: [&str; 2] = ["sepsis", "stroke"];
 
 fn main() -> Result<()> {
     let (a, b) = noteshift::synth::demo(0);

@@ -92,7 +92,7 @@ fn every_kind_trains_on_a_bert_folder_and_loads_from_elsewhere() {
     }
     assert_eq!(json(&folder, "prototypes proto --json")["prototypes"][0]["label"], "sepsis");
     fields::assert_has_fields("outcome-prototypes", &json(&folder, "prototypes proto --json"));
-    assert_refused(&folder, "prototypes finetune", "only a proto model");
+    assert_refused(&folder, "prototypes finetune", "the only kind that has prototypes");
     assert_refused(&folder, "predict probe test.csv --encoder lexical --no-cache", "trained with another encoder");
 }
 

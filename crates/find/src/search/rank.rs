@@ -67,7 +67,9 @@ impl Grouper<'_> {
             FindingKind::Section => 1.1,
             _ => 1.0,
         };
-        by(self, place) * quoting * if tested.z < 0.0 { 1.01 } else { 1.0 }
+        let order = by(self, place) * quoting * if tested.z < 0.0 { 1.01 } else { 1.0 };
+        // OpenBLAS rounds equal rows of a product differently, and the label must break that tie.
+        f32::from_bits(order.to_bits().saturating_add(1 << 10) >> 11 << 11)
     }
 
     /// Which label says more: a number's name rather than what follows it, and then the longer.
