@@ -101,6 +101,10 @@ impl Loader {
         if let Some(own) = &self.own_encoder {
             return Ok(Box::new(Arc::clone(own)));
         }
+        let is_lexical = recorded.name() == Lexical::NAME;
+        if let Some(other) = self.place.as_ref().filter(|place| (place.as_os_str() == Lexical::NAME) != is_lexical) {
+            return Err(OutcomeError::other_encoder("name", recorded.name(), other.to_string_lossy()).into());
+        }
         if let Some(mut spec) = EncoderSpec::of_model(&recorded) {
             if let Some(place) = self.place.clone().or_else(|| card.setting("encoder_folder")) {
                 spec.name = place.to_string_lossy().into_owned();
@@ -108,15 +112,12 @@ impl Loader {
             spec.device = self.device;
             return spec.build(&Silent);
         }
-        if recorded.name() != Lexical::NAME {
+        if !is_lexical {
             let problem =
                 format!("was `{}`, a server's or a program's own, which a model does not keep", recorded.name());
             return Err(Error::setting("encoder", problem));
         }
-        match self.place.as_ref().filter(|place| place.as_os_str() != Lexical::NAME) {
-            Some(other) => Err(OutcomeError::other_encoder("name", Lexical::NAME, other.to_string_lossy()).into()),
-            None => Ok(Box::new(Lexical::recorded_as(&recorded).unwrap_or_default())),
-        }
+        Ok(Box::new(Lexical::recorded_as(&recorded).unwrap_or_default()))
     }
 }
 
