@@ -101,7 +101,7 @@ def reports(folder: Path) -> list[Report]:
         ),
         Report(
             "explain-markup",
-            ["explain", a, b],
+            ["explain", a, b, "--keep-markup"],
             findings,
             shows=[MARKUP, common, feed, *private[:2]],
         ),
@@ -133,7 +133,7 @@ def reports(folder: Path) -> list[Report]:
         ),
         Report(
             "trend-markup",
-            ["trend", years],
+            ["trend", years, "--keep-markup"],
             series,
             shows=["2021 → 2022", common, feed, *private[:2]],
         ),
