@@ -1,5 +1,10 @@
 //! The embedding client, against servers that limit their inputs in each known way.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Condvar, Mutex};
+use std::time::Duration;
+
 use noteshift_core::ndarray::{Array2, Axis};
 use noteshift_core::{Encoder, Silent};
 use noteshift_llm::{EmbeddingClient, EmbeddingClientBuilder, Error};
@@ -44,7 +49,7 @@ fn assert_read_whole(mock: &Mock) {
 fn all_of_each_note_is_sent_once_in_batches() {
     let mock = Mock::new(|request, _| reads(request, usize::MAX));
     let long = format!("{} {}", "38 °C, fièvre.\n".repeat(40), "痛".repeat(200));
-    let vectors = encode(client(&mock).batch(3), &["z", " ", &long, "zz"]).unwrap();
+    let vectors = encode(client(&mock).batch(3).in_flight(1), &["z", " ", &long, "zz"]).unwrap();
     assert_eq!(vectors.column(1).mapv(f32::round).to_vec(), [1.0, 0.0, 0.0, 1.0]);
 
     let seen = mock.seen();
@@ -63,6 +68,87 @@ fn all_of_each_note_is_sent_once_in_batches() {
 #[test]
 fn a_server_that_cuts_in_silence_still_reads_everything() {
     assert_read_whole(&Mock::new(|request, _| reads(request, 100)));
+}
+
+/// A model whose tokens are words, with two more round an input, and which reads up to `limit` tokens. Its vector counts
+/// the words `end` that it saw, and sums the numbers.
+fn reads_words(request: &Seen, limit: usize) -> String {
+    let read: Vec<Vec<&str>> = inputs(request).iter().map(|input| input.split(' ').take(limit - 2).collect()).collect();
+    let item = |words: &Vec<&str>| {
+        let sum: f32 = words.iter().filter_map(|word| word.parse::<f32>().ok()).sum();
+        json!({"embedding": [1, words.iter().filter(|&&word| word == "end").count(), sum]})
+    };
+    let tokens: usize = read.iter().map(|words| words.len() + 2).sum();
+    http(200, json!({"data": Vec::from_iter(read.iter().map(item)), "usage": {"prompt_tokens": tokens}}))
+}
+
+/// Notes of four pieces, each of more bytes than the server reads tokens.
+fn long_notes(notes: usize) -> Vec<String> {
+    (1..=notes).map(|note| format!("{note} {}end", "severe pain ".repeat(70))).collect()
+}
+
+fn encode_all(client: EmbeddingClientBuilder, texts: &[String]) -> Array2<f32> {
+    encode(client, &Vec::from_iter(texts.iter().map(String::as_str))).unwrap()
+}
+
+#[test]
+fn long_notes_go_in_batches_to_a_server_that_could_cut_them() {
+    let (notes, mock) = (long_notes(60), Mock::new(|request, _| reads_words(request, 64)));
+    let vectors = encode_all(client(&mock), &notes);
+    // Three requests find the cut, and each of the 8 batches of the 240 pieces is sent twice.
+    assert_eq!(mock.seen().len(), 3 + 2 * 8);
+    assert_eq!(vectors, encode_all(client(&Mock::new(|request, _| reads_words(request, 9999))), &notes));
+}
+
+#[test]
+fn one_cut_piece_in_a_batch_is_seen_however_little_it_lost() {
+    let mock = Mock::new(|request, _| reads_words(request, 64));
+    for words in (58..=66).chain([100]) {
+        let mut notes = long_notes(3);
+        notes.insert(1, format!("{}end", "x ".repeat(words - 1)));
+        let vectors = encode_all(client(&mock), &notes);
+        assert!(vectors.column(1).iter().all(|&ends| ends > 0.0), "{words}: {vectors}");
+        assert_eq!(vectors, encode_all(client(&mock).batch(1).in_flight(1), &notes));
+    }
+}
+
+#[test]
+fn replies_that_come_out_of_order_go_to_their_own_notes() {
+    // The first batch is answered only once three others have been, which needs them all in flight.
+    let answered = Arc::new((Mutex::new(0), Condvar::new()));
+    let mock = Mock::new(move |request, number| {
+        let (mut count, changed) = (answered.0.lock().unwrap(), &answered.1);
+        if inputs(request)[0] == "1" {
+            let (_count, wait) =
+                changed.wait_timeout_while(count, Duration::from_secs(60), |count| *count < 3).unwrap();
+            return if wait.timed_out() { http(401, "") } else { reads_words(request, 9999) };
+        }
+        *count += usize::from(number > 0);
+        changed.notify_all();
+        reads_words(request, 9999)
+    });
+    let notes = Vec::from_iter((1..=20).map(|note| note.to_string()));
+    let vectors = encode_all(client(&mock).batch(2), &notes);
+    assert_eq!(vectors.column(2).mapv(f32::round).to_vec(), Vec::from_iter((1..=20u8).map(f32::from)));
+}
+
+#[test]
+fn a_server_that_takes_one_request_at_a_time_gets_them_so() {
+    let at_work = AtomicUsize::new(0);
+    let mock = Mock::new(move |request, _| {
+        let others = at_work.fetch_add(1, SeqCst);
+        std::thread::sleep(Duration::from_millis(20));
+        at_work.fetch_sub(1, SeqCst);
+        if others > 0 { http(503, "") } else { reads_words(request, 9999) }
+    });
+    assert_eq!(encode_all(client(&mock).batch(2).retries(0), &long_notes(4)).nrows(), 4);
+}
+
+#[test]
+fn a_refusal_ends_the_work_soon() {
+    let mock = Mock::new(|request, number| if number == 0 { reads_words(request, 9999) } else { http(401, "") });
+    assert_eq!(encode(client(&mock).batch(1), &["a"; 50]).unwrap_err(), Error::Unauthorized { status: 401 });
+    assert!(mock.seen().len() <= 1 + EmbeddingClient::IN_FLIGHT);
 }
 
 #[test]
@@ -106,7 +192,9 @@ fn a_busy_server_is_asked_again_and_faults_quote_nothing() {
 #[test]
 fn settings_are_checked_and_identify_the_vectors() {
     let at = |url: &str, model: &str| EmbeddingClient::builder(format!("http://127.0.0.1{url}"), model).api_key(KEY);
-    for builder in [at("/v1", " "), at("/v1", "m").batch(0), at("/v1", "m").context_tokens(8)] {
+    for builder in
+        [at("/v1", " "), at("/v1", "m").batch(0), at("/v1", "m").context_tokens(8), at("/v1", "m").in_flight(0)]
+    {
         assert!(matches!(builder.build(), Err(Error::Setting { .. })));
     }
     let info = |builder: EmbeddingClientBuilder| builder.build().unwrap().info();

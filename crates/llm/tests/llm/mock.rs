@@ -51,18 +51,20 @@ pub(crate) struct Mock {
 
 impl Mock {
     /// Answers each request with the bytes that `respond` makes from it and its number, counted from 0.
-    pub(crate) fn new(respond: impl Fn(&Seen, usize) -> String + Send + 'static) -> Self {
+    pub(crate) fn new(respond: impl Fn(&Seen, usize) -> String + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mock = Self { address: listener.local_addr().unwrap(), seen: Arc::default(), stop: Arc::default() };
         let (seen, stop) = (mock.seen.clone(), mock.stop.clone());
         thread::spawn(move || {
             let connections = listener.incoming().map(Result::unwrap).take_while(|_| !stop.load(Ordering::SeqCst));
-            for (number, mut stream) in connections.enumerate() {
-                let request = read_request(&stream);
-                seen.lock().unwrap().push(request.clone());
-                // The client may rightly hang up first.
-                stream.write_all(respond(&request, number).as_bytes()).ok();
-            }
+            thread::scope(|scope| {
+                for (number, mut stream) in connections.enumerate() {
+                    let (request, respond) = (read_request(&stream), &respond);
+                    seen.lock().unwrap().push(request.clone());
+                    // The client may rightly hang up first.
+                    scope.spawn(move || stream.write_all(respond(&request, number).as_bytes()).ok());
+                }
+            });
         });
         mock
     }

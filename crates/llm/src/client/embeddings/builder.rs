@@ -20,6 +20,7 @@ pub struct EmbeddingClientBuilder {
     retries: u32,
     batch: usize,
     context_tokens: usize,
+    in_flight: usize,
 }
 
 impl EmbeddingClientBuilder {
@@ -32,6 +33,7 @@ impl EmbeddingClientBuilder {
             retries: crate::client::RETRIES,
             batch: EmbeddingClient::BATCH,
             context_tokens: EmbeddingClient::CONTEXT_TOKENS,
+            in_flight: EmbeddingClient::IN_FLIGHT,
         }
     }
 
@@ -65,9 +67,15 @@ impl EmbeddingClientBuilder {
         self
     }
 
+    /// The most requests that are under way at once, up to 64. The default is 4.
+    pub fn in_flight(mut self, requests: usize) -> Self {
+        self.in_flight = requests;
+        self
+    }
+
     /// Checks the settings. It makes no request.
     pub fn build(self) -> Result<EmbeddingClient, Error> {
-        let Self { base_url, model, api_key, timeout, retries, batch, context_tokens } = self;
+        let Self { base_url, model, api_key, timeout, retries, batch, context_tokens, in_flight } = self;
         if model.trim().is_empty() {
             return Err(Error::setting("model", "needs a name, by which stored embeddings are told apart"));
         }
@@ -77,9 +85,12 @@ impl EmbeddingClientBuilder {
         if !(32..=131_072).contains(&context_tokens) {
             return Err(Error::setting("context_tokens", format!("must be from 32 to 131072, not {context_tokens}")));
         }
+        if !(1..=64).contains(&in_flight) {
+            return Err(Error::setting("in_flight", format!("must be from 1 to 64, not {in_flight}")));
+        }
         let transport = Transport::new(Endpoint::new(&base_url, "/embeddings", &api_key)?, timeout)?;
         let model = model.trim().to_owned();
-        Ok(EmbeddingClient { transport, model, retries, batch, context_tokens, silent_cut: OnceLock::new() })
+        Ok(EmbeddingClient { transport, model, retries, batch, context_tokens, in_flight, cut: OnceLock::new() })
     }
 }
 
