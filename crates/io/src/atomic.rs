@@ -5,11 +5,13 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
 use crate::access::{Access, inherit};
+use crate::descriptor::{is_descriptor, standard_stream};
 use crate::{Draft, Drafts, Error};
 
 /// Writes `bytes` to `path`, for its owner alone. After a kill or a full disk, the file that was there is still whole.
 ///
-/// A file that was shared with a group and no further stays so, and a symbolic link is followed.
+/// A file that was shared with a group and no further stays so, and a symbolic link is followed. A pipe, a device, or
+/// a file that is open already, such as `/dev/stdout`, is written to and not replaced.
 pub fn write_atomic(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
     write_with(path.as_ref(), |file| file.write_all(bytes))
 }
@@ -24,7 +26,7 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<(), Error> {
     let path = path.as_ref();
     let check = || match target(path)? {
         Target::File { path, .. } => Draft::new(&path, Access::Owner).map(drop),
-        Target::Stream => Ok(()),
+        Target::Stream(_) => Ok(()),
     };
     check().map_err(|cause| Error::write(path, cause))
 }
@@ -64,7 +66,8 @@ fn write_for(path: &Path, access: Access, fill: impl FnOnce(&mut File) -> io::Re
             fill(draft.file())?;
             draft.publish()
         }
-        Target::Stream => fill(&mut OpenOptions::new().write(true).open(path)?),
+        Target::Stream(Some(mut standard)) => io::stdout().flush().and_then(|()| fill(&mut standard)),
+        Target::Stream(None) => fill(&mut OpenOptions::new().append(true).open(path)?),
     };
     write().map_err(|cause| Error::write(path, cause))
 }
@@ -74,15 +77,17 @@ pub(crate) enum Target {
         path: PathBuf,
         old: Option<Metadata>,
     },
-    /// A pipe or a device, which a rename would replace with a file.
-    Stream,
+    /// A pipe, a device or an open file, which a rename would take from whoever else writes to it. Standard output and
+    /// error come with a handle.
+    Stream(Option<File>),
 }
 
 pub(crate) fn target(path: &Path) -> io::Result<Target> {
     let is_a_folder = || io::Error::new(ErrorKind::IsADirectory, "it names a folder, not a file");
     match fs::metadata(path) {
         Ok(old) if old.is_dir() => Err(is_a_folder()),
-        Ok(old) if !old.is_file() => Ok(Target::Stream),
+        Ok(old) if let Some(standard) = standard_stream(&old) => Ok(Target::Stream(Some(standard))),
+        Ok(old) if !old.is_file() || is_descriptor(path)? => Ok(Target::Stream(None)),
         Ok(old) if old.permissions().readonly() => Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only")),
         Ok(old) => Ok(Target::File { path: fs::canonicalize(path)?, old: Some(old) }),
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),

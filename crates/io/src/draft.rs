@@ -144,7 +144,7 @@ impl<'a> Drafts<'a> {
             let is_plain = || match target(&place)? {
                 Target::File { old: Some(old), .. } => inherit(&draft, &old).map(|()| !place.is_symlink()),
                 Target::File { .. } => Ok(true),
-                Target::Stream => Ok(false),
+                Target::Stream(_) => Ok(false),
             };
             if draft.is_dir() || is_plain().map_err(|cause| Error::write(&place, cause))? {
                 moves.push((draft, place));

@@ -28,6 +28,7 @@
 
 mod access;
 mod atomic;
+mod descriptor;
 mod draft;
 mod embed;
 mod error;

@@ -88,3 +88,21 @@ fn a_folder_of_results_replaces_its_own_files_and_none_of_the_users() {
         }
     }
 }
+
+#[test]
+fn a_page_for_an_open_file_is_added_to_what_that_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let explain = r#""$0" explain --demo --encoder lexical --html"#;
+    for (page, descriptor, has_summary) in
+        [("/dev/stdout", 1, true), ("/dev/stderr", 2, false), ("/dev/fd/3", 3, false), ("log", 1, true)]
+    {
+        let (opened, after) = if descriptor == 3 { (">>", "echo after >>log") } else { (">", "echo after >&9") };
+        let script =
+            format!("rm -f log; exec 9{opened}log; echo before >&9; {explain} {page} {descriptor}>&9; {after}");
+        Command::new("sh").args(["-c", &script, crate::NOTESHIFT]).current_dir(&folder).output().unwrap();
+        let log = fs::read_to_string(folder.path().join("log")).unwrap();
+        let (before, html) = log.split_once("<!DOCTYPE html>").expect(page);
+        assert!(before.starts_with("before\n") && html.ends_with("</html>after\n"), "{page}: {before}");
+        assert_eq!(before.contains("The notes shifted"), has_summary, "{page}");
+    }
+}
