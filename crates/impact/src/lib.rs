@@ -6,7 +6,7 @@
 //! |---|---|
 //! | Read a model's scores, and any labels, from files | [`ScoreColumns`], which gives [`ScoredNotes`] |
 //! | Estimate its metrics, and rank the changes by their harm | [`Impact`] |
-//! | Estimate in another way, or with the model itself | [`Estimator`], [`TextEstimator::with_model`] |
+//! | Estimate in another way, or with the model itself | [`Estimator`], [`TextEstimator::with_model`], [`Scorer`] |
 //! | Have a few notes labelled | [`Impact::with_notes_to_label`], [`LabelSheet`], [`ScoredNotes::with_sheet`] |
 //! | Keep a reference without its notes, and estimate from scores alone | [`ScoreBaseline`] |
 //!
@@ -53,7 +53,7 @@ pub use forecast::Forecast;
 pub use harm::{
     Basis, Blame, Cause, Chances, Estimation, Estimator, Figure, Harm, Impact, ImpactError, ImpactReport, LabelOutlook,
     LabelSheet, Metric, NoteCounts, Outlook, Periods, Quality, ScoreBaseline, ScoreColumns, ScoreEstimator,
-    ScoredNotes, SheetCount, TextEstimator, demo,
+    ScoredNotes, Scorer, SheetCount, TextEstimator, demo,
 };
 pub use load::Loader;
 pub use prototypes::Prototypes;

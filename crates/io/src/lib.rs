@@ -3,12 +3,12 @@
 //! | To | Use |
 //! |---|---|
 //! | Read CSV, TSV, JSON, Parquet, Arrow, Excel, FHIR or a folder | [`read()`], or a [`Reader`] to name columns |
-//! | Take notes from a stream, or from Arrow batches in memory | [`Reader::read_from`], [`Reader::read_batches`] |
+//! | Take notes from a stream, or from memory | [`Reader::read_from`], [`Reader::read_batches`], [`Reader::read_frame`] |
 //! | Read or write any CSV file a row at a time | [`CsvReader`], [`write_csv`] |
 //! | Encode each text only once, across runs | [`Store`] |
 //! | Hand vectors to other tools | [`write_embeddings`] |
 //! | Embed a file of any size, or a [`Shard`] of it | [`EmbedJob`] |
-//! | Use vectors that were made elsewhere | [`ReadyMade`] |
+//! | Use vectors that were made elsewhere, or a function that makes them | [`ReadyMade`], [`TextFunction`] |
 //! | Write a file whole or not at all | [`write_atomic`], [`write_public`], [`write_together`], [`check_output`] |
 //! | Write results among a user's own files | [`OutputFolder`] |
 //!
@@ -33,6 +33,7 @@ mod draft;
 mod embed;
 mod error;
 mod export;
+mod function;
 mod guard;
 mod lock;
 mod markup;
@@ -56,11 +57,12 @@ pub use draft::{Draft, Drafts};
 pub use embed::{EmbedJob, Embedded};
 pub use error::Error;
 pub use export::write_embeddings;
+pub use function::TextFunction;
 #[doc(hidden)]
 pub use lock::FolderLock;
 pub use output_folder::OutputFolder;
 pub use place::{Limit, Place};
-pub use read::{CsvReader, Reader, read};
+pub use read::{CsvReader, Frame, Origin, Reader, read};
 pub use ready_made::{ReadyMade, ReadyMadeError};
 #[doc(hidden)]
 pub use record_folder::{RecordFolder, digest};

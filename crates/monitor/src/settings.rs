@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use noteshift_core::{Corpus, DEFAULT_SEED, Error, Result};
-use noteshift_io::Reader;
+use noteshift_io::{Origin, Reader};
 use noteshift_pipeline::EncoderSpec;
 use noteshift_text::date::{DateOrder, Step};
 use noteshift_text::{Document, Lexical};
@@ -75,13 +75,13 @@ impl Settings {
     }
 
     /// Reads the past notes, with every column that these settings name.
-    pub fn read_past(&self, path: impl AsRef<Path>) -> Result<Corpus> {
-        Ok(self.label.iter().fold(self.with_columns(), Reader::with_attribute).read(path)?)
+    pub fn read_past(&self, notes: impl Origin) -> Result<Corpus> {
+        Ok(notes.read_with(&self.label.iter().fold(self.with_columns(), Reader::with_attribute))?)
     }
 
     /// Reads notes to check, which need no labels.
-    pub fn read(&self, path: impl AsRef<Path>) -> Result<Corpus> {
-        Ok(self.with_columns().read(path)?)
+    pub fn read(&self, notes: impl Origin) -> Result<Corpus> {
+        Ok(notes.read_with(&self.with_columns())?)
     }
 
     fn with_columns(&self) -> Reader {

@@ -27,7 +27,7 @@ mod terminal;
 mod wording;
 
 pub use chart::Chart;
-pub use html::Html;
+pub use html::{Html, framed};
 #[doc(hidden)]
 pub use json::versioned_json;
 pub use json::{json, printable_json, trend_json};

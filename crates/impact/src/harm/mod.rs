@@ -23,7 +23,7 @@ pub use causes::{Blame, Cause};
 pub use demo::demo;
 pub use error::ImpactError;
 pub use estimator::{Chances, Estimation, Estimator, Periods};
-pub use input::{LabelSheet, ScoreColumns, ScoredNotes, SheetCount};
+pub use input::{LabelSheet, ScoreColumns, ScoredNotes, Scorer, SheetCount};
 pub use measure::{Figure, Harm, LabelOutlook, Metric, Outlook, Quality};
 pub use report::{Basis, ImpactReport, NoteCounts};
 pub use text::TextEstimator;

@@ -29,6 +29,10 @@ impl<'a> Cells<'a> {
         Ok(Self { column, values, keys: dictionary.map(|dictionary| dictionary.normalized_keys()) })
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.column.len()).map(|row| self.get(row))
+    }
+
     /// Empty for a null.
     pub(super) fn get(&self, row: usize) -> &str {
         let value = self.keys.as_ref().map_or(row, |keys| keys[row]);

@@ -10,6 +10,7 @@ mod escapes;
 mod fhir;
 mod folder;
 mod format;
+mod frame;
 mod gzip;
 mod header;
 mod ids;
@@ -42,6 +43,7 @@ pub use self::csv::CsvReader;
 use crate::Error;
 use columns::Group;
 use format::Format;
+pub use frame::{Frame, Origin};
 use notes::Notes;
 pub(crate) use notes::{Found, Receiver};
 pub use settings::Reader;
@@ -69,10 +71,23 @@ impl Reader {
 
     /// Reads every row of some Arrow batches, as if they were a file called `name`.
     pub fn read_batches(&self, name: &str, batches: &[RecordBatch]) -> Result<Corpus, Error> {
+        self.read_memory(name, |source, notes| columnar::read_batches(source, batches, notes))
+    }
+
+    /// Reads every row of a frame, as if it were a file called `name`.
+    pub fn read_frame(&self, name: &str, frame: &dyn Frame) -> Result<Corpus, Error> {
+        self.read_memory(name, |source, notes| frame::read(source, frame, notes))
+    }
+
+    fn read_memory(
+        &self,
+        name: &str,
+        read: impl Fn(Source<'_>, &mut Notes<'_>) -> Result<(), Error>,
+    ) -> Result<Corpus, Error> {
         self.corpus(name, &|reader, receiver| {
             let source = Source::file(name.as_ref(), reader);
             let mut notes = Notes::new(source, receiver);
-            columnar::read_batches(source, batches, &mut notes).and_then(|()| notes.finish())
+            read(source, &mut notes).and_then(|()| notes.finish())
         })
     }
 

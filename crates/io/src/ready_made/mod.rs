@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 use noteshift_core::{Corpus, Embeddings, Encoder, EncoderInfo, Progress, Result, Side};
 
 pub use self::error::ReadyMadeError;
@@ -17,7 +17,7 @@ use crate::seal::Seal;
 /// Two vectors of one text that are further apart than this share of their length differ by more than rounding.
 const ROUNDING: f32 = 0.1;
 
-/// An [`Encoder`] that gives the vectors in Parquet files for the notes that they belong to, and knows no other text.
+/// An [`Encoder`] that gives the vectors in Parquet files or arrays for the notes that they belong to, and knows no other text.
 ///
 /// Every note that is not blank needs a vector. A text has one vector, which is the first that was read for it.
 ///
@@ -113,6 +113,18 @@ impl ReadyMade {
             Ok(())
         })?;
         check_found(side, corpus, path, |row| found.get(row) == Some(&true))?;
+        Ok(self)
+    }
+
+    /// Adds the vectors of `corpus` from an array with a row for each note. A blank note's row is not read.
+    pub fn by_array(mut self, side: Side, corpus: &Corpus, vectors: ArrayView2<'_, f32>) -> Result<Self> {
+        let name = Path::new("the array");
+        noteshift_core::Error::check_shape("rows of embeddings", corpus.len(), vectors.nrows())?;
+        self.any_unrecorded = true;
+        let add =
+            |(row, vector): (usize, ndarray::ArrayView1<'_, f32>)| self.add(side, corpus, row, name, &vector.to_vec());
+        let found: Vec<bool> = vectors.outer_iter().enumerate().map(add).collect::<Result<_>>()?;
+        check_found(side, corpus, name, |row| found[row])?;
         Ok(self)
     }
 

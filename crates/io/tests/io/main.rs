@@ -11,6 +11,7 @@ mod groups;
 mod json;
 mod limits;
 mod markup;
+mod memory;
 mod mutations;
 mod omop;
 mod output;

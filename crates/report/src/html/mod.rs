@@ -6,10 +6,12 @@ mod charts;
 mod columns;
 mod comparison;
 mod finding;
+mod frame;
 mod notice;
 mod page;
 mod trend;
 
+pub use self::frame::framed;
 pub(crate) use self::page::document;
 
 /// Renders a result as one HTML file that has no script and makes no request.

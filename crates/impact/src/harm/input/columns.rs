@@ -1,12 +1,10 @@
 //! From columns of a user's files to scores and labels.
 
-use std::path::Path;
-
-use noteshift_core::{Corpus, Error, Note, Result, Task, TaskKind, cell_value};
+use noteshift_core::{Corpus, Error, Note, Progress, Result, Silent, Task, TaskKind, cell_value};
 use noteshift_eval::outcome::{LabelColumn, Skipped};
-use noteshift_io::Reader;
+use noteshift_io::{Origin, Reader};
 
-use crate::{ImpactError, ScoredNotes};
+use crate::{ImpactError, ScoredNotes, Scorer};
 
 /// Each note's labels, if it has any.
 type Labels = Vec<Option<Vec<usize>>>;
@@ -27,6 +25,8 @@ pub struct ScoreColumns {
     /// Each column, with its class if that was given.
     scores: Vec<(Option<String>, String)>,
     labels: Vec<(String, LabelColumn)>,
+    /// What gives the scores, if no column does.
+    scorer: Option<Scorer>,
 }
 
 impl ScoreColumns {
@@ -39,10 +39,20 @@ impl ScoreColumns {
             Some((class, column)) => (Some(class.to_owned()), column.to_owned()),
             None => (None, given.to_owned()),
         };
-        Ok(Self {
-            scores: scores.iter().map(AsRef::as_ref).map(score).collect(),
-            labels: labels.iter().map(AsRef::as_ref).map(|name| (name.to_owned(), LabelColumn::new(name))).collect(),
-        })
+        Ok(Self { scores: scores.iter().map(AsRef::as_ref).map(score).collect(), ..Self::of_labels(labels) })
+    }
+
+    /// Names the columns of labels, for notes that `scorer` is to score. It reads them as they came, markup and all.
+    pub fn of_scorer(scorer: Scorer, labels: &[impl AsRef<str>]) -> Result<Self> {
+        if labels.is_empty() {
+            return Err(Error::setting("label", "must name a column"));
+        }
+        Ok(Self { scorer: Some(scorer), ..Self::of_labels(labels) })
+    }
+
+    fn of_labels(labels: &[impl AsRef<str>]) -> Self {
+        let labels = labels.iter().map(AsRef::as_ref).map(|name| (name.to_owned(), LabelColumn::new(name))).collect();
+        Self { scores: Vec::new(), labels, scorer: None }
     }
 
     /// How to read each column of labels, given its name. The default is [`LabelColumn::new`].
@@ -52,13 +62,14 @@ impl ScoreColumns {
     }
 
     /// Reads the reference's file and the current one, with these columns as attributes. Only the first needs labels.
-    pub fn read_files(&self, reader: Reader, [reference, current]: [&Path; 2]) -> Result<[Corpus; 2]> {
+    pub fn read_files(&self, reader: Reader, [reference, current]: [impl Origin; 2]) -> Result<[Corpus; 2]> {
+        let reader = if self.scorer.is_some() { reader.with_markup_kept(true) } else { reader };
         let reader = self.scores.iter().map(|(_, column)| column).fold(reader, Reader::with_attribute);
         let names = || self.labels.iter().map(|(name, _)| name);
         let with_labels = names().fold(reader.clone(), Reader::with_attribute);
-        let reference = with_labels.read(reference)?;
-        let current = match with_labels.read(current) {
-            Err(noteshift_io::Error::MissingColumn { .. }) => reader.read(current),
+        let reference = reference.read_with(&with_labels)?;
+        let current = match current.read_with(&with_labels) {
+            Err(noteshift_io::Error::MissingColumn { .. }) => current.read_with(&reader),
             read => read,
         };
         Ok([reference, current?])
@@ -71,8 +82,12 @@ impl ScoreColumns {
             return Task::new(names.join(", "), TaskKind::MultiLabel, names);
         };
         let found = column.read(&[&cells(reference, name)])?.remove(0).0.task().clone();
+        let of_scorer =
+            self.scorer.iter().flat_map(|scorer| &scorer.classes).map(|own| (Some(own.clone()), own.clone()));
+        let scores: Vec<_> = self.scores.iter().cloned().chain(of_scorer).collect();
         match (found.kind(), self.scores.len()) {
-            (TaskKind::Binary, 1) => return Ok(found),
+            (TaskKind::Binary, 0 | 1) => return Ok(found),
+            _ if scores.is_empty() => return Ok(found),
             (TaskKind::Binary, _) => {
                 return Err(Error::setting("prediction", format!("must name one column, since `{name}` is binary")));
             }
@@ -89,7 +104,7 @@ impl ScoreColumns {
             let problem = format!("names `{column}`, which is no value of `{name}`; give its class as CLASS={column}");
             named.or(given.as_ref()).cloned().ok_or_else(|| Error::setting("prediction", problem))
         };
-        let classes: Vec<String> = self.scores.iter().map(class).collect::<Result<_>>()?;
+        let classes: Vec<String> = scores.iter().map(class).collect::<Result<_>>()?;
         // Where some class has no score, the highest score is not the model's choice.
         let is_whole = found.labels().iter().all(|class| classes.contains(class));
         Task::new(name, if is_whole { found.kind() } else { TaskKind::MultiLabel }, classes)
@@ -97,14 +112,34 @@ impl ScoreColumns {
 
     /// The reference and the current notes. Notes that were copied forward are drawn together.
     pub fn read(&self, reference: &Corpus, current: &Corpus) -> Result<(ScoredNotes, ScoredNotes)> {
+        self.read_with_progress(reference, current, &Silent)
+    }
+
+    /// Like [`read`](Self::read), and tells how a scorer's work is going.
+    pub fn read_with_progress(
+        &self,
+        reference: &Corpus,
+        current: &Corpus,
+        progress: &dyn Progress,
+    ) -> Result<(ScoredNotes, ScoredNotes)> {
         let (task, tied) = (self.task(reference)?, noteshift_text::tie_copies(&[reference, current]));
-        Ok((self.read_for(&task, &tied[0])?, self.read_for(&task, &tied[1])?))
+        Ok((self.scored(&task, &tied[0], progress)?, self.scored(&task, &tied[1], progress)?))
     }
 
     /// One period's notes, with whatever labels they have.
     pub fn read_for(&self, task: &Task, corpus: &Corpus) -> Result<ScoredNotes> {
+        self.scored(task, corpus, &Silent)
+    }
+
+    fn scored(&self, task: &Task, corpus: &Corpus, progress: &dyn Progress) -> Result<ScoredNotes> {
         let file = corpus.name().unwrap_or("the notes").to_owned();
-        let scores = self.scores.iter().map(|(_, column)| scores(corpus, column, &file)).collect::<Result<Vec<_>>>()?;
+        let scores: Vec<Vec<Option<f64>>> = match &self.scorer {
+            Some(scorer) => {
+                let scores = scorer.scores(task, &corpus.texts(), progress)?;
+                scores.into_iter().map(|of| of.into_iter().map(Some).collect()).collect()
+            }
+            None => self.scores.iter().map(|(_, column)| scores(corpus, column, &file)).collect::<Result<_>>()?,
+        };
         let rows: Vec<usize> = (0..corpus.len()).filter(|&row| scores.iter().all(|of| of[row].is_some())).collect();
         if rows.is_empty() || 2 * rows.len() < corpus.len() {
             return Err(ImpactError::TooFewScores { file, scored: rows.len(), notes: corpus.len() }.into());

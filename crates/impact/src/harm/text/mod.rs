@@ -17,7 +17,7 @@ pub(super) use self::damage::Remedy;
 use self::familiarity::Familiarity;
 use self::label::{LabelModel, Reading, Stage};
 use self::words::Vocabulary;
-use crate::{Estimation, Estimator, Periods};
+use crate::{Estimation, Estimator, Periods, Scorer};
 
 /// Estimates from the text as well as the scores, so that it is not fooled where the model is.
 ///
@@ -32,7 +32,13 @@ use crate::{Estimation, Estimator, Periods};
 #[derive(Clone, Default)]
 #[must_use]
 pub struct TextEstimator {
-    model: Option<Arc<dyn Predictor>>,
+    model: Option<Model>,
+}
+
+#[derive(Clone)]
+enum Model {
+    Trained(Arc<dyn Predictor>),
+    Function(Scorer),
 }
 
 /// Some damage, with the scores that its notes would have had without it.
@@ -51,12 +57,23 @@ impl TextEstimator {
 
     /// Has the model that gave the scores read the mended and cut notes itself, in the stand-in's place.
     pub fn with_model(self, model: impl Predictor + 'static) -> Self {
-        Self { model: Some(Arc::new(model)) }
+        Self { model: Some(Model::Trained(Arc::new(model))) }
+    }
+
+    /// Like [`with_model`](Self::with_model), for a model that noteshift did not train.
+    pub fn with_scorer(self, scorer: Scorer) -> Self {
+        Self { model: Some(Model::Function(scorer)) }
     }
 
     /// For each of the task's labels, the real model's score of each text.
     fn scores(&self, texts: &[&str], periods: &Periods<'_>) -> Result<Option<Vec<Vec<f64>>>> {
-        let Some(model) = &self.model else { return Ok(None) };
+        let model = match &self.model {
+            None => return Ok(None),
+            Some(Model::Function(scorer)) => {
+                return scorer.scores(periods.reference.task(), texts, periods.progress).map(Some);
+            }
+            Some(Model::Trained(model)) => model,
+        };
         if model.card().task() != periods.reference.task() {
             return Err(OutcomeError::other_task(periods.reference.task()).into());
         }
