@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 
-use noteshift::report;
-use noteshift::trend::{DateError, DateOrder};
+use noteshift::report::{self, Html, Terminal};
+use noteshift::trend::DateError;
 use noteshift::{Corpus, Encoder, Pipeline, Split};
 
-use crate::bars::Bars;
 use crate::flags::{
-    ColumnFlags, EncoderFlags, GroupFlags, InputFlags, LlmFlags, ReadyMadeFlags, ReportFlags, SearchFlags, selectors,
+    ColumnFlags, DateOrderFlags, EncoderFlags, GroupFlags, InputFlags, LlmFlags, ReadyMadeFlags, ReportFlags,
+    SearchFlags, selectors,
 };
-use crate::output::{Outcome, print, tell, terminal};
+use crate::host::{Forms, Host};
+use crate::output::Outcome;
 
 #[derive(clap::Args)]
-#[command(allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true, mut_group("DateOrderFlags", |group| group.requires("split")))]
 pub(crate) struct Flags {
     /// The first set: a CSV, Excel, Parquet, Arrow, JSON or FHIR file, a folder, or - for standard input
     #[arg(required_unless_present = "demo")]
@@ -25,12 +26,8 @@ pub(crate) struct Flags {
     /// rest against X, or COL=DATE for before and after
     #[arg(long, value_name = "COL[=…]", conflicts_with_all = ["b", "demo"])]
     split: Option<Split>,
-    /// For --split, read 03/04/2019 as 3 April
-    #[arg(long, requires = "split", conflicts_with = "month_first")]
-    day_first: bool,
-    /// For --split, read 03/04/2019 as 4 March
-    #[arg(long, requires = "split")]
-    month_first: bool,
+    #[command(flatten)]
+    dates: DateOrderFlags,
     /// Run on synthetic notes in place of A and B
     #[arg(long, conflicts_with_all = ["a", "b"])]
     demo: bool,
@@ -64,15 +61,17 @@ pub(crate) struct Flags {
     llm: LlmFlags,
 }
 
-pub(crate) fn run(flags: &Flags) -> Outcome {
+pub(crate) fn run(flags: &Flags, host: &Host) -> Outcome {
     flags.report.check([&flags.a, &flags.b, &flags.score].into_iter().flatten().chain(flags.ready_made.paths()))?;
     let reader = flags.input.reader()?;
-    let to_score = flags.score.as_ref().map(|path| reader.read(path)).transpose()?;
+    let to_score = flags.score.as_ref().map(|path| host.read(&reader, path)).transpose()?;
     let reader = flags.columns.reader(flags.groups.apply(reader));
     let mut whole = None;
     let (a, b) = match (&flags.a, &flags.b, &flags.split) {
-        (Some(a), Some(b), _) => (reader.read(a)?, reader.read(b)?),
-        (Some(file), _, Some(by)) => split(flags, by, whole.insert(reader.with_attribute(by.column()).read(file)?))?,
+        (Some(a), Some(b), _) => (host.read(&reader, a)?, host.read(&reader, b)?),
+        (Some(file), _, Some(by)) => {
+            split(flags, by, whole.insert(host.read(&reader.with_attribute(by.column()), file)?))?
+        }
         _ => noteshift::synth::demo(flags.search.seed),
     };
 
@@ -82,35 +81,38 @@ pub(crate) fn run(flags: &Flags) -> Outcome {
     };
     let encoder = match flags.ready_made.read(files)? {
         Some(ready_made) => Box::new(ready_made),
-        None => flags.encoder.encoder()?,
+        None => host.encoder_or(&whole.as_ref().map_or_else(|| vec![&a, &b], |whole| vec![whole]), || {
+            flags.encoder.encoder()
+        })?,
     };
-    let mut shift = pipeline(flags, encoder)?.explain(&a, &b)?;
+    let mut shift = pipeline(flags, encoder, host)?.explain(&a, &b)?;
     if let Some(corpus) = &to_score {
-        corpus.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        corpus.warnings().iter().for_each(|warning| host.progress.warn(warning));
         shift = shift.with_scores(corpus);
     }
-    print(if flags.report.json { report::json(&shift) } else { terminal().comparison(&shift) })?;
-    flags.report.write_html(|html| match &flags.names[..] {
+    let page = |html: Html| match &flags.names[..] {
         [a, b] => html.named_comparison(&shift, [a, b]),
         _ => html.comparison(&shift),
-    })
+    };
+    let (summary, json) = (&|terminal: Terminal| terminal.comparison(&shift), &|| report::json(&shift));
+    host.show(flags.report.json, Forms { summary, json, page: &|| page(Html::new()) })?;
+    flags.report.write_html(page)
 }
 
 fn split(flags: &Flags, split: &Split, notes: &Corpus) -> Outcome<(Corpus, Corpus)> {
-    let order = flags.day_first.then_some(DateOrder::DayFirst).or(flags.month_first.then_some(DateOrder::MonthFirst));
-    order.into_iter().fold(split.clone(), Split::with_date_order).apply(notes).map_err(|error| {
-        match error.downcast_ref() {
+    flags.dates.order().into_iter().fold(split.clone(), Split::with_date_order).apply(notes).map_err(
+        |error| match error.downcast_ref() {
             Some(DateError::AmbiguousOrder { .. } | DateError::MixedOrder { .. }) => {
                 format!("{error} (pass --day-first or --month-first)").into()
             }
             _ => error.into(),
-        }
-    })
+        },
+    )
 }
 
-fn pipeline(flags: &Flags, encoder: Box<dyn Encoder>) -> Outcome<Pipeline> {
+fn pipeline(flags: &Flags, encoder: Box<dyn Encoder>, host: &Host) -> Outcome<Pipeline> {
     let mut builder =
-        flags.search.pipeline().selector(flags.selector.build(&flags.encoder.spec(), &Bars::default())?).k(flags.k);
+        flags.search.pipeline(host).selector(flags.selector.build(&flags.encoder.spec(), &host.progress)?).k(flags.k);
     if let Some(explainer) = flags.llm.explainer()? {
         builder = builder.explainer(explainer);
     }

@@ -8,10 +8,12 @@ use noteshift::coding::{self, CodingStudy, TableStats, Translation};
 use noteshift::gem::{Error, Frequencies, Gem, GemMapper, TableId};
 use noteshift::io::check_output;
 use noteshift::mimic::Database;
+use noteshift::report::{Page, Table, Terminal};
 use noteshift::{Grouping, IcdVersion};
 
 use crate::bars::Bars;
 use crate::flags::PolicyName;
+use crate::host::{Forms, Host};
 use crate::output::{Outcome, print, tell, terminal};
 
 #[derive(Subcommand)]
@@ -83,16 +85,16 @@ pub(crate) struct DataFlags {
     train: Option<PathBuf>,
 }
 
-pub(crate) fn run(command: Command) -> Outcome {
+pub(crate) fn run(command: Command, host: &Host) -> Outcome {
     match command {
         Command::Stats(flags) => {
             let stats = TableStats::new(&flags.read()?, flags.digits);
-            print(if flags.json { stats.json() } else { terminal().table(&stats.to_table()) })
+            flags.show(host, &stats.to_table(), &|| stats.json())
         }
         Command::Map { table: flags, codes } => {
             let gem = flags.read()?;
             let found: Vec<_> = codes.iter().map(|code| Translation::new(&gem, code, flags.digits)).collect();
-            print(if flags.json { Translation::json(&found) } else { terminal().table(&Translation::to_table(&found)) })
+            flags.show(host, &Translation::to_table(&found), &|| Translation::json(&found))
         }
         Command::Study { data, json, html } => {
             html.iter().try_for_each(|path| check_output(path, data.files()))?;
@@ -125,6 +127,11 @@ fn apply(data: &DataFlags, policy: PolicyName, to: IcdVersion, out: &Path) -> Ou
 }
 
 impl TableFlags {
+    fn show(&self, host: &Host, table: &Table, json: &dyn Fn() -> String) -> Outcome {
+        let page = &|| Page::new("General Equivalence Mappings").with_table(table.clone()).html();
+        host.show(self.json, Forms { summary: &|terminal: Terminal| terminal.table(table), json, page })
+    }
+
     fn read(&self) -> Outcome<Gem> {
         match self.table.map_or_else(|| Gem::read(&self.gem_file), |table| Gem::read_as(&self.gem_file, table)) {
             Err(error @ Error::UnknownTable { .. }) => {

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use noteshift::Encoder;
 use noteshift::eval::outcome::Bootstrap;
-use noteshift::impact::{Impact, LabelSheet, ScoreColumns};
+use noteshift::impact::{Impact, LabelSheet, ScoreColumns, TextEstimator};
 use noteshift::io::{check_output, write_atomic};
 
-use crate::bars::Bars;
+use crate::Host;
 use crate::flags::{EncoderFlags, ReadyMadeFlags, SearchFlags};
 use crate::outcome::labels::LabelFlags;
-use crate::output::{Outcome, print, tell, terminal};
+use crate::output::{Outcome, tell};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -64,42 +63,51 @@ pub(crate) struct Flags {
     ready_made: ReadyMadeFlags,
 }
 
-pub(crate) fn run(flags: &Flags) -> Outcome {
+pub(crate) fn run(flags: &Flags, host: &Host) -> Outcome {
     let inputs =
         || [&flags.reference, &flags.current, &flags.labels].into_iter().flatten().chain(flags.ready_made.paths());
     flags.html.iter().try_for_each(|path| check_output(path, inputs().chain(&flags.labels_out)))?;
     flags.labels_out.iter().try_for_each(|path| check_output(path, inputs()))?;
     flags.labels_out.as_deref().map(LabelSheet::check_free).transpose()?;
 
-    let ((reference, mut current), ready_made) = match (flags.reference.as_deref(), flags.current.as_deref()) {
-        (Some(first), Some(second)) => {
-            let columns =
-                ScoreColumns::new(&flags.prediction, &flags.label)?.with_reading(|name| flags.input.column(name));
-            let [a, b] = columns.read_files(flags.input.reader([])?, [first, second])?;
-            (columns.read(&a, &b)?, flags.ready_made.read([(&a, Some(first)), (&b, Some(second))])?)
+    let files = flags.reference.as_deref().zip(flags.current.as_deref());
+    let ((reference, mut current), notes) = match files {
+        Some((first, second)) => {
+            let columns = match host.scorer.clone().filter(|_| flags.prediction.is_empty()) {
+                Some(scorer) => ScoreColumns::of_scorer(scorer, &flags.label),
+                None => ScoreColumns::new(&flags.prediction, &flags.label),
+            };
+            let columns = columns?.with_reading(|name| flags.input.column(name));
+            let [a, b] = columns.read_files(flags.input.reader([])?, [first, second].map(|file| host.input(file)))?;
+            (columns.read_with_progress(&a, &b, &host.progress)?, [a, b])
         }
-        _ => (noteshift::impact::demo(flags.search.seed)?, None),
+        None => (noteshift::impact::demo(flags.search.seed)?, Default::default()),
     };
+    let [a, b] = &notes;
+    let ready_made = flags.ready_made.read([(a, flags.reference.as_deref()), (b, flags.current.as_deref())])?;
     if let Some(sheet) = &flags.labels {
         current = current.with_sheet(sheet)?;
     }
 
     let impact = Impact::new()
+        .with_estimator(host.scorer.iter().cloned().fold(TextEstimator::new(), TextEstimator::with_scorer))
         .with_thresholds(flags.threshold.iter().copied())
         .with_bootstrap(Bootstrap::new(flags.resamples, flags.search.seed)?)
         .with_notes_to_label(flags.to_label.unwrap_or_default() as usize)
-        .with_progress(Bars::default());
+        .with_progress(host.progress.clone());
     let impact = if flags.no_findings {
         impact.without_findings()
     } else {
-        let ready_made = ready_made.map(|vectors| Ok(Box::new(vectors) as Box<dyn Encoder>));
-        impact.with_findings(
-            flags.search.pipeline().encoder(ready_made.unwrap_or_else(|| flags.encoder.encoder())?).build()?,
-        )
+        let encoder = match ready_made {
+            Some(ready_made) => Box::new(ready_made),
+            None => host.encoder_or(&[a, b], || flags.encoder.encoder())?,
+        };
+        impact.with_findings(flags.search.pipeline(host).encoder(encoder).build()?)
     };
+    drop(notes);
     let report = impact.assess(&reference, &current)?;
 
-    print(if flags.json { report.json() } else { terminal().page(&report.page()) })?;
+    host.show_page(flags.json, &report.page(), &|| report.json())?;
     flags.html.iter().try_for_each(|path| write_atomic(path, report.page().html().as_bytes()))?;
     if let Some(path) = &flags.labels_out {
         report.to_label.write(path)?;

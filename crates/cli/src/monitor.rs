@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use noteshift::Error;
 use noteshift::io::{check_output, write_atomic, write_public};
 use noteshift::monitor::{Alert, Monitor, MonitorError, Settings, StateFolder};
-use noteshift::trend::{DateError, Step, Timeline};
+use noteshift::trend::{DateError, DateOrder, Step, Timeline};
+use noteshift::{EncoderSpec, Error};
 
-use crate::bars::Bars;
-use crate::flags::{EncoderFlags, GroupFlags, InputFlags};
-use crate::output::{Alerted, Outcome, print, tell, terminal};
+use crate::flags::{DateOrderFlags, EncoderFlags, GroupFlags, InputFlags, with_api_key};
+use crate::host::{Forms, Host};
+use crate::output::{Alerted, Outcome};
+
+/// What the state records in place of an encoder that only a host can make.
+const HOSTS_ENCODER: &str = "(the caller's own)";
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -40,12 +43,8 @@ pub(crate) struct InitFlags {
     /// year, quarter, month, week or day
     #[arg(long, value_name = "PERIOD", default_value_t = Settings::STEP)]
     by: Step,
-    /// Read 03/04/2019 as 3 April
-    #[arg(long, conflicts_with = "month_first")]
-    day_first: bool,
-    /// Read 03/04/2019 as 4 March
-    #[arg(long)]
-    month_first: bool,
+    #[command(flatten)]
+    dates: DateOrderFlags,
     /// The largest share of ordinary periods that may raise an alert
     #[arg(long, value_name = "P", default_value_t = Settings::FALSE_ALERTS, alias = "alpha")]
     false_alerts: f64,
@@ -130,75 +129,90 @@ impl OutputFlags {
     }
 }
 
-pub(crate) fn run(command: Command) -> Outcome {
+pub(crate) fn run(command: Command, host: &Host) -> Outcome {
     match command {
-        Command::Init(flags) => init(&flags),
-        Command::Check(flags) => check(&flags),
-        Command::Report(flags) => report(&flags),
-        Command::Accept(flags) => answer(&flags, Monitor::accept, "Accepted"),
-        Command::Mute(flags) => answer(&flags, Monitor::mute, "Muted"),
-        Command::Unmute(flags) => answer(&flags, Monitor::unmute, "Unmuted"),
+        Command::Init(flags) => init(&flags, host),
+        Command::Check(flags) => check(&flags, host),
+        Command::Report(flags) => report(&flags, host),
+        Command::Accept(flags) => answer(&flags, host, Monitor::accept, "Accepted"),
+        Command::Mute(flags) => answer(&flags, host, Monitor::mute, "Muted"),
+        Command::Unmute(flags) => answer(&flags, host, Monitor::unmute, "Unmuted"),
     }
 }
 
-fn init(flags: &InitFlags) -> Outcome {
+fn init(flags: &InitFlags, host: &Host) -> Outcome {
     let mut settings = Settings::new(&flags.date, flags.by);
-    settings.day_first = (flags.day_first || flags.month_first).then_some(flags.day_first);
+    settings.day_first = flags.dates.order().map(|order| order == DateOrder::DayFirst);
     (settings.false_alerts, settings.seed) = (flags.false_alerts, flags.seed);
     (settings.watch, settings.segments) = (flags.watch.clone(), flags.segment.clone());
     (settings.prediction, settings.label) = (flags.prediction.clone(), flags.label.clone());
     settings.threshold = flags.threshold;
     settings.reader = flags.groups.apply(flags.input.reader()?);
-    settings.encoder = flags.encoder.spec();
+    settings.encoder = if host.encoder.is_some() { EncoderSpec::new(HOSTS_ENCODER) } else { flags.encoder.spec() };
     settings.check()?;
 
-    let notes = settings.read_past(&flags.file)?;
-    let encoder = flags.encoder.encoder()?;
+    let notes = settings.read_past(host.input(&flags.file))?;
+    let encoder = host.encoder_or(&[&notes], || flags.encoder.encoder())?;
     let folder = StateFolder::create(&flags.dir)?;
-    let learned = Monitor::learn(settings, &notes, &encoder, &Bars::default());
+    let learned = Monitor::learn(settings, &notes, &encoder, &host.progress);
     let (monitor, warnings) = learned.map_err(|error| with_remedy(error, &flags.file))?;
+    Error::check_cancelled(&host.progress)?;
     folder.save(&monitor)?;
-    warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
-    print(monitor.in_words())
+    warnings.iter().for_each(|warning| host.progress.warn(warning));
+    say(host, &monitor, &monitor.in_words())
 }
 
-fn check(flags: &CheckFlags) -> Outcome {
+fn check(flags: &CheckFlags, host: &Host) -> Outcome {
     let folder = open(&flags.dir)?;
     flags.outputs.check(&[&flags.file, folder.file()])?;
     let mut monitor = folder.load()?;
-    let notes = monitor.settings().read(&flags.file)?;
-    let mut spec = monitor.settings().encoder.clone();
-    spec.server
-        .iter_mut()
-        .for_each(|server| server.api_key = std::env::var("NOTESHIFT_EMBED_API_KEY").unwrap_or_default());
-    let check = monitor.check(&notes, &spec.build(&Bars::default())?, &Bars::default());
+    let notes = monitor.settings().read(host.input(&flags.file))?;
+    let spec = with_api_key(monitor.settings().encoder.clone());
+    match (spec.name == HOSTS_ENCODER, host.encoder.is_some()) {
+        (true, false) => {
+            Err("this monitor was made in Python with an encoder of your own; give it again as `encoder=`")
+        }
+        (false, true) => Err("this monitor has an encoder already, and another's vectors would not be comparable"),
+        _ => Ok(()),
+    }?;
+    let encoder = host.encoder_or(&[&notes], || Ok(spec.build(&host.progress)?))?;
+    let check = monitor.check(&notes, &encoder, &host.progress);
     let check = check.map_err(|error| with_remedy(error, &flags.file))?;
 
     // The state is saved last, so an alert is not taken as told until it has been.
-    if flags.outputs.json {
-        print(check.json())?;
-    } else if !(flags.quiet && check.alerts.is_empty() && check.ended.is_empty()) {
-        print(terminal().page(&check.page()))?;
+    if !(flags.quiet && check.alerts.is_empty() && check.ended.is_empty()) {
+        host.show_page(flags.outputs.json, &check.page(), &|| check.json())?;
     }
     flags.outputs.write(&monitor, &flags.dir)?;
     folder.save(&monitor)?;
     if check.alerts.is_empty() { Ok(()) } else { Err(Alerted.into()) }
 }
 
-fn report(flags: &ReportFlags) -> Outcome {
+fn report(flags: &ReportFlags, host: &Host) -> Outcome {
     let folder = open(&flags.dir)?;
     flags.outputs.check(&[folder.file()])?;
     let monitor = folder.load()?;
-    print(if flags.outputs.json { monitor.json() } else { terminal().page(&monitor.page()) })?;
+    host.show_page(flags.outputs.json, &monitor.page(), &|| monitor.json())?;
     flags.outputs.write(&monitor, &flags.dir)
 }
 
-fn answer(flags: &AnswerFlags, give: fn(&mut Monitor, u32) -> Result<Alert, Error>, done: &str) -> Outcome {
+fn answer(
+    flags: &AnswerFlags,
+    host: &Host,
+    give: fn(&mut Monitor, u32) -> Result<Alert, Error>,
+    done: &str,
+) -> Outcome {
     let folder = open(&flags.dir)?;
     let mut monitor = folder.load()?;
     let alert = give(&mut monitor, flags.alert)?;
+    Error::check_cancelled(&host.progress)?;
     folder.save(&monitor)?;
-    print(noteshift::report::printable(&format!("{done} alert {}: {}", alert.id, alert.label)))
+    say(host, &monitor, &noteshift::report::printable(&format!("{done} alert {}: {}", alert.id, alert.label)))
+}
+
+/// Says what was done. A host also gets the monitor as it now is.
+fn say(host: &Host, monitor: &Monitor, done: &str) -> Outcome {
+    host.show(false, Forms { summary: &|_| done.to_owned(), json: &|| monitor.json(), page: &|| monitor.page().html() })
 }
 
 fn open(dir: &Path) -> Outcome<StateFolder> {

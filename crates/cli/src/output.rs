@@ -2,7 +2,6 @@
 
 use std::error::Error;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use noteshift::report::Terminal;
@@ -27,13 +26,13 @@ impl std::fmt::Display for Alerted {
 impl Error for Alerted {}
 
 /// Status 0 for a result, 3 for an alert, and 2 with a message otherwise.
-pub(crate) fn exit(outcome: Outcome) -> ExitCode {
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+pub(crate) fn exit(outcome: Outcome) -> u8 {
+    let Err(error) = outcome else { return 0 };
     if error.is::<Alerted>() {
-        return ExitCode::from(3);
+        return 3;
     }
     tell(format_args!("error: {error}{}", error.downcast_ref().map(remedy).unwrap_or_default()));
-    ExitCode::from(2)
+    2
 }
 
 fn remedy(error: &noteshift::Error) -> String {

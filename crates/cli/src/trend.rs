@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use noteshift::report;
-use noteshift::trend::{DateError, DateOrder, Step, Timeline};
+use noteshift::report::{self, Html, Terminal};
+use noteshift::trend::{DateError, Step, Timeline};
 use noteshift::{Corpus, Error};
 
-use crate::flags::{ColumnFlags, EncoderFlags, GroupFlags, InputFlags, ReportFlags, SearchFlags};
-use crate::output::{Outcome, print, terminal};
+use crate::flags::{ColumnFlags, DateOrderFlags, EncoderFlags, GroupFlags, InputFlags, ReportFlags, SearchFlags};
+use crate::host::{Forms, Host};
+use crate::output::Outcome;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -25,12 +26,8 @@ pub(crate) struct Flags {
     /// year, quarter, month, week, day, or label for values that are not dates [default: to suit the notes]
     #[arg(long, value_name = "PERIOD")]
     by: Option<Step>,
-    /// Read 03/04/2019 as 3 April
-    #[arg(long, conflicts_with = "month_first")]
-    day_first: bool,
-    /// Read 03/04/2019 as 4 March
-    #[arg(long)]
-    month_first: bool,
+    #[command(flatten)]
+    dates: DateOrderFlags,
     /// Keep dates that lie far from the rest, which are otherwise taken for stand-ins or slips
     #[arg(long)]
     keep_outliers: bool,
@@ -51,20 +48,22 @@ pub(crate) struct Flags {
     encoder: EncoderFlags,
 }
 
-pub(crate) fn run(flags: &Flags) -> Outcome {
+pub(crate) fn run(flags: &Flags, host: &Host) -> Outcome {
     flags.report.check(&flags.file)?;
-    let notes = read(flags)?;
-    let pipeline = flags.columns.pipeline(flags.search.pipeline()).encoder(flags.encoder.encoder()?).build()?;
+    let notes = read(flags, host)?;
+    let encoder = host.encoder_or(&[&notes], || flags.encoder.encoder())?;
+    let pipeline = flags.columns.pipeline(flags.search.pipeline(host)).encoder(encoder).build()?;
     let trend = pipeline.trend(&notes, &timeline(flags)).map_err(|error| with_remedy(error, &notes))?;
 
-    print(if flags.report.json { report::trend_json(&trend) } else { terminal().trend(&trend) })?;
+    let (summary, json) = (&|terminal: Terminal| terminal.trend(&trend), &|| report::trend_json(&trend));
+    host.show(flags.report.json, Forms { summary, json, page: &|| Html::new().trend(&trend) })?;
     flags.report.write_html(|html| html.trend(&trend))
 }
 
-fn read(flags: &Flags) -> Outcome<Corpus> {
+fn read(flags: &Flags, host: &Host) -> Outcome<Corpus> {
     let Some(file) = &flags.file else { return Ok(noteshift::trend::demo(flags.search.seed)?) };
     let reader = flags.columns.reader(flags.input.reader()?).with_attribute(&flags.date);
-    flags.groups.apply(reader).read(file).map_err(|error| match &error {
+    host.read(&flags.groups.apply(reader), file).map_err(|error| match &error {
         noteshift::io::Error::MissingColumn { column, .. } if *column == flags.date => {
             format!("{error} (--date names the column with the dates)").into()
         }
@@ -73,9 +72,9 @@ fn read(flags: &Flags) -> Outcome<Corpus> {
 }
 
 fn timeline(flags: &Flags) -> Timeline {
-    let order = flags.day_first.then_some(DateOrder::DayFirst).or(flags.month_first.then_some(DateOrder::MonthFirst));
     let timeline = flags.by.into_iter().fold(Timeline::new(&flags.date), Timeline::with_step);
-    let timeline = order.into_iter().fold(timeline, Timeline::with_date_order).with_outliers(flags.keep_outliers);
+    let timeline =
+        flags.dates.order().into_iter().fold(timeline, Timeline::with_date_order).with_outliers(flags.keep_outliers);
     flags.per_period.into_iter().fold(timeline, Timeline::with_per_period)
 }
 

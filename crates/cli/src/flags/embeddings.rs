@@ -31,11 +31,18 @@ impl ServerFlags {
     pub(crate) fn spec(&self) -> Option<EncoderSpec> {
         let mut server = ServerSpec::new(self.embed_url.as_ref()?);
         (server.context_tokens, server.batch) = (Some(self.embed_context), Some(self.embed_batch));
-        server.api_key = std::env::var("NOTESHIFT_EMBED_API_KEY").unwrap_or_default();
         let mut spec = EncoderSpec::new(self.embed_model.as_ref()?);
         spec.server = Some(server);
-        Some(spec)
+        Some(with_api_key(spec))
     }
+}
+
+/// Gives the encoder's server, if it has one, the key in the environment.
+pub(crate) fn with_api_key(mut spec: EncoderSpec) -> EncoderSpec {
+    if let Some(server) = &mut spec.server {
+        server.api_key = std::env::var("NOTESHIFT_EMBED_API_KEY").unwrap_or_default();
+    }
+    spec
 }
 
 /// Where the two sides' embeddings are, if they are not to be computed.

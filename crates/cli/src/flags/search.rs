@@ -6,7 +6,7 @@ use noteshift::io::check_output;
 use noteshift::report::Html;
 use noteshift::{Pipeline, PipelineBuilder};
 
-use crate::bars::Bars;
+use crate::Host;
 use crate::output::Outcome;
 
 /// How to test and search.
@@ -24,9 +24,9 @@ pub(crate) struct SearchFlags {
 }
 
 impl SearchFlags {
-    /// A pipeline with these settings, and with progress bars.
-    pub(crate) fn pipeline(&self) -> PipelineBuilder {
-        let builder = Pipeline::builder().seed(self.seed).alpha(self.alpha).progress(Bars::default());
+    /// A pipeline with these settings, and with the host's progress.
+    pub(crate) fn pipeline(&self, host: &Host) -> PipelineBuilder {
+        let builder = Pipeline::builder().seed(self.seed).alpha(self.alpha).progress(host.progress.clone());
         self.findings.into_iter().fold(builder, PipelineBuilder::most_findings)
     }
 }

@@ -16,7 +16,7 @@ fn layer(package: &str) -> Layer {
         Some("core" | "math" | "text" | "io") => Layer::Foundation,
         Some("pipeline" | "impact" | "monitor" | "studies") => Layer::Workflow,
         None => Layer::Facade,
-        Some("cli" | "examples" | "benches") => Layer::Front,
+        Some("cli" | "python" | "examples" | "benches") => Layer::Front,
         Some(_) => Layer::Stage,
     }
 }
@@ -41,6 +41,8 @@ fn each_layer_depends_only_on_what_it_may() {
             let is_allowed = match layer(&package) {
                 Layer::Foundation | Layer::Stage => layer(ours) == Layer::Foundation,
                 Layer::Workflow | Layer::Facade => layer(ours) <= Layer::Workflow,
+                // The Python package installs the command, and takes its options from it.
+                Layer::Front if (package.as_str(), ours.as_str()) == ("noteshift-python", "noteshift-cli") => true,
                 // So a front does nothing that a user could not.
                 Layer::Front => layer(ours) == Layer::Facade,
             };

@@ -1,0 +1,16 @@
+from collections.abc import Callable
+
+from noteshift._call import Request
+
+__all__ = ["VERSION", "Error", "call", "command", "flags", "framed"]
+
+VERSION: str
+
+class Error(ValueError): ...
+
+def call(
+    request: Request, tick: Callable[[str, int, int], object]
+) -> tuple[str, str, str, list[str]]: ...
+def command(arguments: list[str]) -> int: ...
+def flags(words: list[str]) -> list[list[str]]: ...
+def framed(page: str) -> str: ...
