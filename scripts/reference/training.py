@@ -4,8 +4,9 @@
     /tmp/reference/bin/pip install torch transformers
     /tmp/reference/bin/python scripts/reference/training.py
 
-The encoders are Hugging Face's own code on the tiny checkpoints that encoders.py made, and the optimiser, its schedule
-and the clipping are PyTorch's. The heads are written here from the papers' definitions. The texts are invented.
+The encoders are Hugging Face's own code on the tiny checkpoints that encoders.py and families.py made, and the
+optimiser, its schedule and the clipping are PyTorch's. The heads are written here from the papers' definitions.
+The texts are invented.
 """
 
 import json
@@ -116,6 +117,13 @@ CASES = {
         proto,
     ),
 }
+FAMILY_CASES = {
+    name: Case(name, window, trained, CASES["finetune"].head, finetune)
+    for name, window, trained in [
+        ("mpnet", 150, ("embeddings.", "encoder.")),
+        ("modernbert", 700, ("embeddings.", "layers.", "final_norm.")),
+    ]
+}
 
 
 def optimiser(weights: Weights) -> torch.optim.AdamW:
@@ -138,8 +146,9 @@ def share_of_rate(done: int) -> float:
 
 def run(case: Case) -> Weights:
     """The head's start, the summed loss and its gradients there, and the weights after some steps."""
-    model = AutoModel.from_pretrained(TESTS / "fixtures" / case.encoder).eval()
-    tokenizer = AutoTokenizer.from_pretrained(TESTS / "fixtures" / case.encoder)
+    folder = TESTS / "fixtures" / case.encoder
+    model = AutoModel.from_pretrained(folder, dtype=torch.float32).eval()
+    tokenizer = AutoTokenizer.from_pretrained(folder)
     encoder = {n: w for n, w in model.named_parameters() if n.startswith(case.trained)}
     head = {n: (0.1 * torch.randn(s)).requires_grad_() for n, s in case.head.items()}
     trained = encoder | head
@@ -183,15 +192,20 @@ def save_untrained() -> None:
     (folder / "vocab.txt").write_text("\n".join(entries) + "\n", "utf-8")
 
 
+def save(cases: dict[str, Case]) -> None:
+    made_with = {library: version(library) for library in ["torch", "transformers"]}
+    for name, case in cases.items():
+        tensors = {key: tensor.contiguous() for key, tensor in run(case).items()}
+        save_file(tensors, OUT / f"{name}.safetensors", made_with)
+
+
 def main() -> None:
     torch.manual_seed(0)
     OUT.mkdir(parents=True, exist_ok=True)
-    made_with = {library: version(library) for library in ["torch", "transformers"]}
     (OUT / "texts.json").write_text(json.dumps(TEXTS, indent=1) + "\n")
-    for name, case in CASES.items():
-        tensors = {key: tensor.contiguous() for key, tensor in run(case).items()}
-        save_file(tensors, OUT / f"{name}.safetensors", made_with)
+    save(CASES)
     save_untrained()
+    save(FAMILY_CASES)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@
 //! assert_eq!(noteshift_math::p_value(&[9.0, 1.0, 2.0, 3.0]), 0.25);
 //! ```
 
-mod attention;
 mod auroc;
 mod bends;
 mod contrasts;
@@ -27,8 +26,6 @@ mod relabel;
 mod sample;
 mod tails;
 
-#[doc(hidden)]
-pub use attention::attention;
 pub use auroc::{auroc, macro_auroc};
 #[doc(hidden)]
 pub use bends::Bends;

@@ -34,6 +34,9 @@ pub struct EncoderSpec {
     pub max_tokens: Option<usize>,
     /// Whether to lower-case notes for a local model, if not as its own files say.
     pub lowercase: Option<bool>,
+    /// What a local model reads before every window of a note, if not its own default prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prefix: Option<String>,
     /// Where to send the notes, in place of a local model.
     pub server: Option<ServerSpec>,
 }
@@ -71,6 +74,7 @@ impl EncoderSpec {
             device: Device::default(),
             max_tokens: None,
             lowercase: None,
+            prefix: None,
             server: None,
         }
     }
@@ -84,6 +88,7 @@ impl EncoderSpec {
             precision: if setting("precision") == Some("f32") { Precision::F32 } else { Precision::Auto },
             max_tokens: setting("max_tokens").and_then(|limit| limit.parse().ok()),
             lowercase: setting("lowercase").and_then(|lowercase| lowercase.parse().ok()),
+            prefix: setting("prefix").map(str::to_owned),
             ..Self::new(info.name())
         })
     }
@@ -103,6 +108,7 @@ impl EncoderSpec {
         let of_models = [
             ("max_tokens", self.max_tokens.is_some()),
             ("lowercase", self.lowercase.is_some()),
+            ("prefix", self.prefix.is_some()),
             ("device", self.device != Device::default()),
         ];
         if let Some((name, _)) = of_models.into_iter().find(|&(_, is_set)| is_set) {
@@ -124,6 +130,7 @@ impl EncoderSpec {
         let bert = Bert::builder(&self.name).precision(self.precision).device(self.device);
         let bert = self.max_tokens.into_iter().fold(bert, BertBuilder::max_tokens);
         let bert = self.lowercase.into_iter().fold(bert, BertBuilder::lowercase);
+        let bert = self.prefix.iter().fold(bert, BertBuilder::prefix);
         Ok(noteshift_core::task(progress, "Finding the model, and downloading it if need be", 0, || bert.build())?)
     }
 

@@ -9,13 +9,12 @@ use ndarray::{Array2, ArrayView1, ArrayViewMut2, s};
 use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress};
 use rayon::ThreadPool;
 use rayon::prelude::*;
-use tch::Tensor;
 
 use crate::checkpoint::Checkpoint;
 use crate::config::Config;
 use crate::device::Backend;
 use crate::error::{Error, Result};
-use crate::model::{Dropout, Model, Packed};
+use crate::model::{Engine, Packed, numbers};
 use crate::stages::Stages;
 use crate::tokenizer::Tokenizer;
 use crate::vocabulary::Vocabulary;
@@ -23,7 +22,7 @@ use crate::windows::{self, Limits, Window};
 use crate::workers::workers;
 use crate::{BertBuilder, Precision};
 
-/// A BERT or Megatron-BERT encoder.
+/// An encoder of the BERT family: BERT, Megatron-BERT, RoBERTa, XLM-R, CamemBERT, DistilBERT, MPNet or ModernBERT.
 ///
 /// A note that fits the model's window gets the vector that transformers or sentence-transformers gives it. A longer
 /// one is cut into consecutive windows, and gets the mean of their vectors, weighted by their numbers of tokens. If the
@@ -41,8 +40,12 @@ pub struct Bert {
 pub(crate) struct Plan {
     pub(crate) config: Config,
     pub(crate) stages: Stages,
+    /// Of the vectors.
+    pub(crate) width: usize,
     pub(crate) vocabulary: Vocabulary,
+    pub(crate) prefix: String,
     pub(crate) checkpoint: Checkpoint,
+    /// Without the prefix, whose length only the tokenizer knows.
     pub(crate) limits: Limits,
     /// As it was asked for, so perhaps `Auto`.
     pub(crate) precision: Precision,
@@ -53,7 +56,10 @@ pub(crate) struct Plan {
 
 struct Loaded {
     tokenizer: Tokenizer,
-    model: Model,
+    limits: Limits,
+    /// The tokens at the start of a window that are not pooled.
+    unpooled: usize,
+    engine: Engine,
     workers: ThreadPool,
 }
 
@@ -77,7 +83,7 @@ impl Bert {
     }
 
     pub(crate) fn tokenizer(&self, progress: &dyn Progress) -> Result<Tokenizer> {
-        let Plan { config, vocabulary, warnings, .. } = &self.plan;
+        let Plan { config, vocabulary, prefix, warnings, .. } = &self.plan;
         warnings.iter().for_each(|warning| progress.warn(warning));
         if vocabulary.casing_inferred {
             progress.warn(&format!(
@@ -86,21 +92,24 @@ impl Bert {
                 self.info.name()
             ));
         }
-        Tokenizer::new(vocabulary, config.vocabulary)
+        Tokenizer::new(vocabulary, config.vocabulary, prefix)
     }
 
     fn load(&self, progress: &dyn Progress) -> noteshift_core::Result<Arc<Loaded>> {
-        let Plan { config, checkpoint, backend, .. } = &self.plan;
+        let Plan { config, stages, checkpoint, limits, backend, .. } = &self.plan;
         let mut slot = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(loaded) = &*slot {
             return Ok(Arc::clone(loaded));
         }
         let workers = workers(*backend)?;
-        let load = || workers.join(|| self.tokenizer(progress), || Model::load(checkpoint, config, *backend));
+        let load = || workers.join(|| self.tokenizer(progress), || Engine::load(checkpoint, config, *backend));
         // A caller's rayon thread would take up other work while it waited, and might come back here for the lock.
-        let (tokenizer, model) =
+        let (tokenizer, engine) =
             thread::scope(|scope| scope.spawn(load).join()).unwrap_or_else(|why| resume_unwind(why));
-        Ok(Arc::clone(slot.insert(Arc::new(Loaded { tokenizer: tokenizer?, model: model?, workers }))))
+        let (tokenizer, engine) = (tokenizer?, engine?);
+        let limits = limits.with_prefix(tokenizer.prefix_tokens())?;
+        let unpooled = if stages.pools_prompt { 0 } else { tokenizer.prompt_tokens()? };
+        Ok(Arc::clone(slot.insert(Arc::new(Loaded { tokenizer, limits, unpooled, engine, workers }))))
     }
 
     /// Fills a row for each text, and tells which texts were cut short.
@@ -111,20 +120,19 @@ impl Bert {
         mut rows: ArrayViewMut2<'_, f32>,
         progress: &dyn Progress,
     ) -> Result<Vec<bool>> {
-        let limits = self.plan.limits;
+        let limits = loaded.limits;
         let tokenized = texts.par_iter().map(|text| loaded.tokenizer.ids(text, limits.note_tokens()));
         let (notes, truncated): (Vec<_>, Vec<_>) = tokenized.collect::<Result<_>>()?;
-        let windows = limits.windows(&notes);
-        let batches: Vec<_> = windows::batches(&windows).collect();
+        let batches = limits.batches(&notes, loaded.engine.batch_tokens());
         // One at a time, so that a worker with nothing to do can take any batch that is left.
         let run = batches.par_iter().with_max_len(1).map(|batch| {
-            Error::check_cancelled(progress)?;
-            let vectors = self.run(loaded, batch);
+            let vectors = self.run(loaded, batch, progress)?;
             progress.advance(batch.iter().filter(|window| window.is_last).count() as u64);
-            vectors
+            Ok(vectors)
         });
         let (vectors, width) = (run.collect::<Result<Vec<_>>>()?, rows.ncols());
-        for (window, vector) in windows.iter().zip(vectors.iter().flat_map(|batch| batch.chunks_exact(width))) {
+        for (window, vector) in batches.iter().flatten().zip(vectors.iter().flat_map(|batch| batch.chunks_exact(width)))
+        {
             rows.row_mut(window.note).scaled_add(window.share, &ArrayView1::from(vector));
         }
         if self.plan.stages.normalize {
@@ -136,15 +144,15 @@ impl Bert {
     }
 
     /// The windows' vectors, one after another.
-    fn run(&self, loaded: &Loaded, batch: &[Window<'_>]) -> Result<Vec<f32>> {
+    fn run(&self, loaded: &Loaded, batch: &[Window<'_>], progress: &dyn Progress) -> Result<Vec<f32>> {
         let mut packed = Packed::default();
         for window in batch {
             packed.push(loaded.tokenizer.framed(window.ids));
         }
-        let _no_grad = tch::no_grad_guard();
-        let states = loaded.model.forward(Tensor::new(), &packed, &mut Dropout::Off)?;
-        let pooled = self.plan.stages.pooling.apply(&states, &packed)?;
-        Ok(pooled.f_to_device(tch::Device::Cpu)?.f_contiguous()?.f_view(-1)?.try_into()?)
+        let Stages { pooling, dense, .. } = &self.plan.stages;
+        let pooled = pooling.apply(&loaded.engine.forward(&packed, progress)?, &packed, loaded.unpooled)?;
+        let pooled = pooled.f_to_device(tch::Device::Cpu)?;
+        Ok(numbers(&dense.iter().try_fold(pooled, |vectors, stage| stage.forward(&vectors))?)?)
     }
 }
 
@@ -154,7 +162,7 @@ impl Encoder for Bert {
     }
 
     fn encode(&self, texts: &[&str], progress: &dyn Progress) -> noteshift_core::Result<Embeddings> {
-        let mut rows = Array2::zeros((texts.len(), self.plan.config.width));
+        let mut rows = Array2::zeros((texts.len(), self.plan.width));
         if texts.is_empty() {
             return Embeddings::new(rows);
         }

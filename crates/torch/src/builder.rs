@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::device::{Backend, resolve};
 use crate::error::Error;
 use crate::model::Model;
-use crate::source::{Source, WEIGHTS};
+use crate::source::Source;
 use crate::stages::Stages;
 use crate::vocabulary::Vocabulary;
 use crate::windows::Limits;
@@ -28,6 +28,7 @@ pub struct BertBuilder {
     device: Device,
     max_tokens: Option<usize>,
     lowercase: Option<bool>,
+    prefix: Option<String>,
 }
 
 impl BertBuilder {
@@ -38,6 +39,7 @@ impl BertBuilder {
             device: Device::Cpu,
             max_tokens: None,
             lowercase: None,
+            prefix: None,
         }
     }
 
@@ -53,7 +55,7 @@ impl BertBuilder {
         self
     }
 
-    /// Reads only the start of a note: this many tokens, `[CLS]` and `[SEP]` included. By default all of it is read.
+    /// Reads only the start of a note: this many tokens, with `[CLS]`, `[SEP]` and any prefix. By default all is read.
     ///
     /// A limit that fits the model's position embeddings is read as one window, as transformers does with that
     /// `max_length`. [`Embeddings::truncated`](noteshift_core::Embeddings::truncated) tells which notes were cut.
@@ -68,6 +70,14 @@ impl BertBuilder {
     /// capitals. There transformers would lower-case, which `lowercase(true)` reproduces.
     pub fn lowercase(mut self, lowercase: bool) -> Self {
         self.lowercase = Some(lowercase);
+        self
+    }
+
+    /// Text to put before every window of a note, such as `"query: "` for the e5 models.
+    ///
+    /// The default is the model's own default prompt, if its sentence-transformers settings name one. `""` turns that off.
+    pub fn prefix(mut self, prefix: impl Into<String>) -> Self {
+        self.prefix = Some(prefix.into());
         self
     }
 
@@ -95,8 +105,9 @@ impl BertBuilder {
         // The small files come first, so that an unusable model is refused before its weights are downloaded.
         let stages = Stages::read(source)?;
         let config = Config::read(&source.require(&["config.json"])?)?;
+        let width = stages.width(&source.name(), config.width)?;
         let vocabulary = Vocabulary::read(source, self.lowercase, stages.lowercase_first)?;
-        let checkpoint = Checkpoint::open(&source.require(&WEIGHTS)?)?;
+        let checkpoint = Checkpoint::find(source)?;
         Model::check(&checkpoint, &config)?;
 
         // Newer sentence-transformers folders keep `max_seq_length` among the tokenizer's settings.
@@ -106,7 +117,7 @@ impl BertBuilder {
             Some(commit) => format!("commit {commit}"),
             None => format!("blake3 {}", checkpoint.digest()?),
         };
-        let info = EncoderInfo::new(source.name())
+        let mut info = EncoderInfo::new(source.name())
             .with_setting("version", METHOD_VERSION)
             .with_setting("architecture", config)
             .with_setting("weights", weights)
@@ -117,8 +128,17 @@ impl BertBuilder {
             .with_setting("max_tokens", limits.max_tokens.map_or("none".to_owned(), |tokens| tokens.to_string()))
             .with_setting("pooling", stages.pooling)
             .with_setting("normalize", stages.normalize);
+        let prefix = self.prefix.as_ref().or(stages.prompt.as_ref()).cloned().unwrap_or_default();
+        // These appear only where they apply, since all of `info` is the key of stored vectors.
+        if !prefix.is_empty() || stages.prompt.as_ref().is_some_and(|prompt| !prompt.is_empty()) {
+            info = info.with_setting("prefix", &prefix).with_setting("pools_prefix", stages.pools_prompt);
+        }
+        for (index, dense) in stages.dense.iter().enumerate() {
+            info = info.with_setting(format!("dense_{}", index + 1), dense);
+        }
         let repairs = repaired.iter().map(|path| format!("{} was damaged, so it was downloaded again", path.display()));
         let (precision, warnings) = (self.precision, repairs.chain(source.doubt()).collect());
-        Ok(Bert::new(info, Plan { config, stages, vocabulary, checkpoint, limits, precision, backend, warnings }))
+        let plan = Plan { config, stages, width, vocabulary, prefix, checkpoint, limits, precision, backend, warnings };
+        Ok(Bert::new(info, plan))
     }
 }

@@ -1,6 +1,6 @@
-//! A file of weights, safetensors or PyTorch's own, read one tensor at a time.
+//! Files of weights, safetensors or PyTorch's own, read one tensor at a time.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -8,19 +8,29 @@ use std::time::SystemTime;
 
 use pytorch_reader::{DType, PytorchReader};
 use safetensors::tensor::{Dtype, Metadata};
+use serde::Deserialize;
 use tch::{Kind, Tensor};
 
+use crate::config::HEADED_PREFIXES;
 use crate::error::{Error, Result};
-use crate::source::short_digest;
+use crate::source::{Source, WEIGHTS, read_json, short_digest, stays_inside};
 
 /// Few enough to stay in the cache on their way to the tensor. Touching fresh memory is most of the cost of loading.
 const NUMBERS_AT_ONCE: usize = 1 << 14;
 
-/// An open file of weights. Opening reads only its table of contents.
+/// A model's weights, in one file or in shards. Opening reads only their tables of contents.
 pub(crate) struct Checkpoint {
+    /// The one file, or the index of the shards.
     path: PathBuf,
-    stamp: Stamp,
-    entries: HashMap<String, Entry>,
+    files: Vec<(PathBuf, Stamp)>,
+    /// Each with its place in `files`.
+    entries: HashMap<String, (usize, Entry)>,
+}
+
+#[derive(Deserialize)]
+struct Index {
+    /// The file of each tensor.
+    weight_map: HashMap<String, String>,
 }
 
 /// A file's length and the time of its last change.
@@ -57,7 +67,23 @@ impl Bytes {
 }
 
 impl Checkpoint {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    /// Opens the weights of the folder that `source` is in.
+    pub(crate) fn find(source: &mut Source) -> Result<Self> {
+        let path = source.require(&WEIGHTS)?;
+        let mut files = vec![path.clone()];
+        if path.extension().is_some_and(|extension| extension == "json") {
+            let names: BTreeSet<String> = read_json::<Index>(&path)?.weight_map.into_values().collect();
+            if let Some(name) = names.iter().find(|name| !stays_inside(name)) {
+                return Err(Error::file(&path, format!("the shard `{name}` is not in the model's folder")));
+            }
+            files = names.iter().map(|name| source.require(&[name])).collect::<Result<_>>()?;
+        }
+        let mut checkpoint = Self { path, files: Vec::new(), entries: HashMap::new() };
+        files.iter().try_for_each(|file| checkpoint.add(file))?;
+        Ok(checkpoint)
+    }
+
+    fn add(&mut self, path: &Path) -> Result<()> {
         // The caller may change directory before the tensors are read.
         let path = std::path::absolute(path).map_err(|error| Error::file(path, error))?;
         let stamp = stamp(&path)?;
@@ -69,23 +95,28 @@ impl Checkpoint {
         let entries = entries.map_err(|error| {
             Error::file(&path, format!("it is damaged, cut short or only a Git LFS pointer; fetch it again ({error})"))
         })?;
-        let entries = entries.into_iter().map(|(name, entry)| (standard_name(&name), entry)).collect();
-        Ok(Self { path, stamp, entries })
+        self.entries.extend(entries.into_iter().map(|(name, entry)| (standard_name(&name), (self.files.len(), entry))));
+        self.files.push((path, stamp));
+        Ok(())
     }
 
-    /// A digest of the whole file.
+    /// A digest of the whole files.
     pub(crate) fn digest(&self) -> Result<String> {
-        File::open(&self.path)
-            .and_then(|file| blake3::Hasher::new().update_reader(file).map(|hasher| short_digest(hasher)))
-            .map_err(|error| Error::file(&self.path, error))
+        let mut hasher = blake3::Hasher::new();
+        for (path, _) in &self.files {
+            File::open(path).and_then(|file| hasher.update_reader(file)).map_err(|error| Error::file(path, error))?;
+        }
+        Ok(short_digest(&hasher))
     }
 
-    /// Fails if the file was replaced after opening: its vectors would be stored under the old file's identity.
+    /// Fails if a file was replaced after opening: its vectors would be stored under the old file's identity.
     pub(crate) fn check_unchanged(&self) -> Result<()> {
-        if stamp(&self.path)? == self.stamp {
-            return Ok(());
+        for (path, before) in &self.files {
+            if stamp(path)? != *before {
+                return Err(Error::file(path, "it changed after the encoder was built; build the encoder again"));
+            }
         }
-        Err(Error::file(&self.path, "it changed after the encoder was built; build the encoder again"))
+        Ok(())
     }
 
     /// Checks that a tensor is there, with this shape and a floating-point type.
@@ -95,12 +126,12 @@ impl Checkpoint {
 
     /// Reads a tensor as numbers of the type `kind`.
     pub(crate) fn read(&self, name: &str, shape: &[usize], kind: Kind) -> Result<Tensor> {
-        let (entry, stored) = self.entry(name, shape)?;
-        let unreadable = |error: io::Error| Error::file(&self.path, format!("tensor `{name}`: {error}"));
-        let (mut source, length) = entry.bytes.open(&self.path).map_err(unreadable)?;
+        let (path, entry, stored) = self.entry(name, shape)?;
+        let unreadable = |error: io::Error| Error::file(path, format!("tensor `{name}`: {error}"));
+        let (mut source, length) = entry.bytes.open(path).map_err(unreadable)?;
         let size = stored.elt_size_in_bytes();
         if shape.iter().try_fold(size, |size, &n| size.checked_mul(n)) != Some(length) {
-            return Err(Error::file(&self.path, format!("tensor `{name}` does not fill its shape")));
+            return Err(Error::file(path, format!("tensor `{name}` does not fill its shape")));
         }
         let numbers = Tensor::f_empty([(length / size) as i64], (kind, tch::Device::Cpu))?;
         let mut buffer = vec![0; length.min(NUMBERS_AT_ONCE * size)];
@@ -112,15 +143,15 @@ impl Checkpoint {
         Ok(numbers.f_view(shape.iter().map(|&n| n as i64).collect::<Vec<_>>().as_slice())?)
     }
 
-    fn entry(&self, name: &str, shape: &[usize]) -> Result<(&Entry, Kind)> {
+    fn entry(&self, name: &str, shape: &[usize]) -> Result<(&Path, &Entry, Kind)> {
         let (path, tensor) = (self.path.clone(), name.to_owned());
         match self.entries.get(name) {
             None => Err(Error::MissingTensor { path, tensor }),
-            Some(entry) if entry.shape != shape => {
+            Some((_, entry)) if entry.shape != shape => {
                 Err(Error::TensorShape { path, tensor, expected: shape.to_vec(), found: entry.shape.clone() })
             }
-            Some(entry) => match &entry.kind {
-                Ok(kind) => Ok((entry, *kind)),
+            Some((file, entry)) => match &entry.kind {
+                Ok(kind) => Ok((&self.files[*file].0, entry, *kind)),
                 Err(kind) => {
                     Err(Error::unsupported(&path, "number type", format!("{kind} in {name}"), "F16, BF16, F32, F64"))
                 }
@@ -136,7 +167,7 @@ fn stamp(path: &Path) -> Result<Stamp> {
 
 /// Drops the prefix of checkpoints that have a task head, and updates TensorFlow's names for layer norms.
 fn standard_name(name: &str) -> String {
-    let name = name.strip_prefix("bert.").unwrap_or(name);
+    let name = HEADED_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
     match name.rsplit_once('.') {
         Some((layer, "gamma")) => format!("{layer}.weight"),
         Some((layer, "beta")) => format!("{layer}.bias"),

@@ -10,9 +10,9 @@ fn find(device: Device) -> Result<tch::Device, Error> {
         Device::Cuda if tch::Cuda::is_available() => return Ok(tch::Device::Cuda(0)),
         Device::Mps if tch::utils::has_mps() => return Ok(tch::Device::Mps),
         Device::Cuda => {
-            "libtorch finds no NVIDIA GPU. The one that noteshift sets up is for the CPU only, so set LIBTORCH to a \
-             CUDA build of libtorch 2.15.0 and build again, name its libtorch_cuda.so in LD_PRELOAD, and check \
-             `nvidia-smi` and CUDA_VISIBLE_DEVICES"
+            "libtorch finds no NVIDIA GPU. The one that noteshift sets up is for the CPU only: `scripts/get-libtorch \
+             --cuda DIR` fetches another. Set LIBTORCH to that folder and build again, and check `nvidia-smi` and \
+             CUDA_VISIBLE_DEVICES"
         }
         _ => "it needs a Mac with Apple silicon, and LIBTORCH set to the macOS build of libtorch 2.15.0",
     };

@@ -109,7 +109,7 @@ pub enum Error {
     MissingTensor {
         /// The file of weights.
         path: PathBuf,
-        /// The tensor's name, without any `bert.` prefix.
+        /// The tensor's name, without any prefix such as `bert.`.
         tensor: String,
     },
     /// A tensor's shape disagrees with the configuration.
@@ -118,7 +118,7 @@ pub enum Error {
     TensorShape {
         /// The file of weights.
         path: PathBuf,
-        /// The tensor's name, without any `bert.` prefix.
+        /// The tensor's name, without any prefix such as `bert.`.
         tensor: String,
         /// The shape that the configuration implies.
         expected: Vec<usize>,

@@ -1,8 +1,8 @@
 //! BERT-family encoders on libtorch, and what can be trained on top of them.
 //!
-//! [`Bert`] turns notes into vectors with a BERT or Megatron-BERT model from the Hugging Face hub or from a folder.
-//! It reads long notes whole, in windows. This is the only crate that links libtorch; `docs/library.md` says what a
-//! program needs for that.
+//! [`Bert`] turns notes into vectors with a model of the BERT family, such as RoBERTa or ModernBERT, from the Hugging
+//! Face hub or from a folder. It reads long notes whole, in windows. This is the only crate that links libtorch;
+//! `docs/library.md` says what a program needs for that.
 //!
 //! | To | Use |
 //! |---|---|
@@ -25,9 +25,11 @@ mod builder;
 mod checkpoint;
 mod classifier;
 mod config;
+mod dense;
 mod device;
 mod error;
 mod hub;
+mod kernels;
 mod model;
 mod pooling;
 mod rationale;

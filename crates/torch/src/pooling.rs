@@ -15,12 +15,15 @@ pub(crate) enum Pooling {
 }
 
 impl Pooling {
-    /// `[tokens, width]` to `[sequences, width]`, in `f32`.
-    pub(crate) fn apply(self, states: &Tensor, batch: &Packed) -> Result<Tensor, TchError> {
-        batch.map_runs(&states.f_to_kind(Kind::Float)?, |run| match self {
-            Self::Mean => run.f_mean_dim(1, false, Kind::Float),
-            Self::Cls => run.f_select(1, 0),
-            Self::Max => run.f_amax(1, false),
+    /// `[tokens, width]` to `[sequences, width]`, in `f32`, without so many `skipped` tokens at the start of each.
+    pub(crate) fn apply(self, states: &Tensor, batch: &Packed, skipped: usize) -> Result<Tensor, TchError> {
+        batch.map_runs(&states.f_to_kind(Kind::Float)?, |run| {
+            let run = run.f_slice(1, (skipped as i64).min(run.size3()?.1 - 1), None, 1)?;
+            match self {
+                Self::Mean => run.f_mean_dim(1, false, Kind::Float),
+                Self::Cls => run.f_select(1, 0),
+                Self::Max => run.f_amax(1, false),
+            }
         })
     }
 }

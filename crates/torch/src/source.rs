@@ -1,15 +1,16 @@
 //! Where a model's files come from: a folder or the hub.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::hub::{Hub, is_hub_name};
 
-/// The names that a model's weights may have, in order of preference.
-pub(crate) const WEIGHTS: [&str; 2] = ["model.safetensors", "pytorch_model.bin"];
+/// The names that a model's weights may have, in order of preference. An index names the files of several shards.
+pub(crate) const WEIGHTS: [&str; 4] =
+    ["model.safetensors", "pytorch_model.bin", "model.safetensors.index.json", "pytorch_model.bin.index.json"];
 
 /// A model's files.
 pub(crate) struct Source {
@@ -102,6 +103,11 @@ impl Source {
             None => Ok((T::default(), self.given.join(file))),
         }
     }
+}
+
+/// Whether a path that a model's own files give stays within the model's folder.
+pub(crate) fn stays_inside(path: &str) -> bool {
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {

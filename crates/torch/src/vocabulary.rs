@@ -17,6 +17,8 @@ pub(crate) struct Vocabulary {
     pub(crate) lowercase: bool,
     pub(crate) strip_accents: bool,
     pub(crate) split_chinese: bool,
+    /// Whether a byte-level tokenizer puts a space before a text, if its settings overrule its file.
+    pub(crate) add_prefix_space: Option<bool>,
     /// Whether case is kept only because the entries have capitals.
     pub(crate) casing_inferred: bool,
     pub(crate) model_max_length: Option<usize>,
@@ -27,6 +29,8 @@ pub(crate) enum Format {
     Json { lowercases: bool },
     /// `vocab.txt`, and the entries of `added_tokens.json` by id.
     Lines { added: BTreeMap<u32, String> },
+    /// `vocab.json`, with `merges.txt` and the same.
+    Merges { merges: String, added: BTreeMap<u32, String> },
 }
 
 #[derive(Default, Deserialize)]
@@ -34,6 +38,7 @@ struct Settings {
     do_lower_case: Option<bool>,
     strip_accents: Option<bool>,
     tokenize_chinese_chars: Option<bool>,
+    add_prefix_space: Option<bool>,
     tokenizer_class: Option<String>,
     /// A float, because "no limit" is written as 10³⁰.
     model_max_length: Option<f64>,
@@ -43,6 +48,8 @@ struct Settings {
 struct TokenizerJson {
     #[serde(default)]
     normalizer: Value,
+    #[serde(default)]
+    pre_tokenizer: Value,
 }
 
 impl Vocabulary {
@@ -50,13 +57,14 @@ impl Vocabulary {
     /// `tokenizer_config.json`, `tokenizer.json`, and whether the entries of `vocab.txt` have capitals.
     pub(crate) fn read(source: &mut Source, asked: Option<bool>, lowercase_first: bool) -> Result<Self> {
         let (settings, settings_path) = source.settings::<Settings>("tokenizer_config.json")?;
-        let path = source.require(&["tokenizer.json", "vocab.txt"])?;
+        let path = source.require(&["tokenizer.json", "vocab.txt", "vocab.json"])?;
         let contents = read_text(&path)?;
 
-        let mut normalizer = Value::Null;
+        let (mut normalizer, mut adds_space) = (Value::Null, None);
         let (format, stated) = if path.ends_with("tokenizer.json") {
-            normalizer =
-                serde_json::from_str::<TokenizerJson>(&contents).map_err(|e| Error::file(&path, e))?.normalizer;
+            let json: TokenizerJson = serde_json::from_str(&contents).map_err(|error| Error::file(&path, error))?;
+            let splitter = Some(&json.pre_tokenizer).filter(|splitter| splitter["type"] == "ByteLevel");
+            (normalizer, adds_space) = (json.normalizer, splitter.map(|splitter| splitter["add_prefix_space"] == true));
             let lowercases = lowercases(&normalizer);
             if normalizer["type"] == "BertNormalizer" {
                 (Format::Json { lowercases }, settings.do_lower_case.or(Some(lowercases)))
@@ -67,19 +75,22 @@ impl Vocabulary {
                 (Format::Json { lowercases }, Some(lowercases))
             }
         } else {
-            if let Some(class) = settings.tokenizer_class.filter(|class| !class.starts_with("BertTokenizer")) {
-                return Err(Error::unsupported(
-                    &settings_path,
-                    "tokenizer",
-                    class,
-                    "BertTokenizer, or a tokenizer.json",
-                ));
+            let has_merges = path.ends_with("vocab.json");
+            let known: &[_] =
+                if has_merges { &["RobertaTokenizer"] } else { &["BertTokenizer", "DistilBertTokenizer"] };
+            if let Some(class) = settings.tokenizer_class.filter(|class| !known.iter().any(|k| class.starts_with(k))) {
+                let supported =
+                    "BertTokenizer with a vocab.txt, RobertaTokenizer with a vocab.json, or a tokenizer.json";
+                return Err(Error::unsupported(&settings_path, "tokenizer", class, supported));
             }
             let (added, _) = source.settings::<BTreeMap<String, u32>>("added_tokens.json")?;
-            (
-                Format::Lines { added: added.into_iter().map(|(token, id)| (id, token)).collect() },
-                settings.do_lower_case,
-            )
+            let added = added.into_iter().map(|(token, id)| (id, token)).collect();
+            if has_merges {
+                adds_space = Some(false);
+                (Format::Merges { merges: read_text(&source.require(&["merges.txt"])?)?, added }, Some(false))
+            } else {
+                (Format::Lines { added }, settings.do_lower_case)
+            }
         };
 
         let uncased = asked.or(stated).unwrap_or_else(|| !has_capitals(&contents));
@@ -92,6 +103,7 @@ impl Vocabulary {
                 .tokenize_chinese_chars
                 .or(normalizer["handle_chinese_chars"].as_bool())
                 .unwrap_or(true),
+            add_prefix_space: settings.add_prefix_space.filter(|&adds| adds_space == Some(!adds)),
             casing_inferred: !lowercase && asked.or(stated).is_none(),
             model_max_length: settings.model_max_length.map(|length| length as usize),
             path,
@@ -104,7 +116,13 @@ impl Vocabulary {
     pub(crate) fn digest(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&[self.strip_accents.into(), self.split_chinese.into()]).update(self.contents.as_bytes());
-        if let Format::Lines { added } = &self.format {
+        if let Some(adds) = self.add_prefix_space {
+            hasher.update(&[adds.into()]);
+        }
+        if let Format::Merges { merges, .. } = &self.format {
+            hasher.update(merges.as_bytes());
+        }
+        if let Format::Lines { added } | Format::Merges { added, .. } = &self.format {
             for (id, token) in added {
                 hasher.update(format!("\0{id} {token}").as_bytes());
             }

@@ -1,15 +1,13 @@
 //! How notes are cut into windows, and windows gathered into batches.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 
 /// `[CLS]` and `[SEP]`.
-pub(crate) const FRAME: usize = 2;
-/// The frame and one token.
-pub(crate) const SMALLEST_WINDOW: usize = FRAME + 1;
-/// Enough to keep the matrix kernels busy, and few enough that the activations stay small.
-const BATCH_TOKENS: usize = 2048;
+const SPECIALS: usize = 2;
+/// Those and one token.
+pub(crate) const SMALLEST_WINDOW: usize = SPECIALS + 1;
 /// Notes are tokenised a group at a time, so that memory does not grow with their number.
 const GROUP_BYTES: usize = 512 << 10;
 
@@ -18,13 +16,26 @@ const GROUP_BYTES: usize = 512 << 10;
 pub(crate) struct Limits {
     pub(crate) window: usize,
     pub(crate) max_tokens: Option<usize>,
+    /// The tokens that every window has: the special ones and the prefix.
+    pub(crate) frame: usize,
 }
 
 impl Limits {
     /// `trained` is the length that the model says it was made for, and `positions` the most that it can read.
     pub(crate) fn new(max_tokens: Option<usize>, trained: Option<usize>, positions: usize) -> Self {
         let single = max_tokens.filter(|&tokens| tokens <= positions);
-        Self { window: single.or(trained).unwrap_or(positions).clamp(SMALLEST_WINDOW, positions), max_tokens }
+        let window = single.or(trained).unwrap_or(positions).clamp(SMALLEST_WINDOW, positions);
+        Self { window, max_tokens, frame: SPECIALS }
+    }
+
+    /// The same limits with a prefix of so many tokens in every window.
+    pub(crate) fn with_prefix(self, tokens: usize) -> Result<Self> {
+        let (frame, window) = (SPECIALS + tokens, self.window.min(self.max_tokens.unwrap_or(usize::MAX)));
+        if frame >= window {
+            let problem = format!("has {tokens} tokens, which leaves none for a note in a window of {window}");
+            return Err(Error::setting("prefix", problem));
+        }
+        Ok(Self { frame, ..self })
     }
 
     pub(crate) fn check(max_tokens: Option<usize>) -> Result<()> {
@@ -39,24 +50,45 @@ impl Limits {
 
     /// The most tokens of a note's own that are read.
     pub(crate) fn note_tokens(self) -> usize {
-        self.max_tokens.map_or(usize::MAX, |tokens| tokens - FRAME)
+        self.max_tokens.map_or(usize::MAX, |tokens| tokens - self.frame)
     }
 
-    /// The windows of all the notes, longest first so that equal lengths meet. A blank note has one, with no ids.
-    pub(crate) fn windows(self, notes: &[Vec<u32>]) -> Vec<Window<'_>> {
-        let step = self.window - FRAME;
-        let mut windows = Vec::new();
-        for (note, ids) in notes.iter().enumerate() {
-            let count = ids.len().div_ceil(step).max(1);
-            let all_tokens = ids.len() + count * FRAME;
-            windows.extend((0..count).map(|index| {
-                let ids = &ids[index * step..ids.len().min((index + 1) * step)];
-                Window { note, ids, share: (ids.len() + FRAME) as f32 / all_tokens as f32, is_last: index + 1 == count }
-            }));
+    /// The most tokens of a note's own in one window.
+    pub(crate) fn step(self) -> usize {
+        self.window - self.frame
+    }
+
+    /// The windows of all the notes. A blank note has one, with no ids.
+    fn windows(self, notes: &[Vec<u32>]) -> impl Iterator<Item = Window<'_>> {
+        notes.iter().enumerate().flat_map(move |(note, ids)| {
+            let count = ids.len().div_ceil(self.step()).max(1);
+            let all_tokens = (ids.len() + count * self.frame) as f32;
+            (0..count).map(move |index| {
+                let ids = &ids[index * self.step()..ids.len().min((index + 1) * self.step())];
+                Window { note, ids, share: (ids.len() + self.frame) as f32 / all_tokens, is_last: index + 1 == count }
+            })
+        })
+    }
+
+    /// Those windows in batches of up to so many `tokens`, but for a window that has more by itself.
+    ///
+    /// Each batch takes the longest that still fits. So batches are full, equal lengths meet, and the longest start first.
+    pub(crate) fn batches(self, notes: &[Vec<u32>], tokens: usize) -> Vec<Vec<Window<'_>>> {
+        let mut left: BTreeMap<_, _> = self
+            .windows(notes)
+            .enumerate()
+            .map(|(place, window)| ((window.ids.len() + self.frame, place), window))
+            .collect();
+        let mut batches = Vec::new();
+        while let Some(((length, _), longest)) = left.pop_last() {
+            let (mut batch, mut room) = (vec![longest], tokens.saturating_sub(length));
+            while let Some((&key, _)) = left.range(..(room + 1, 0)).next_back() {
+                batch.extend(left.remove(&key));
+                room -= key.0;
+            }
+            batches.push(batch);
         }
-        // The sort is stable, so each note's windows stay in order.
-        windows.sort_by_key(|window| Reverse(window.ids.len()));
-        windows
+        batches
     }
 }
 
@@ -67,10 +99,6 @@ pub(crate) struct Window<'a> {
     /// Its share of the tokens in all the note's windows.
     pub(crate) share: f32,
     pub(crate) is_last: bool,
-}
-
-pub(crate) fn batches<'a, 'b>(windows: &'a [Window<'b>]) -> impl Iterator<Item = &'a [Window<'b>]> {
-    split_by_size(windows, BATCH_TOKENS, |window| window.ids.len() + FRAME)
 }
 
 pub(crate) fn groups<'a, 'b>(texts: &'a [&'b str]) -> impl Iterator<Item = &'a [&'b str]> {

@@ -29,6 +29,10 @@ pub(crate) struct EncoderFlags {
     /// Whether to lower-case notes for the model [default: as its tokenizer's files say]
     #[arg(long, value_name = "true|false", conflicts_with = "embed_url")]
     lowercase: Option<bool>,
+    /// Text for the model to read before every window of a note, such as "query: " for e5 [default: the model's own
+    /// prompt, if it has one]
+    #[arg(long, value_name = "TEXT", conflicts_with = "embed_url")]
+    prefix: Option<String>,
     /// Where to keep embeddings between runs [default: noteshift in your cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -43,7 +47,7 @@ impl EncoderFlags {
     pub(crate) fn spec(&self) -> EncoderSpec {
         let mut spec = self.server.spec().unwrap_or_else(|| EncoderSpec::new(&self.encoder));
         (spec.precision, spec.device) = (self.precision, self.device);
-        (spec.max_tokens, spec.lowercase) = (self.max_tokens, self.lowercase);
+        (spec.max_tokens, spec.lowercase, spec.prefix) = (self.max_tokens, self.lowercase, self.prefix.clone());
         spec
     }
 

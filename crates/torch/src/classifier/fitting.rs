@@ -142,6 +142,7 @@ impl Fitting<'_> {
             .with_validation_auroc(searched.best.score)
             .with_setting("encoder", json!(bert.info()))
             .with_setting("precision", bert.plan().precision.to_string())
+            .with_setting("prefix", bert.plan().prefix.as_str())
             .with_setting("window", network.limits.window)
             .with_setting("max_tokens", network.limits.max_tokens)
             .with_setting("recipe", json!(searched.recipe))

@@ -7,7 +7,8 @@ use tch::{Kind, Tensor};
 
 use super::proto;
 use crate::error::Result;
-use crate::train::{Inputs, Network, Objective, Targets, Tensors, numbers};
+use crate::model::numbers;
+use crate::train::{Inputs, Network, Objective, Targets, Tensors};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Head {

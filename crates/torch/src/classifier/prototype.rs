@@ -8,7 +8,8 @@ use tch::Tensor;
 
 use super::proto;
 use crate::error::Result;
-use crate::train::{Inputs, Network, numbers};
+use crate::model::numbers;
+use crate::train::{Inputs, Network};
 
 const WORDS_OF_A_LABEL: usize = 20;
 const NOTES_OF_A_LABEL: usize = 5;

@@ -38,20 +38,22 @@ impl TrainedClassifier {
             return Err(damaged("is missing").into());
         }
         let precision = card.setting::<String>("precision").ok_or_else(|| damaged("has a card with no precision"))?;
-        let bert = Bert::builder(folder).precision(precision.parse()?).device(device).build()?;
+        let prefix: String = card.setting("prefix").unwrap_or_default();
+        let bert = Bert::builder(folder).precision(precision.parse()?).device(device).prefix(prefix).build()?;
         let plan = bert.plan();
         let window = card.setting("window").filter(|window| (SMALLEST_WINDOW..=plan.config.positions).contains(window));
         let limits = Limits {
             window: window.ok_or_else(|| damaged("does not fit its card's window"))?,
             max_tokens: card.setting("max_tokens"),
+            ..plan.limits
         };
         Limits::check(limits.max_tokens)?;
 
         let labels = card.task().labels().len();
         let shapes = head.shapes(plan.config.width, labels).into_iter().chain(calibration::shapes(labels));
         let weights = shapes.map(|(name, shape)| Ok((name, plan.checkpoint.read(name, &shape, Kind::Float)?)));
-        let network =
-            Network { limits, ..Network::load(&bert, &Silent)? }.with(&weights.collect::<Result<Tensors, Error>>()?)?;
+        let network = Network::load(&bert, &Silent)?.with(&weights.collect::<Result<Tensors, Error>>()?)?;
+        let network = Network { limits: limits.with_prefix(network.tokenizer.prefix_tokens())?, ..network };
         let prototypes = if head == Head::Proto { read_json(&folder.join(PROTOTYPES))? } else { Vec::new() };
         Ok(Self { card: card.clone(), head, network, prototypes })
     }

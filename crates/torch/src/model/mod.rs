@@ -1,44 +1,50 @@
 //! The transformer, one struct for each block of the papers, with the tensor names of Hugging Face transformers.
 //!
-//! - Devlin et al. 2019, *BERT: Pre-training of Deep Bidirectional Transformers for Language Understanding*.
-//! - Shoeybi et al. 2019, *Megatron-LM*, which moves the layer norms.
+//! The families differ in where they normalise, in how they tell positions, and in whether the feed-forward block has a
+//! gate. `config` says which does what.
 //!
 //! Every block maps `[tokens, width]` to the same, on sequences laid end to end with no padding. Only attention needs
 //! to know where a sequence ends.
 //!
 //! A model is a stack of *levels*: the embeddings are level 0, and each layer is one more. Training builds the frozen
-//! levels and the trained ones apart, from the same blocks that encoding uses.
+//! levels and the trained ones apart, and encoding on a CPU packs them for our own kernels.
 
+#[cfg(test)]
+mod against_libtorch;
 mod attention;
 mod blocks;
+mod distances;
 mod dropout;
+mod engine;
+mod fused;
 mod packed;
 mod parts;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-use tch::{TchError, Tensor};
+use tch::{Kind, TchError, Tensor};
 
 use self::blocks::{Embeddings, Layer};
+use self::distances::BUCKET_TABLE;
 pub(crate) use self::dropout::Dropout;
+pub(crate) use self::engine::Engine;
 pub(crate) use self::packed::Packed;
+pub(crate) use self::parts::numbers;
 use self::parts::{LayerNorm, Lookup, Weights};
 use crate::checkpoint::Checkpoint;
-use crate::config::{Architecture, Config};
-use crate::device::Backend;
+use crate::config::Config;
 use crate::error::Result;
 
 /// Consecutive levels of a transformer.
 pub(crate) struct Model {
     embeddings: Option<Embeddings>,
     layers: Vec<Layer>,
-    /// Megatron-BERT only. It belongs to the last level.
+    /// It belongs to the last level.
     final_norm: Option<LayerNorm>,
 }
 
 impl Model {
-    /// Checks that `load` will find every tensor, without reading any.
+    /// Checks that every tensor is there, without reading any.
     pub(crate) fn check(checkpoint: &Checkpoint, config: &Config) -> Result<()> {
         Self::visit(config, 0..config.levels(), &|name, shape| checkpoint.check(name, shape))
     }
@@ -49,36 +55,27 @@ impl Model {
         levels: Range<usize>,
         visitor: &dyn Fn(&str, &[usize]) -> Result<()>,
     ) -> Result<()> {
-        let placeholder =
-            |name: &str, shape: &[usize]| Ok(visitor(name, shape).map(|()| Tensor::f_from_slice::<f32>(&[]))??);
+        let has_embeddings = levels.contains(&0);
+        let placeholder = |name: &str, shape: &[usize]| {
+            // Every layer reads this table, so it can train only with them all.
+            if has_embeddings || name != BUCKET_TABLE {
+                visitor(name, shape)?;
+            }
+            // The right rows, and no numbers.
+            Ok(Tensor::f_empty([shape[0] as i64, 0], (Kind::Float, tch::Device::Cpu))?)
+        };
         Self::assemble(config, levels, &placeholder).map(drop)
-    }
-
-    /// Loads the levels side by side.
-    pub(crate) fn load(checkpoint: &Checkpoint, config: &Config, backend: Backend) -> Result<Self> {
-        let read = |name: &str, shape: &[usize]| Ok(backend.adopt(&checkpoint.read(name, shape, backend.kind)?)?);
-        let level = |level: usize| Self::assemble(config, level..level + 1, &read);
-        let levels: Result<Vec<Self>> = (0..config.levels()).into_par_iter().map(level).collect();
-        checkpoint.check_unchanged()?;
-        let mut model = Self { embeddings: None, layers: Vec::new(), final_norm: None };
-        for level in levels? {
-            model.embeddings = model.embeddings.or(level.embeddings);
-            model.layers.extend(level.layers);
-            model.final_norm = level.final_norm;
-        }
-        Ok(model)
     }
 
     pub(crate) fn assemble(config: &Config, levels: Range<usize>, lookup: Lookup<'_>) -> Result<Self> {
         let weights = Weights::new(lookup);
+        let final_norm = config.family.tensors.final_norm.filter(|_| levels.contains(&config.layers));
         Ok(Self {
-            embeddings: levels.contains(&0).then(|| Embeddings::load(&weights.at("embeddings"), config)).transpose()?,
+            embeddings: levels.contains(&0).then(|| Embeddings::load(&weights, config)).transpose()?,
             layers: (levels.start.max(1)..levels.end)
-                .map(|level| Layer::load(&weights.at(&format!("encoder.layer.{}", level - 1)), config))
+                .map(|level| Layer::load(&weights, config, level - 1))
                 .collect::<Result<_>>()?,
-            final_norm: (config.architecture == Architecture::MegatronBert && levels.contains(&config.layers))
-                .then(|| LayerNorm::load(&weights.at("encoder.ln"), config))
-                .transpose()?,
+            final_norm: final_norm.map(|name| LayerNorm::load(&weights.at(name), config)).transpose()?,
         })
     }
 
@@ -89,9 +86,6 @@ impl Model {
             None => below,
         };
         let states = self.layers.iter().try_fold(states, |states, layer| layer.forward(&states, batch, dropout))?;
-        match &self.final_norm {
-            Some(norm) => norm.forward(&states),
-            None => Ok(states),
-        }
+        LayerNorm::apply(self.final_norm.as_ref(), &states)
     }
 }

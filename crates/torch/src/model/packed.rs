@@ -42,9 +42,20 @@ impl Packed {
         Tensor::f_from_slice(&self.ids)
     }
 
-    /// Each token's position in its own sequence.
-    pub(super) fn positions(&self) -> Result<Tensor, TchError> {
-        Tensor::f_from_slice(&self.positions)
+    /// Each token's position in its own sequence. With the id of a `padding` token they count from after that id, and
+    /// pass over that token, as RoBERTa's do.
+    pub(super) fn positions(&self, padding: Option<usize>) -> Result<Tensor, TchError> {
+        let Some(padding) = padding.map(|id| id as i64) else { return Tensor::f_from_slice(&self.positions) };
+        let mut counted = 0;
+        let shifted = self.ids.iter().zip(&self.positions).map(|(&id, &position)| {
+            counted = if position == 0 { 0 } else { counted } + i64::from(id != padding);
+            if id == padding { padding } else { padding + counted }
+        });
+        Tensor::f_from_slice(&shifted.collect::<Vec<_>>())
+    }
+
+    pub(super) fn lengths(&self) -> Vec<usize> {
+        self.runs.iter().flat_map(|run| std::iter::repeat_n(run.length as usize, run.sequences as usize)).collect()
     }
 
     /// Shows `map` each run of `states` as `[sequences, length, width]`, and joins the results along their first axis.

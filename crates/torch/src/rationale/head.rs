@@ -7,7 +7,8 @@ use rand::distr::Open01;
 use tch::{Kind, Tensor};
 
 use crate::error::Result;
-use crate::train::{Inputs, Network, Objective, Targets, Tensors, numbers};
+use crate::model::numbers;
+use crate::train::{Inputs, Network, Objective, Targets, Tensors};
 
 const SPARSITY: f64 = 0.001;
 const CONTINUITY: f64 = 0.001;

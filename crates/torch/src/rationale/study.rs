@@ -74,6 +74,7 @@ impl Study {
         for &token in &self.judgements[row].kept {
             covered.extend(words.iter().take(token + context + 1).skip(token.saturating_sub(context)));
         }
+        covered.retain(|word| word.start() < word.end());
         covered.sort_unstable();
 
         let mut spans: Vec<Span> = Vec::new();

@@ -77,7 +77,7 @@ fn check(case: &str, encoder: &str, layers: usize, notes: &Labelled, objective: 
             let gap = norm(&(gradients.get(name).unwrap() - &theirs)) / (norm(&theirs) + largest / 100.0);
             assert!(gap < tolerance, "{precision}: the gradient of {name} is off by {gap}");
             // Softmax ignores the keys' bias, so its gradient is rounding error, which Adam magnifies.
-            if precision == Precision::F32 && !name.ends_with("key.bias") {
+            if precision == Precision::F32 && !name.ends_with("key.bias") && !name.ends_with(".k.bias") {
                 let theirs = part("trained/").get(name).unwrap();
                 let gap = norm(&(trained.get(name).unwrap() - &theirs)) / norm(&(start.get(name).unwrap() - &theirs));
                 assert!(gap < 2e-3, "the steps of {name} are off by {gap}");
@@ -86,11 +86,11 @@ fn check(case: &str, encoder: &str, layers: usize, notes: &Labelled, objective: 
     }
 }
 
-fn check_classifier(head: Head, case: &str, layers: usize, notes: &Labelled, class_weights: bool) {
+fn check_classifier(head: Head, case: &str, encoder: &str, layers: usize, notes: &Labelled, class_weights: bool) {
     let outcome =
         Outcome { head, targets: Targets::new(notes, class_weights), validation: notes, validation_rows: &[] };
     let loss = |weights: &Tensors, row, states: &Tensor, rng: &mut Rng| outcome.loss(weights, row, states, rng);
-    check(case, "sentence", layers, notes, &Plain(loss));
+    check(case, encoder, layers, notes, &Plain(loss));
 }
 
 #[test]
@@ -105,20 +105,23 @@ fn the_rationale_heads_on_both_layers_of_a_megatron_bert() {
 }
 
 #[test]
-fn fine_tuning_a_whole_bert_on_weighted_classes() {
+fn fine_tuning_a_whole_model_on_weighted_classes() {
     let notes = notes(TaskKind::MultiClass, &["a", "b", "c"], [&[0], &[1], &[2], &[0], &[0]]);
-    check_classifier(Head::Finetune, "finetune", usize::MAX, &notes, true);
+    check_classifier(Head::Finetune, "finetune", "sentence", usize::MAX, &notes, true);
+    for family in ["mpnet", "modernbert"] {
+        check_classifier(Head::Finetune, family, family, usize::MAX, &notes, true);
+    }
 }
 
 #[test]
 fn prototypes_on_the_last_layer_of_a_bert() {
     let notes = notes(TaskKind::MultiLabel, &["a", "b"], [&[0], &[1], &[0, 1], &[], &[0]]);
-    check_classifier(Head::Proto, "proto", 1, &notes, false);
+    check_classifier(Head::Proto, "proto", "sentence", 1, &notes, false);
 }
 
 #[test]
 fn dropout_drops_its_share_and_keeps_the_mean() {
-    use crate::model::Dropout;
+    use crate::model::{Dropout, numbers};
     let mut rng = noteshift_math::rng(0, "test");
     let masks = Dropout::masks(0.25, 24, &mut rng).unwrap();
     let mut dropout = Dropout::On { masks, rng: Box::new(rng) };

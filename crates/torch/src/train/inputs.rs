@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::Network;
 use crate::error::Result;
-use crate::windows::FRAME;
+use crate::windows::Limits;
 use crate::workers::Shared;
 
 /// The frozen levels' states are kept for all the notes if they fit in this, and otherwise computed at each use.
@@ -26,9 +26,10 @@ impl Tokens {
     fn read(network: &Network, text: &str, hidden: &[Span]) -> Result<Self> {
         let (own, truncated) = network.tokenizer.ids(text, network.limits.note_tokens())?;
         if own.is_empty() {
-            return Ok(Self { ids: network.tokenizer.framed(&[]).collect(), shown: vec![0, 1], truncated });
+            let shown = vec![0, network.limits.frame as u32 - 1];
+            return Ok(Self { ids: network.tokenizer.framed(&[]).collect(), shown, truncated });
         }
-        let step = network.limits.window - FRAME;
+        let (step, frame) = (network.limits.step(), network.limits.frame);
         let ids = own.chunks(step).flat_map(|window| network.tokenizer.framed(window)).collect();
         let mut shown: Vec<usize> = (0..own.len()).collect();
         if !hidden.is_empty() {
@@ -38,7 +39,7 @@ impl Tokens {
                 shown.retain(is_open);
             }
         }
-        let shown = shown.into_iter().map(|token| (token + token / step * FRAME + 1) as u32).collect();
+        let shown = shown.into_iter().map(|token| (token + token / step * frame + frame - 1) as u32).collect();
         Ok(Self { ids, shown, truncated })
     }
 
@@ -50,7 +51,8 @@ impl Tokens {
     /// For each token that a head sees, its word in the note's `text`. A blank note has none.
     pub(crate) fn words(&self, network: &Network, text: &str) -> Result<Vec<Span>> {
         let words = network.tokenizer.words(text, network.limits.note_tokens())?;
-        let token = |place: usize| (place - place / network.limits.window * FRAME).checked_sub(1);
+        let Limits { window, frame, .. } = network.limits;
+        let token = |place: usize| (place - place / window * frame).checked_sub(frame - 1);
         Ok(self.shown.iter().filter_map(|&place| words.get(token(place as usize)?).copied()).collect())
     }
 }

@@ -22,4 +22,4 @@ pub use self::recipe::Recipe;
 pub(crate) use self::resume::StateFile;
 pub(crate) use self::run::{Best, Objective, Run};
 pub(crate) use self::targets::Targets;
-pub(crate) use self::tensors::{Tensors, numbers};
+pub(crate) use self::tensors::Tensors;

@@ -18,6 +18,7 @@ use crate::tokenizer::Tokenizer;
 use crate::windows::{Limits, split_by_size};
 
 /// All of a note's activations are held for its backward pass, so some limit is needed if the caller sets none.
+/// A longer window is read whole.
 const DEFAULT_MAX_TOKENS: usize = 4096;
 /// oneDNN compiles kernels for each number of tokens that it meets, so that number is rounded up to a multiple of this.
 const TOKEN_STEP: usize = 32;
@@ -38,7 +39,9 @@ pub(crate) struct Network {
 impl Network {
     /// The encoder, with no head yet.
     pub(crate) fn load(bert: &Bert, progress: &dyn Progress) -> Result<Self> {
-        let plan = bert.plan();
+        let (plan, tokenizer) = (bert.plan(), bert.tokenizer(progress)?);
+        let max_tokens = plan.limits.max_tokens.or(Some(DEFAULT_MAX_TOKENS.max(plan.limits.window)));
+        let limits = Limits { max_tokens, ..plan.limits }.with_prefix(tokenizer.prefix_tokens())?;
         let weights = RefCell::new(Tensors::default());
         let read = Model::visit(&plan.config, 0..plan.config.levels(), &|name, shape| {
             weights.borrow_mut().insert(name, plan.checkpoint.read(name, shape, Kind::Float)?);
@@ -47,9 +50,9 @@ impl Network {
         plan.checkpoint.check_unchanged().and(read)?;
         let empty = Self {
             config: plan.config,
-            limits: Limits { max_tokens: plan.limits.max_tokens.or(Some(DEFAULT_MAX_TOKENS)), ..plan.limits },
+            limits,
             backend: plan.backend,
-            tokenizer: Arc::new(bert.tokenizer(progress)?),
+            tokenizer: Arc::new(tokenizer),
             weights: Tensors::default(),
             working: Tensors::default(),
         };

@@ -89,8 +89,3 @@ pub(super) fn bytes(tensor: &Tensor) -> Result<Vec<u8>> {
     tensor.f_copy_data_u8(&mut bytes, tensor.numel())?;
     Ok(bytes)
 }
-
-/// A tensor's numbers, row by row.
-pub(crate) fn numbers(tensor: &Tensor) -> Result<Vec<f32>> {
-    Ok(tensor.f_to_device(tch::Device::Cpu)?.f_contiguous()?.f_view(-1)?.try_into()?)
-}

@@ -53,8 +53,27 @@ fn every_setting_changes_the_info() {
     let builder = || in_f32(fixture("sentence"));
     let info = builder().build().unwrap().info();
     assert_eq!(builder().build().unwrap().info(), info);
-    for changed in [builder().precision(Precision::Bf16), builder().max_tokens(20), builder().lowercase(false)] {
+    for changed in [
+        builder().precision(Precision::Bf16),
+        builder().max_tokens(20),
+        builder().lowercase(false),
+        builder().prefix("no "),
+    ] {
         assert_ne!(changed.build().unwrap().info(), info);
+    }
+}
+
+/// Any change to these would orphan the stores that users have.
+#[test]
+fn the_info_of_a_bert_with_no_prefix_is_as_it_always_was() {
+    for builder in [in_f32(fixture("sentence")), in_f32(fixture("sentence")).prefix("")] {
+        let info = builder.build().unwrap().info();
+        let settings: Vec<_> = info.settings().map(|(name, value)| format!("{name}={value}")).collect();
+        let expected = "architecture=bert, 2 layers, width 24, 3 heads, gelu, epsilon 1e-12; lowercase=true; \
+                        max_tokens=none; normalize=true; pooling=cls; precision=f32; \
+                        tokenizer=blake3 0d3eec237ccf702d8a46e91ba93224bc; version=1; \
+                        weights=blake3 f0bfe861599b961e6045740276ae804a; window=20";
+        assert_eq!(settings.join("; "), expected);
     }
 }
 

@@ -70,7 +70,7 @@ fn a_git_lfs_pointer_is_not_taken_for_weights() {
 #[test]
 fn unusable_settings_are_named() {
     let cases: [(&str, &str, Value, &str); 11] = [
-        ("config.json", "model_type", json!("mpnet"), "architecture `mpnet`"),
+        ("config.json", "model_type", json!("t5"), "architecture `t5`"),
         ("config.json", "hidden_act", json!("swish"), "activation `swish`"),
         ("config.json", "position_embedding_type", json!("relative_key"), "`relative_key`"),
         ("config.json", "is_decoder", json!(true), "is_decoder"),
@@ -78,7 +78,7 @@ fn unusable_settings_are_named() {
         ("config.json", "num_attention_heads", json!(5), "num_attention_heads"),
         ("config.json", "intermediate_size", json!(64), "has shape [40, 24], but config.json implies [64, 24]"),
         ("sentence_bert_config.json", "max_seq_length", json!(2), "max_seq_length"),
-        ("config_sentence_transformers.json", "default_prompt_name", json!("query"), "prompt `query`"),
+        ("config_sentence_transformers.json", "default_prompt_name", json!("absent"), "prompt `absent`"),
         ("1_Pooling/config.json", "pooling_mode", json!("lasttoken"), "pooling `lasttoken`"),
         ("1_Pooling/config.json", "pooling_mode", json!(["cls", "mean"]), "`cls + mean`"),
     ];
@@ -89,9 +89,9 @@ fn unusable_settings_are_named() {
 
 #[test]
 fn an_unknown_stage_or_tokenizer_is_named() {
-    let dense = "sentence_transformers.models.Dense";
+    let other = "sentence_transformers.models.LSTM";
     let folder = Folder::copy_of("sentence");
-    assert_mentions(folder.edit_json("modules.json", |json| json[2]["type"] = dense.into()).refusal(), &[dense]);
+    assert_mentions(folder.edit_json("modules.json", |json| json[2]["type"] = other.into()).refusal(), &[other]);
 
     let folder = Folder::copy_of("megatron-bin");
     folder.write("tokenizer_config.json", r#"{"tokenizer_class": "BertJapaneseTokenizer"}"#);

@@ -1,7 +1,8 @@
-//! The crate through its public API. scripts/reference/encoders.py made the tiny checkpoints and their vectors.
+//! The crate through its public API. The scripts in scripts/reference made the tiny checkpoints and their vectors.
 
 mod calls;
 mod classifier;
+mod families;
 mod hub;
 mod identity;
 mod loading;
@@ -10,4 +11,5 @@ mod rationale;
 mod reference;
 mod resuming;
 mod saving;
+mod stages;
 mod support;

@@ -25,11 +25,21 @@ pub(crate) struct Case {
     pub(crate) vectors: Vec<Vec<f32>>,
 }
 
-pub(crate) static REFERENCE: LazyLock<Reference> =
-    LazyLock::new(|| serde_json::from_slice(&fs::read(fixture("reference.json")).unwrap()).unwrap());
+pub(crate) static REFERENCE: LazyLock<Reference> = LazyLock::new(|| Reference::read("reference.json"));
+pub(crate) static FAMILIES: LazyLock<Reference> = LazyLock::new(|| Reference::read("families.json"));
+
+impl Reference {
+    fn read(file: &str) -> Self {
+        serde_json::from_slice(&fs::read(fixture(file)).unwrap()).unwrap()
+    }
+
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        self.texts.iter().map(String::as_str).collect()
+    }
+}
 
 pub(crate) fn texts() -> Vec<&'static str> {
-    REFERENCE.texts.iter().map(String::as_str).collect()
+    REFERENCE.texts()
 }
 
 pub(crate) fn fixture(name: &str) -> PathBuf {
@@ -58,8 +68,9 @@ pub(crate) fn assert_close(found: ArrayView1<'_, f32>, expected: ArrayView1<'_, 
 
 #[track_caller]
 pub(crate) fn assert_matches(bert: &Bert, case: &str) -> Embeddings {
-    let found = bert.encode(&texts(), &Silent).unwrap();
-    for (index, expected) in REFERENCE.cases[case].vectors.iter().enumerate() {
+    let reference = if REFERENCE.cases.contains_key(case) { &REFERENCE } else { &FAMILIES };
+    let found = bert.encode(&reference.texts(), &Silent).unwrap();
+    for (index, expected) in reference.cases[case].vectors.iter().enumerate() {
         assert_close(found.view().row(index), aview1(expected), &format!("{case}, text {index}"));
     }
     found

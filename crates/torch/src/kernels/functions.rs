@@ -1,0 +1,81 @@
+//! Functions of one number, for each lane.
+
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LN_2, LOG2_E};
+
+use pulp::Simd;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Activation {
+    Gelu,
+    GeluTanh,
+    Relu,
+}
+
+impl Activation {
+    /// Each is `max(x, 0)`, less `|x|` times a tail that falls from a half to 0.
+    #[inline(always)]
+    pub(super) fn apply<S: Simd>(self, simd: S, x: S::f32s) -> S::f32s {
+        /// From here on the tail is nothing, and would lead to subnormal numbers, which are slow.
+        const FAR: f32 = 8.0;
+        let (ramp, size) = (simd.max_f32s(simd.splat_f32s(0.0), x), simd.abs_f32s(x));
+        let size = simd.min_f32s(simd.splat_f32s(FAR), size);
+        let tail = match self {
+            Self::Gelu => normal_tail(simd, size),
+            Self::GeluTanh => logistic_tail(simd, size),
+            Self::Relu => return ramp,
+        };
+        simd.negate_mul_add_e_f32s(size, tail, ramp)
+    }
+}
+
+/// Φ(−x) for x ≥ 0, by Abramowitz and Stegun's formula 7.1.28 for erf, which is good to 3 parts in 10⁷.
+#[inline(always)]
+fn normal_tail<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    const TERMS: [f32; 7] = [4.306_38e-5, 2.765_672e-4, 1.520_143e-4, 9.270_527e-3, 4.228_201e-2, 7.052_308e-2, 1.0];
+    let mut power = polynomial(simd, TERMS, simd.mul_f32s(x, simd.splat_f32s(FRAC_1_SQRT_2)));
+    for _ in 0..4 {
+        power = simd.mul_f32s(power, power);
+    }
+    simd.div_f32s(simd.splat_f32s(0.5), power)
+}
+
+/// (1 − tanh(√(2/π) (x + 0.044715 x³))) / 2 for x ≥ 0.
+#[inline(always)]
+fn logistic_tail<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    const SCALE: f32 = -2.0 * LOG2_E * FRAC_2_SQRT_PI * FRAC_1_SQRT_2;
+    let odds = power_of_two(simd, simd.mul_f32s(x, polynomial(simd, [SCALE * 0.044715, SCALE], simd.mul_f32s(x, x))));
+    simd.div_f32s(odds, simd.add_f32s(odds, simd.splat_f32s(1.0)))
+}
+
+/// 2ˣ for x ≤ 0, to within 3 parts in 10⁷.
+#[inline(always)]
+pub(super) fn power_of_two<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    /// Smaller results count for nothing, and would lead to subnormal numbers.
+    const LOWEST: f32 = -60.0;
+    /// Adding this rounds to a whole number, and leaves that with the exponent's bias in the lowest bits.
+    const ROUNDER: f32 = 1.5 * (1 << 23) as f32 + 127.0;
+    /// Taylor's series.
+    const SERIES: [f32; 7] = {
+        let (mut terms, mut power) = ([1.0; 7], 1);
+        while power < 7 {
+            terms[6 - power] = terms[7 - power] * LN_2 / power as f32;
+            power += 1;
+        }
+        terms
+    };
+    let x = simd.max_f32s(simd.splat_f32s(LOWEST), x);
+    let rounded = simd.add_f32s(x, simd.splat_f32s(ROUNDER));
+    let fraction = simd.sub_f32s(x, simd.sub_f32s(rounded, simd.splat_f32s(ROUNDER)));
+    let of_whole = simd.wrapping_dyn_shl_u32s(simd.transmute_u32s_f32s(rounded), simd.splat_u32s(23));
+    simd.mul_f32s(polynomial(simd, SERIES, fraction), simd.transmute_f32s_u32s(of_whole))
+}
+
+/// The highest power comes first.
+#[inline(always)]
+fn polynomial<S: Simd, const N: usize>(simd: S, terms: [f32; N], x: S::f32s) -> S::f32s {
+    let mut sum = simd.splat_f32s(terms[0]);
+    for &term in &terms[1..] {
+        sum = simd.mul_add_e_f32s(sum, x, simd.splat_f32s(term));
+    }
+    sum
+}

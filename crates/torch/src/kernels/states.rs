@@ -1,0 +1,121 @@
+//! Tokens' states, laid out for the kernels.
+
+use std::ops::{Deref, DerefMut};
+
+use pulp::bytemuck::{cast_slice, cast_slice_mut};
+
+use super::Kernels;
+use super::multiplier::{Multiplier, Vector};
+
+const CACHE_LINE: usize = 64;
+pub(super) const LINE_NUMBERS: usize = CACHE_LINE / size_of::<f32>();
+
+/// Numbers that start on a cache line, so that no vector lies across two.
+#[derive(Default)]
+pub(super) struct Aligned {
+    memory: Vec<f32>,
+    start: usize,
+    length: usize,
+}
+
+impl Aligned {
+    /// Holds so many numbers from now on, of no particular value. Memory is kept, since fresh pages are slow to touch.
+    pub(super) fn resize(&mut self, length: usize) {
+        if self.memory.len() < length + LINE_NUMBERS {
+            self.memory = vec![0.0; length + LINE_NUMBERS];
+            self.start = self.memory.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<f32>();
+        }
+        self.length = length;
+    }
+
+    /// The same for so many vectors, which it returns.
+    #[inline(always)]
+    pub(super) fn vectors<M: Multiplier>(&mut self, count: usize) -> &mut [Vector<M>] {
+        self.resize(count * M::LANES);
+        cast_slice_mut(self)
+    }
+}
+
+impl Deref for Aligned {
+    type Target = [f32];
+
+    fn deref(&self) -> &[f32] {
+        &self.memory[self.start..][..self.length]
+    }
+}
+
+impl DerefMut for Aligned {
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut self.memory[self.start..][..self.length]
+    }
+}
+
+/// `[groups, width, lanes]`: a vector for each feature of each group of tokens. The groups are even in number, so the
+/// last lanes are spare.
+pub(crate) struct States {
+    pub(super) kernels: Kernels,
+    pub(super) tokens: usize,
+    pub(super) width: usize,
+    numbers: Aligned,
+    /// Where a kernel that writes these states keeps its packed operands.
+    pub(super) scratch: Aligned,
+}
+
+impl States {
+    /// No tokens yet.
+    pub(crate) fn new(kernels: Kernels) -> Self {
+        Self { kernels, tokens: 0, width: 0, numbers: Aligned::default(), scratch: Aligned::default() }
+    }
+
+    /// Takes this shape, and leaves the numbers to the caller.
+    pub(super) fn reshape(&mut self, tokens: usize, width: usize) {
+        self.numbers.resize(tokens.next_multiple_of(2 * self.kernels.lanes()) * width);
+        (self.tokens, self.width) = (tokens, width);
+    }
+
+    /// Becomes `rows`, which are `[tokens, width]`.
+    pub(crate) fn set_rows(&mut self, rows: &[f32], width: usize) {
+        let lanes = self.kernels.lanes();
+        self.reshape(rows.len() / width, width);
+        self.numbers[self.tokens / lanes * lanes * width..].fill(0.0);
+        for (group, rows) in self.numbers.chunks_exact_mut(width * lanes).zip(rows.chunks(width * lanes)) {
+            for (lane, row) in rows.chunks_exact(width).enumerate() {
+                group.chunks_exact_mut(lanes).zip(row).for_each(|(vector, &number)| vector[lane] = number);
+            }
+        }
+    }
+
+    /// The numbers as `[tokens, width]`, and that width.
+    pub(crate) fn rows(&self) -> (Vec<f32>, usize) {
+        let (lanes, width) = (self.kernels.lanes(), self.width);
+        let mut rows = vec![0.0; self.tokens * width];
+        for (group, rows) in self.numbers.chunks_exact(width * lanes).zip(rows.chunks_mut(width * lanes)) {
+            for (lane, row) in rows.chunks_exact_mut(width).enumerate() {
+                group.chunks_exact(lanes).zip(row).for_each(|(vector, number)| *number = vector[lane]);
+            }
+        }
+        (rows, width)
+    }
+
+    /// Becomes a copy of `other`.
+    pub(crate) fn set(&mut self, other: &Self) {
+        self.reshape(other.tokens, other.width);
+        self.numbers.copy_from_slice(&other.numbers);
+    }
+
+    /// Multiplies each number by that of `other`.
+    pub(crate) fn multiply(&mut self, other: &Self) {
+        self.numbers.iter_mut().zip(other.numbers.iter()).for_each(|(number, factor)| *number *= factor);
+    }
+
+    #[inline(always)]
+    pub(super) fn vectors<M: Multiplier>(&self) -> &[Vector<M>] {
+        cast_slice(&self.numbers)
+    }
+
+    /// The vectors, and the scratch memory.
+    #[inline(always)]
+    pub(super) fn parts<M: Multiplier>(&mut self) -> (&mut [Vector<M>], &mut Aligned) {
+        (cast_slice_mut(&mut self.numbers), &mut self.scratch)
+    }
+}
