@@ -38,7 +38,7 @@ pub(crate) fn exit(outcome: Outcome) -> u8 {
 fn remedy(error: &noteshift::Error) -> String {
     match error {
         noteshift::Error::NotBuilt { .. } => format!(". {GET_TORCH}"),
-        noteshift::Error::Setting { name: name @ ("max_tokens" | "lowercase" | "device"), .. } => {
+        noteshift::Error::Setting { name: name @ ("max_tokens" | "lowercase" | "prefix" | "device"), .. } => {
             let lack = format!(". This build has no local models, for want of the feature `torch`. {GET_TORCH}");
             format!(" (--{}){}", name.replace('_', "-"), if cfg!(feature = "torch") { "" } else { &lack })
         }

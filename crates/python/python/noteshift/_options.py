@@ -33,6 +33,7 @@ class _Common(TypedDict, total=False):
     device: str
     max_tokens: int | None
     lowercase: bool | None
+    prefix: str | None
     cache: "Path | None"
     no_cache: bool
     embed_url: str | None
