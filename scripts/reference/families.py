@@ -1,7 +1,7 @@
 """Make a tiny checkpoint of each further family, and its reference vectors, in crates/torch/tests/fixtures.
 
-It needs what encoders.py needs. Every vector comes from sentence-transformers' own stages. Only the cutting of long texts
-into windows is done here.
+It needs what encoders.py needs. Every vector comes from sentence-transformers' own stages. Only the cutting of long
+texts into windows is done here.
 """
 
 import json

@@ -32,8 +32,9 @@ def ours(command: Path, texts: list[str], *flags: str) -> torch.Tensor:
     with tempfile.TemporaryDirectory() as folder:
         notes, out = Path(folder, "notes.jsonl"), Path(folder, "out.parquet")
         notes.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-        words = [command, "embed", notes, "--out", out, "--no-cache", *flags]
-        subprocess.run([str(word) for word in words], check=True)
+        # The token <s> would be taken for HTML.
+        words = [command, "embed", notes, "--out", out, "--keep-markup", "--no-cache"]
+        subprocess.run([str(word) for word in [*words, *flags]], check=True)
         return torch.tensor(parquet.read_table(out)["embedding"].to_pylist())
 
 

@@ -75,7 +75,7 @@ impl BertBuilder {
 
     /// Text to put before every window of a note, such as `"query: "` for the e5 models.
     ///
-    /// The default is the model's own default prompt, if its sentence-transformers settings name one. `""` turns that off.
+    /// The default is the model's own default prompt, if its settings name one. `""` turns that off.
     pub fn prefix(mut self, prefix: impl Into<String>) -> Self {
         self.prefix = Some(prefix.into());
         self

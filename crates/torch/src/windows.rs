@@ -72,7 +72,7 @@ impl Limits {
 
     /// Those windows in batches of up to so many `tokens`, but for a window that has more by itself.
     ///
-    /// Each batch takes the longest that still fits. So batches are full, equal lengths meet, and the longest start first.
+    /// Each batch takes the longest that still fits. So batches are full, equal lengths meet, and long ones go first.
     pub(crate) fn batches(self, notes: &[Vec<u32>], tokens: usize) -> Vec<Vec<Window<'_>>> {
         let mut left: BTreeMap<_, _> = self
             .windows(notes)

@@ -1,6 +1,6 @@
 //! Functions of one number, for each lane.
 
-use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LN_2, LOG2_E};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LOG2_E};
 
 use pulp::Simd;
 
@@ -43,31 +43,27 @@ fn normal_tail<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
 #[inline(always)]
 fn logistic_tail<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     const SCALE: f32 = -2.0 * LOG2_E * FRAC_2_SQRT_PI * FRAC_1_SQRT_2;
-    let odds = power_of_two(simd, simd.mul_f32s(x, polynomial(simd, [SCALE * 0.044715, SCALE], simd.mul_f32s(x, x))));
+    let odds =
+        power_of_two(simd, simd.mul_f32s(x, polynomial(simd, [SCALE * 0.044715, SCALE], simd.mul_f32s(x, x))), FINE);
     simd.div_f32s(odds, simd.add_f32s(odds, simd.splat_f32s(1.0)))
 }
 
-/// 2ˣ for x ≤ 0, to within 3 parts in 10⁷.
+/// The polynomials that are closest to 2ˣ between −½ and ½: to a part in 10⁷, and to one in 10⁴, which does for `bf16`.
+pub(super) const FINE: [f32; 6] = [0.0013276472, 0.009675542, 0.05550713, 0.2402212, 0.69314694, 1.0000001];
+pub(super) const ROUGH: [f32; 4] = [0.05517167, 0.24261115, 0.69326097, 0.99992806];
+
+/// 2ˣ for x ≤ 0, by one of those `series`.
 #[inline(always)]
-pub(super) fn power_of_two<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+pub(super) fn power_of_two<S: Simd, const N: usize>(simd: S, x: S::f32s, series: [f32; N]) -> S::f32s {
     /// Smaller results count for nothing, and would lead to subnormal numbers.
     const LOWEST: f32 = -60.0;
     /// Adding this rounds to a whole number, and leaves that with the exponent's bias in the lowest bits.
     const ROUNDER: f32 = 1.5 * (1 << 23) as f32 + 127.0;
-    /// Taylor's series.
-    const SERIES: [f32; 7] = {
-        let (mut terms, mut power) = ([1.0; 7], 1);
-        while power < 7 {
-            terms[6 - power] = terms[7 - power] * LN_2 / power as f32;
-            power += 1;
-        }
-        terms
-    };
     let x = simd.max_f32s(simd.splat_f32s(LOWEST), x);
     let rounded = simd.add_f32s(x, simd.splat_f32s(ROUNDER));
     let fraction = simd.sub_f32s(x, simd.sub_f32s(rounded, simd.splat_f32s(ROUNDER)));
     let of_whole = simd.wrapping_dyn_shl_u32s(simd.transmute_u32s_f32s(rounded), simd.splat_u32s(23));
-    simd.mul_f32s(polynomial(simd, SERIES, fraction), simd.transmute_f32s_u32s(of_whole))
+    simd.mul_f32s(polynomial(simd, series, fraction), simd.transmute_f32s_u32s(of_whole))
 }
 
 /// The highest power comes first.

@@ -1,17 +1,21 @@
 //! A linear layer, with its bias and its activation or residual sum done while each result is still at hand.
 
+use std::ops::Range;
+
 use pulp::Simd;
 
-use super::multiplier::{Kernel, Multiplier, Vector};
+use super::multiplier::{Kernel, Multiplier, Vector, prefetch};
+use super::states::Aligned;
 use super::{Activation, Kernels, States};
 
-/// The outputs that are summed at once, each for two groups of tokens. The sums fill three quarters of the registers.
-const ROOMY_ROWS: usize = 12;
-const CRAMPED_ROWS: usize = 6;
+/// A *tile* is the outputs and the groups of tokens that are summed at once. It fills three quarters of the registers.
+const ROWS: usize = 6;
+pub(super) const ROOMY_GROUPS: usize = 4;
+pub(super) const CRAMPED_GROUPS: usize = 2;
 /// The words of input that are taken at once, so that a tile's weights stay in the first cache.
 const DEPTH: usize = 384;
-/// The tokens that are taken at once, so that their inputs stay in the second cache.
-const TOKENS: usize = 192;
+/// The groups that are taken at once, so that their inputs stay in the second cache.
+const BLOCK: usize = 16;
 
 /// What becomes of a layer's outputs.
 #[derive(Clone, Copy)]
@@ -23,7 +27,7 @@ pub(crate) enum Finish {
 }
 
 pub(crate) struct Linear {
-    /// `[stretches of DEPTH, tiles, words, rows]`, which is the order of their use.
+    /// `[stretches of DEPTH, tiles, words, ROWS]`, which is the order of their use.
     weights: Vec<f32>,
     bias: Vec<f32>,
 }
@@ -50,16 +54,16 @@ impl Kernel for Packing<'_> {
 
     #[inline(always)]
     fn run<M: Multiplier>(self, _: M) -> Vec<f32> {
-        let (Self { weights, inputs }, rows) = (self, if M::ROOMY { ROOMY_ROWS } else { CRAMPED_ROWS });
-        let mut packed = vec![0.0; (weights.len() / inputs).next_multiple_of(rows) * inputs.div_ceil(M::PACKED)];
+        let Self { weights, inputs } = self;
+        let mut packed = vec![0.0; (weights.len() / inputs).next_multiple_of(ROWS) * inputs.div_ceil(M::PACKED)];
         let mut rest = packed.as_mut_slice();
         for first in (0..inputs).step_by(DEPTH * M::PACKED) {
             let stretch = first..inputs.min(first + DEPTH * M::PACKED);
-            for outputs in weights.chunks(rows * inputs) {
+            for outputs in weights.chunks(ROWS * inputs) {
                 let tile;
-                (tile, rest) = rest.split_at_mut(rows * stretch.len().div_ceil(M::PACKED));
+                (tile, rest) = rest.split_at_mut(ROWS * stretch.len().div_ceil(M::PACKED));
                 for (row, weights) in outputs.chunks_exact(inputs).enumerate() {
-                    for (words, numbers) in tile.chunks_exact_mut(rows).zip(weights[stretch.clone()].chunks(M::PACKED))
+                    for (words, numbers) in tile.chunks_exact_mut(ROWS).zip(weights[stretch.clone()].chunks(M::PACKED))
                     {
                         words[row] = M::word(numbers);
                     }
@@ -82,58 +86,52 @@ impl Kernel for Product<'_> {
 
     #[inline(always)]
     fn run<M: Multiplier>(self, multiplier: M) {
-        if M::ROOMY { self.in_tiles::<M, ROOMY_ROWS>(multiplier) } else { self.in_tiles::<M, CRAMPED_ROWS>(multiplier) }
+        if M::ROOMY {
+            self.in_tiles::<M, ROOMY_GROUPS>(multiplier)
+        } else {
+            self.in_tiles::<M, CRAMPED_GROUPS>(multiplier)
+        }
     }
 }
 
 impl Product<'_> {
     #[inline(always)]
-    fn in_tiles<M: Multiplier, const ROWS: usize>(self, multiplier: M) {
-        let (Self { layer, inputs, outputs, finish }, simd) = (self, multiplier.simd());
+    fn in_tiles<M: Multiplier, const GROUPS: usize>(self, multiplier: M) {
+        let Self { layer, inputs, outputs, finish } = self;
         let (from, to) = (inputs.width, outputs.width);
         let (outputs, scratch) = outputs.parts::<M>();
         // Blocks of equal size, since a small last one would wait for its weights.
-        let pairs = outputs.len() / (2 * to);
-        let groups = 2 * pairs.div_ceil((pairs * 2 * M::LANES).div_ceil(TOKENS));
+        let groups = outputs.len() / to;
+        let block = groups.div_ceil(groups.div_ceil(BLOCK)).next_multiple_of(GROUPS);
 
-        for (inputs, outputs) in inputs.vectors::<M>().chunks(groups * from).zip(outputs.chunks_mut(groups * to)) {
+        for (inputs, outputs) in inputs.vectors::<M>().chunks(block * from).zip(outputs.chunks_mut(block * to)) {
             let mut weights = layer.weights.as_chunks::<ROWS>().0;
-            let step = size_of::<[f32; ROWS]>().div_ceil(inputs.len() / (2 * from));
+            let step = size_of::<[f32; ROWS]>().div_ceil(inputs.len() / (GROUPS * from));
             for first in (0..from).step_by(DEPTH * M::PACKED) {
                 let stretch = first..from.min(first + DEPTH * M::PACKED);
                 let depth = stretch.len().div_ceil(M::PACKED);
-                // Where each group's words lie, and how far apart.
-                let (words, apart) = if M::PACKED == 1 {
-                    (&inputs[first..], from)
-                } else {
-                    let packed = scratch.vectors::<M>(inputs.len() / from * depth);
-                    for (packed, group) in packed.chunks_exact_mut(depth).zip(inputs.chunks_exact(from)) {
-                        for (words, vectors) in packed.iter_mut().zip(group[stretch.clone()].chunks(M::PACKED)) {
-                            *words = multiplier.words(vectors);
-                        }
-                    }
-                    (&*packed, depth)
-                };
+                let (words, apart) = words(multiplier, inputs, from, stretch.clone(), scratch);
                 let adds = first > 0 || matches!(finish, Finish::Add);
                 let finish = if stretch.end == from { finish } else { Finish::Set };
 
                 for (tile, bias) in layer.bias.chunks(ROWS).enumerate() {
-                    let tile_weights;
-                    (tile_weights, weights) = weights.split_at(depth);
+                    let own;
+                    (own, weights) = weights.split_at(depth);
                     let mut start = [0.0; ROWS];
                     if first == 0 {
-                        start[..bias.len()].copy_from_slice(bias);
+                        start.iter_mut().zip(bias).for_each(|(start, &bias)| *start = bias);
                     }
                     let mut ahead = Ahead { next: weights.as_ptr().cast(), step };
-                    for (words, pair) in words.chunks(2 * apart).zip(outputs.chunks_exact_mut(2 * to)) {
-                        for row in tile * ROWS..(tile + 1) * ROWS {
-                            prefetch(pair.as_ptr().wrapping_add(row));
-                            prefetch(pair.as_ptr().wrapping_add(to + row));
+                    for (words, outputs) in words.chunks(GROUPS * apart).zip(outputs.chunks_exact_mut(GROUPS * to)) {
+                        let outputs = &mut outputs[tile * ROWS..];
+                        for group in 0..GROUPS {
+                            (0..ROWS).for_each(|row| prefetch(outputs.as_ptr().wrapping_add(group * to + row)));
                         }
-                        let sums = tile_product(multiplier, &start, tile_weights, [words, &words[apart..]], &mut ahead);
-                        for group in 0..2 {
-                            let outputs = &mut pair[group * to + tile * ROWS..][..bias.len()];
+                        let sums = tile_product::<M, GROUPS>(multiplier, &start, own, words, apart, &mut ahead);
+                        for group in 0..GROUPS {
+                            let outputs = &mut outputs[group * to..][..bias.len()];
                             for (output, sums) in outputs.iter_mut().zip(&sums) {
+                                let simd = multiplier.simd();
                                 let sum = if adds { simd.add_f32s(*output, sums[group]) } else { sums[group] };
                                 *output = match finish {
                                     Finish::Activate(activation) => activation.apply(simd, sum),
@@ -148,24 +146,24 @@ impl Product<'_> {
     }
 }
 
+/// A `stretch` of each group's `inputs` as words, and how far apart the groups lie.
 #[inline(always)]
-fn tile_product<M: Multiplier, const ROWS: usize>(
+fn words<'a, M: Multiplier>(
     multiplier: M,
-    start: &[f32; ROWS],
-    weights: &[[f32; ROWS]],
-    [first, second]: [&[Vector<M>]; 2],
-    ahead: &mut Ahead,
-) -> [[Vector<M>; 2]; ROWS] {
-    let mut sums = [[multiplier.simd().splat_f32s(0.0); 2]; ROWS];
-    for row in 0..ROWS {
-        sums[row] = [multiplier.simd().splat_f32s(start[row]); 2];
+    inputs: &'a [Vector<M>],
+    width: usize,
+    stretch: Range<usize>,
+    scratch: &'a mut Aligned,
+) -> (&'a [Vector<M>], usize) {
+    if M::PACKED == 1 {
+        return (&inputs[stretch.start..], width);
     }
-    for ((words, &first), &second) in weights.iter().zip(first).zip(second) {
-        multiplier.accumulate(&mut sums, words, [first, second]);
-        prefetch(ahead.next);
-        ahead.next = ahead.next.wrapping_add(ahead.step);
+    let depth = stretch.len().div_ceil(M::PACKED);
+    let packed = scratch.vectors::<M>(inputs.len() / width * depth);
+    for (packed, group) in packed.chunks_exact_mut(depth).zip(inputs.chunks_exact(width)) {
+        multiplier.pack(&group[stretch.clone()], packed);
     }
-    sums
+    (packed, depth)
 }
 
 /// The next tile's weights, which are fetched from memory `step` bytes at a time while this tile is at work.
@@ -174,12 +172,31 @@ struct Ahead {
     step: usize,
 }
 
-/// Asks for some memory to be brought into the cache. Any address will do.
 #[inline(always)]
-fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
-        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+fn tile_product<M: Multiplier, const GROUPS: usize>(
+    multiplier: M,
+    start: &[f32; ROWS],
+    weights: &[[f32; ROWS]],
+    inputs: &[Vector<M>],
+    apart: usize,
+    ahead: &mut Ahead,
+) -> [[Vector<M>; GROUPS]; ROWS] {
+    let zeros = [multiplier.simd().splat_f32s(0.0); GROUPS];
+    let (mut sums, mut groups) = ([zeros; ROWS], [inputs; GROUPS]);
+    for row in 0..ROWS {
+        sums[row] = [multiplier.simd().splat_f32s(start[row]); GROUPS];
     }
-    let _ = address;
+    for (index, group) in groups.iter_mut().enumerate() {
+        *group = &inputs[index * apart..][..weights.len()];
+    }
+    for word in 0..weights.len() {
+        let mut vectors = zeros;
+        for group in 0..GROUPS {
+            vectors[group] = groups[group][word];
+        }
+        multiplier.accumulate(&mut sums, &weights[word], vectors);
+        prefetch(ahead.next);
+        ahead.next = ahead.next.wrapping_add(ahead.step);
+    }
+    sums
 }

@@ -13,6 +13,7 @@ mod attention;
 #[cfg(target_arch = "x86_64")]
 mod bf16;
 mod functions;
+mod head;
 mod linear;
 mod multiplier;
 mod norm;

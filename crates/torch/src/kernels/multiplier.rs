@@ -4,6 +4,7 @@ use pulp::{Arch, Simd, WithSimd};
 
 #[cfg(target_arch = "x86_64")]
 use super::bf16;
+use super::linear::{CRAMPED_GROUPS, ROOMY_GROUPS};
 
 /// One number for each of a group of tokens.
 pub(super) type Vector<M> = <<M as Multiplier>::Simd as Simd>::f32s;
@@ -25,6 +26,18 @@ pub(super) trait Multiplier: Copy {
     /// The same for each lane.
     fn words(self, vectors: &[Vector<Self>]) -> Vector<Self>;
 
+    /// Fills `words` from all of `vectors`.
+    #[inline(always)]
+    fn pack(self, vectors: &[Vector<Self>], words: &mut [Vector<Self>]) {
+        let whole = vectors.chunks_exact(Self::PACKED);
+        if !whole.remainder().is_empty() {
+            words[whole.len()] = self.words(whole.remainder());
+        }
+        for (word, vectors) in words.iter_mut().zip(whole) {
+            *word = self.words(vectors);
+        }
+    }
+
     fn multiply_add(self, x: Vector<Self>, y: Vector<Self>, sum: Vector<Self>) -> Vector<Self>;
 
     /// Adds the product of each of `words` with each of `vectors` to its own sum. All of them stay in registers.
@@ -41,6 +54,15 @@ pub(super) trait Multiplier: Copy {
                 sums[row][group] = self.multiply_add(word, vectors[group], sums[row][group]);
             }
         }
+    }
+}
+
+/// Asks for some memory to be brought into the second cache. Any address will do.
+#[inline(always)]
+pub(super) fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_address.cast());
     }
 }
 
@@ -95,17 +117,17 @@ impl Kernels {
         }
     }
 
-    /// The tokens in a group.
-    pub(super) fn lanes(self) -> usize {
-        struct Lanes;
-        impl Kernel for Lanes {
-            type Output = usize;
+    /// The tokens in a group, and the groups that a linear layer takes at once.
+    pub(super) fn grouping(self) -> (usize, usize) {
+        struct Grouping;
+        impl Kernel for Grouping {
+            type Output = (usize, usize);
 
-            fn run<M: Multiplier>(self, _: M) -> usize {
-                M::LANES
+            fn run<M: Multiplier>(self, _: M) -> (usize, usize) {
+                (M::LANES, if M::ROOMY { ROOMY_GROUPS } else { CRAMPED_GROUPS })
             }
         }
-        self.run(Lanes)
+        self.run(Grouping)
     }
 }
 

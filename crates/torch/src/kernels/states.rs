@@ -50,8 +50,8 @@ impl DerefMut for Aligned {
     }
 }
 
-/// `[groups, width, lanes]`: a vector for each feature of each group of tokens. The groups are even in number, so the
-/// last lanes are spare.
+/// `[groups, width, lanes]`: a vector for each feature of each group of tokens. The groups come to whole tiles of a
+/// linear layer, so the last lanes are spare.
 pub(crate) struct States {
     pub(super) kernels: Kernels,
     pub(super) tokens: usize,
@@ -69,13 +69,14 @@ impl States {
 
     /// Takes this shape, and leaves the numbers to the caller.
     pub(super) fn reshape(&mut self, tokens: usize, width: usize) {
-        self.numbers.resize(tokens.next_multiple_of(2 * self.kernels.lanes()) * width);
+        let (lanes, groups) = self.kernels.grouping();
+        self.numbers.resize(tokens.next_multiple_of(lanes * groups) * width);
         (self.tokens, self.width) = (tokens, width);
     }
 
     /// Becomes `rows`, which are `[tokens, width]`.
     pub(crate) fn set_rows(&mut self, rows: &[f32], width: usize) {
-        let lanes = self.kernels.lanes();
+        let lanes = self.kernels.grouping().0;
         self.reshape(rows.len() / width, width);
         self.numbers[self.tokens / lanes * lanes * width..].fill(0.0);
         for (group, rows) in self.numbers.chunks_exact_mut(width * lanes).zip(rows.chunks(width * lanes)) {
@@ -87,7 +88,7 @@ impl States {
 
     /// The numbers as `[tokens, width]`, and that width.
     pub(crate) fn rows(&self) -> (Vec<f32>, usize) {
-        let (lanes, width) = (self.kernels.lanes(), self.width);
+        let (lanes, width) = (self.kernels.grouping().0, self.width);
         let mut rows = vec![0.0; self.tokens * width];
         for (group, rows) in self.numbers.chunks_exact(width * lanes).zip(rows.chunks_mut(width * lanes)) {
             for (lane, row) in rows.chunks_exact_mut(width).enumerate() {

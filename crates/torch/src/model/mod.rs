@@ -7,7 +7,7 @@
 //! to know where a sequence ends.
 //!
 //! A model is a stack of *levels*: the embeddings are level 0, and each layer is one more. Training builds the frozen
-//! levels and the trained ones apart, and encoding on a CPU packs them for our own kernels.
+//! levels and the trained ones apart. Encoding on a CPU packs them for our own kernels.
 
 #[cfg(test)]
 mod against_libtorch;

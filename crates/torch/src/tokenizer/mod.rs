@@ -62,7 +62,7 @@ impl Tokenizer {
         Ok((ids, false))
     }
 
-    /// For each of the first `limit` tokens of a text, the whole word that it is a piece of. White space has an empty one.
+    /// For each of the first `limit` tokens of a text, the whole word that it is a piece of. A space's is empty.
     pub(crate) fn words(&self, text: &str, limit: usize) -> Result<Vec<Span>> {
         let mut words = Vec::new();
         for (start, piece) in pieces(text) {
@@ -84,7 +84,7 @@ impl Tokenizer {
         Ok(words)
     }
 
-    /// A text's first piece is tokenised together with the prefix, as Python does it, unless a token would join the two.
+    /// A text's first piece is tokenised together with the prefix, as in Python, unless a token would join the two.
     fn encode(&self, start: usize, piece: &str, by: impl Fn(&str) -> tokenizers::Result<Encoding>) -> Result<Piece> {
         let encode = |text: &str| by(text).map_err(|error| Error::file(&self.path, error));
         if start == 0 && !self.prefix.is_empty() {
@@ -134,10 +134,10 @@ fn pieces(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// Cuts where white space starts, which no token spans. A space is best, since some tokenizers would add one.
 fn piece_length(text: &str) -> usize {
     let longest = text.floor_char_boundary(LONGEST_PIECE_BYTES);
-    let before = |gap: u8| {
-        (PIECE_BYTES..longest).find(|&at| text.as_bytes()[at] == gap && !text[..at].ends_with(char::is_whitespace))
+    let before = |gaps: &[u8], end: usize| {
+        (PIECE_BYTES..end).find(|&at| gaps.contains(&text.as_bytes()[at]) && !text[..at].ends_with(char::is_whitespace))
     };
-    before(b' ').or_else(|| before(b'\n')).unwrap_or(longest)
+    before(b" ", longest.min(2 * PIECE_BYTES)).or_else(|| before(b" \n", longest)).unwrap_or(longest)
 }
 
 /// The whole characters from `start` to `end`, without white space on either side.
