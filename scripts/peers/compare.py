@@ -9,13 +9,18 @@ from functools import partial
 from pathlib import Path
 
 import encoding
+import explaining
 import numerics
-from measure import Row, Run, call, machine
+from measure import Row, Run, call, has_bf16, machine
 
 ROWS: dict[str, Callable[[Run], Row]] = {
-    "onnx": encoding.onnx,
-    "minilm": partial(encoding.transformer, model=encoding.MINILM),
-    "bert": partial(encoding.transformer, model=encoding.BERT),
+    "onnx": partial(encoding.onnx, precision="f32"),
+    "onnx-bf16": partial(encoding.onnx, precision="bf16"),
+    **{
+        name: partial(encoding.transformer, model=model)
+        for name, model in encoding.MODELS.items()
+    },
+    "explain": explaining.explain,
     "mmd": numerics.mmd,
     "probe": numerics.probe,
     "trial": numerics.trial,
@@ -42,6 +47,9 @@ def main() -> None:
         parser.error(f"{flags.notes} is not a file")
     if not 0 < flags.scale <= 100:
         parser.error("--scale must be above 0 and at most 100")
+    rows = flags.row or [name for name in ROWS if has_bf16() or name != "onnx-bf16"]
+    if "onnx-bf16" in rows and not has_bf16():
+        parser.error("the row onnx-bf16 needs a CPU with AVX-512 BF16")
 
     programs = build()
     print(f"{machine()}\n")
@@ -50,7 +58,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         command, bench = programs["noteshift"], programs["peers"]
         run = Run(flags.notes, flags.scale, Path(folder), command, bench)
-        for name in flags.row or ROWS:
+        for name in rows:
             print(ROWS[name](run), flush=True)
 
 

@@ -1,17 +1,24 @@
 """What every row of the comparison needs: the run's settings, a clock, and the machine."""
 
+import ctypes
 import os
 import platform
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+import pandas as pd
+
 T = TypeVar("T")
 THREADS = int(os.environ["OMP_NUM_THREADS"])
+# About a quarter of a second, which is long enough for the clock to settle.
+ROUNDS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,18 @@ class Run:
 
     def size(self, full: int) -> int:
         return max(2, round(full * self.scale))
+
+    def sample(self, count: int) -> list[str]:
+        """So many distinct notes, or all if there are fewer."""
+        table = pd.read_csv(self.notes, dtype=str).rename(columns=str.lower)
+        if "text" not in table:
+            raise SystemExit(f"compare: {self.notes} has no column `text`")
+        notes = table["text"].dropna().drop_duplicates()
+        return list(notes.sample(min(len(notes), count), random_state=0))
+
+    def write(self, name: str, texts: list[str]) -> Path:
+        pd.DataFrame({"text": texts}).to_csv(self.folder / name, index=False)
+        return self.folder / name
 
     def ours(self, *arguments: object) -> list[float]:
         """The seconds and the result of one row of benches/benches/peers.rs."""
@@ -81,19 +100,13 @@ def machine() -> str:
 
 
 @cache
-def ceiling() -> float:
-    """The best FLOP/s of one BERT layer's matrix product, in the precision that `embed` picks."""
-    import torch
-
-    tokens, inputs, outputs = 2048, 768, 3072
-    kind = torch.bfloat16 if has_bf16() else torch.float32
-    x, w = torch.randn(tokens, inputs).to(kind), torch.randn(outputs, inputs).to(kind)
-    image = x.view(1, tokens, 1, inputs).permute(0, 3, 1, 2)
-    kernel = w.view(outputs, inputs, 1, 1)
-    ways = [
-        lambda: torch.nn.functional.linear(x, w),
-        lambda: torch.mkldnn_convolution(
-            image, kernel, None, [0, 0], [1, 1], [1, 1], 1
-        ),
-    ]
-    return 2 * tokens * inputs * outputs / min(timed(way, 10)[0] for way in ways)
+def ceiling(precision: str) -> float:
+    """The best FLOP/s of the cores' multiply-add units, all at once, in "f32" or "bf16"."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, built = Path(__file__).with_name("ceiling.c"), f"{folder}/ceiling.so"
+        call("cc", "-O2", "-march=native", "-shared", "-fPIC", source, "-o", built)
+        work = getattr(ctypes.CDLL(built), precision)
+    work.restype, work.argtypes = ctypes.c_double, [ctypes.c_long]
+    with ThreadPoolExecutor(THREADS) as pool:
+        seconds, done = timed(lambda: sum(pool.map(work, [ROUNDS] * THREADS)), 5)
+    return float(done / seconds)
