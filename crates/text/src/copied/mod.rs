@@ -1,5 +1,6 @@
 //! Notes that were copied forward, where no column tells whose they are.
 
+mod dealt;
 mod families;
 mod passages;
 mod stays;
@@ -8,7 +9,7 @@ mod units;
 use std::borrow::Cow;
 
 use noteshift_core::{Corpus, Note};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::stays::{NEVER_A_TEMPLATE, most_notes, usual_notes};
 
@@ -16,10 +17,10 @@ use self::stays::{NEVER_A_TEMPLATE, most_notes, usual_notes};
 ///
 /// A patient's notes repeat each other, and a test that takes them as independent finds a shift every time. They are
 /// told from the notes of a template by numbers: many patients each have a few notes, and a few templates each have
-/// many. `docs/formats.md` has the rules and their limits.
+/// many. `docs/input.md` has the rules and their limits.
 ///
 /// A corpus comes back as it is if it has groups, other than for repeated ids, or if they are turned off. All do if too
-/// little was copied to matter.
+/// little was copied to matter, or if copies fall among the corpora as chance would deal them.
 ///
 /// ```
 /// use noteshift_core::{Corpus, Note};
@@ -62,9 +63,12 @@ fn units_of_texts<'a>(corpora: &[&'a Corpus]) -> FxHashMap<&'a str, usize> {
     let (texts, rows): (Vec<&str>, Vec<usize>) =
         rows_of(corpora).into_iter().filter(|&(_, rows)| rows <= most_rows).unzip();
 
-    let units = units::of(&texts).unwrap_or_else(|| (0..texts.len()).collect());
-    let mut sizes = vec![0usize; units.len()];
-    units.iter().for_each(|&unit| sizes[unit] += 1);
+    let matters = |units: &Vec<usize>| {
+        let first: FxHashSet<&str> = corpora.iter().take(1).flat_map(|corpus| corpus.texts()).collect();
+        !dealt::is_by_chance(units, &Vec::from_iter(texts.iter().map(|text| first.contains(text))))
+    };
+    let units = units::of(&texts).filter(matters).unwrap_or_else(|| (0..texts.len()).collect());
+    let sizes = units::sizes(&units);
     let is_tied = |&text: &usize| sizes[units[text]] > 1 || rows[text] > NEVER_A_TEMPLATE;
     (0..texts.len()).filter(is_tied).map(|text| (texts[text], units[text])).collect()
 }

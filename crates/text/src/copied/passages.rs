@@ -10,6 +10,8 @@ const RUN: usize = 8;
 /// Bounds the memory. Past it only the start of each text is read.
 const MOST_WORDS: usize = 1 << 24;
 const FEWEST_WORDS_READ: usize = 64;
+/// Runs are sorted in parts of about this many.
+const RUNS_AT_ONCE: usize = 1 << 22;
 
 /// All the text that is in exactly these notes. It need not be in one piece.
 pub(super) struct Passage {
@@ -31,48 +33,49 @@ pub(super) struct Shared {
 impl Shared {
     pub(super) fn among(texts: &[&str]) -> Self {
         let most = (MOST_WORDS / texts.len().max(1)).max(FEWEST_WORDS_READ);
-        let words: Vec<Vec<Key>> = texts.par_iter().map(|text| words(text).take(most).collect()).collect();
-        let lengths: Vec<usize> = words.iter().map(Vec::len).collect();
-        let mut runs: Vec<(Key, u32, u32)> = words.into_par_iter().enumerate().flat_map_iter(runs_of).collect();
-        runs.par_sort_unstable();
+        let (lengths, runs): (Vec<usize>, Vec<Box<[Key]>>) = texts.par_iter().map(|text| runs_of(text, most)).unzip();
 
         let (mut passages, mut numbers) = (Vec::new(), FxHashMap::default());
-        // For each word, the passage of the run that starts there.
-        let mut starts: Vec<Vec<Option<u32>>> = lengths.iter().map(|&length| vec![None; length]).collect();
-        for places in runs.chunk_by(|x, y| x.0 == y.0).filter(|places| places[0].1 != places[places.len() - 1].1) {
-            let mut holders: Vec<usize> = places.iter().map(|&(_, text, _)| text as usize).collect();
-            holders.dedup();
-            let number = *numbers.entry(holders).or_insert_with_key(|holders: &Vec<usize>| {
-                passages.push(Passage { holders: holders.clone(), runs: 0, words: 0.0 });
-                passages.len() - 1
-            });
-            passages[number].runs += 1;
-            places.iter().for_each(|&(_, text, at)| starts[text as usize][at as usize] = Some(number as u32));
-        }
-
-        let mut words = vec![0usize; passages.len()];
-        for starts in &starts {
-            for word in 0..starts.len() {
-                let covering = starts[word.saturating_sub(RUN - 1)..=word].iter().flatten().map(|&x| x as usize);
-                if let Some(commonest) = covering.max_by_key(|&number| passages[number].holders.len()) {
-                    words[commonest] += 1;
-                }
+        // For each word, one more than the passage of the run that starts there.
+        let mut starts: Vec<Vec<u32>> = lengths.iter().map(|&length| vec![0; length]).collect();
+        let parts = lengths.iter().sum::<usize>().div_ceil(RUNS_AT_ONCE) as u64;
+        for part in 0..parts {
+            let mut places: Vec<(Key, u32, u32)> = (runs.par_iter().enumerate())
+                .flat_map_iter(|(text, runs)| runs.iter().zip(0..).map(move |(&run, at)| (run, text as u32, at)))
+                .filter(|(run, ..)| ((run.bits() >> 32) * parts) >> 32 == part)
+                .collect();
+            places.par_sort_unstable();
+            for places in places.chunk_by(|x, y| x.0 == y.0).filter(|places| places[0].1 != places[places.len() - 1].1)
+            {
+                let holders = || places.chunk_by(|x, y| x.1 == y.1).map(|own| own[0].1 as usize);
+                let key = holders().fold(Key::of(""), |key, text| key.then(Key::from_bits(text as u64)));
+                let number = *numbers.entry(key).or_insert_with(|| {
+                    passages.push(Passage { holders: holders().collect(), runs: 0, words: 0.0 });
+                    passages.len() - 1
+                });
+                passages[number].runs += 1;
+                places.iter().for_each(|&(_, text, at)| starts[text as usize][at as usize] = number as u32 + 1);
             }
         }
-        for (passage, words) in passages.iter_mut().zip(words) {
+
+        let mut words = vec![0usize; passages.len() + 1];
+        let holders = Vec::from_iter([0].into_iter().chain(passages.iter().map(|passage| passage.holders.len())));
+        for starts in &starts {
+            for word in 0..starts.len() {
+                let covering = starts[word.saturating_sub(RUN - 1)..=word].iter().map(|&start| start as usize);
+                words[covering.max_by_key(|&start| holders[start]).unwrap_or(0)] += 1;
+            }
+        }
+        for (passage, words) in passages.iter_mut().zip(words.into_iter().skip(1)) {
             passage.words = words as f32 / passage.holders.len() as f32;
         }
         Self { passages, lengths }
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = Key> {
-    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).map(Key::of)
-}
-
-/// Each run, with its text and its place there.
-fn runs_of((text, words): (usize, Vec<Key>)) -> impl Iterator<Item = (Key, u32, u32)> {
-    (0..(words.len() + 1).saturating_sub(RUN)).map(move |at| {
-        (words[at + 1..at + RUN].iter().fold(words[at], |key, &word| key.then(word)), text as u32, at as u32)
-    })
+/// The number of a text's words, up to `most`, and the run that starts at each.
+fn runs_of(text: &str, most: usize) -> (usize, Box<[Key]>) {
+    let words = text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = Vec::from_iter(words.take(most).map(Key::of));
+    (words.len(), words.windows(RUN).map(|run| run[1..].iter().fold(run[0], |key, &word| key.then(word))).collect())
 }

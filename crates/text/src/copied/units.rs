@@ -1,5 +1,6 @@
 //! Which texts were copied from each other.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::families::{Family, Sorted, families};
@@ -13,6 +14,8 @@ const COPIED_RUNS: usize = 3;
 const HABIT: f32 = 3.0;
 /// Short of a habit, copies move a test once this share of the average text is copied. Favourite sentences are less.
 const TELLING_SHARE: f32 = 0.06;
+/// More texts than this are no patient's. They were chained by stock text that each shares with a few others.
+const LONGEST_CHAIN: usize = 500;
 
 /// For each text, the first of its unit. `None` if too little was copied to matter.
 pub(super) fn of(texts: &[&str]) -> Option<Vec<usize>> {
@@ -23,12 +26,12 @@ pub(super) fn of(texts: &[&str]) -> Option<Vec<usize>> {
         families(sorted.personal.iter().copied().filter(|passage| is_copied(passage)), texts.len())
     };
     let mut near = Units::apart(texts.len());
-    near_copies(&shared.lengths, &sorted).for_each(|pair| near.join(&pair));
+    near_copies(&shared.lengths, &sorted).iter().for_each(|pair| near.join(pair));
     let units_with = |families: &[Family<'_>]| {
         let mut units = near.clone();
         families.iter().for_each(|family| units.join(&family.texts));
         follow_long_stays(&sorted.templates, &mut units);
-        (0..texts.len()).map(|text| units.first(text)).collect::<Vec<_>>()
+        unchained(units.firsts(), families)
     };
 
     let clear = families_by(&is_long);
@@ -39,6 +42,24 @@ pub(super) fn of(texts: &[&str]) -> Option<Vec<usize>> {
     (copied_share(&clear, &shared.lengths) >= TELLING_SHARE).then_some(units)
 }
 
+/// Breaks each unit that is too large to be a patient's into its families. As one unit, its texts would count for one.
+fn unchained(units: Vec<usize>, families: &[Family<'_>]) -> Vec<usize> {
+    let sizes = sizes(&units);
+    let mut kept = Units::apart(units.len());
+    (0..units.len())
+        .filter(|&text| sizes[units[text]] <= LONGEST_CHAIN)
+        .for_each(|text| kept.join(&[units[text], text]));
+    families.iter().for_each(|family| kept.join(&family.texts));
+    kept.firsts()
+}
+
+/// The number of texts in the unit that each text is the first of.
+pub(super) fn sizes(units: &[usize]) -> Vec<usize> {
+    let mut sizes = vec![0; units.len()];
+    units.iter().for_each(|&unit| sizes[unit] += 1);
+    sizes
+}
+
 /// How much of the average text is its family's passage. The weightiest family does not count: it may be a rare template.
 fn copied_share(families: &[Family<'_>], lengths: &[usize]) -> f32 {
     let shares =
@@ -47,18 +68,25 @@ fn copied_share(families: &[Family<'_>], lengths: &[usize]) -> f32 {
 }
 
 /// The pairs that share half of what they have outside templates. They link a stay whose notes change day by day.
-fn near_copies(lengths: &[usize], sorted: &Sorted<'_>) -> impl Iterator<Item = [usize; 2]> {
+fn near_copies(lengths: &[usize], sorted: &Sorted<'_>) -> Vec<[usize; 2]> {
     let mut own: Vec<f32> = lengths.iter().map(|&length| length as f32).collect();
     for template in &sorted.templates {
         template.holders.iter().for_each(|&text| own[text] -= template.words);
     }
-    let mut common: FxHashMap<[usize; 2], f32> = FxHashMap::default();
-    for Passage { holders, words, .. } in sorted.personal.iter().filter(|passage| passage.words > 0.0) {
-        for (place, &text) in holders.iter().enumerate() {
-            holders[..place].iter().for_each(|&earlier| *common.entry([earlier, text]).or_default() += words);
-        }
+    let mut held: Vec<Vec<&Passage>> = vec![Vec::new(); lengths.len()];
+    for &passage in sorted.personal.iter().filter(|passage| passage.words > 0.0) {
+        passage.holders.iter().for_each(|&text| held[text].push(passage));
     }
-    common.into_iter().filter(move |&([x, y], words)| words >= COPIED_WORDS.max((own[x] + own[y]) / 4.0)).map(|x| x.0)
+    let with_earlier = |(text, passages): (usize, Vec<&Passage>)| {
+        let mut common: FxHashMap<usize, f32> = FxHashMap::default();
+        for Passage { holders, words, .. } in passages {
+            let earlier = holders.iter().take_while(|&&earlier| earlier < text);
+            earlier.for_each(|&earlier| *common.entry(earlier).or_default() += words);
+        }
+        common.retain(|&earlier, words| *words >= COPIED_WORDS.max((own[earlier] + own[text]) / 4.0));
+        common.into_keys().map(move |earlier| [earlier, text])
+    };
+    held.into_par_iter().enumerate().flat_map_iter(with_earlier).collect()
 }
 
 /// A stay whose notes only grow has passages in as many notes as a template has, but each is in just one note more.
@@ -74,8 +102,7 @@ fn follow_long_stays(templates: &[&Passage], units: &mut Units) {
 }
 
 fn mean_copies(units: &[usize]) -> f32 {
-    let mut sizes = vec![0usize; units.len()];
-    units.iter().for_each(|&unit| sizes[unit] += 1);
+    let sizes = sizes(units);
     units.iter().map(|&unit| sizes[unit] - 1).sum::<usize>() as f32 / units.len().max(1) as f32
 }
 
@@ -97,6 +124,10 @@ impl Units {
             text = self.earlier[text];
         }
         text
+    }
+
+    fn firsts(mut self) -> Vec<usize> {
+        (0..self.earlier.len()).map(|text| self.first(text)).collect()
     }
 
     fn is_alone(&self, text: usize) -> bool {
