@@ -4,28 +4,32 @@
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
     rows: Vec<u32>,
+    /// Empty while every value is 1, as it is in most columns.
     values: Vec<f32>,
 }
 
 impl Column {
     /// The non-zero entries of a value for every row.
     pub fn from_dense(values: impl IntoIterator<Item = f32>) -> Self {
-        let mut column = Self::default();
-        values.into_iter().enumerate().for_each(|(row, value)| column.push(row, value));
-        column
+        values.into_iter().enumerate().collect()
     }
 
     /// A column of ones in the given rows, which must ascend.
     pub fn ones(rows: Vec<u32>) -> Self {
-        Self { values: vec![1.0; rows.len()], rows }
+        Self { rows, values: Vec::new() }
     }
 
     /// Sets a row beyond those set so far.
+    #[inline]
     pub fn push(&mut self, row: usize, value: f32) {
-        if value != 0.0 {
-            self.rows.push(row as u32);
+        if value == 0.0 {
+            return;
+        }
+        if value != 1.0 || !self.values.is_empty() {
+            self.values.resize(self.rows.len(), 1.0);
             self.values.push(value);
         }
+        self.rows.push(row as u32);
     }
 
     /// The rows that are not 0.
@@ -33,14 +37,25 @@ impl Column {
         &self.rows
     }
 
-    /// The values of those rows.
-    pub fn values(&self) -> &[f32] {
-        &self.values
+    /// The values of those rows, or `None` if all of them are 1.
+    pub fn values(&self) -> Option<&[f32]> {
+        (!self.values.is_empty()).then_some(&self.values)
+    }
+
+    /// The value of a row.
+    pub fn at(&self, row: usize) -> f32 {
+        self.rows.binary_search(&(row as u32)).map_or(0.0, |place| self.value(place))
+    }
+
+    #[inline]
+    fn value(&self, place: usize) -> f32 {
+        self.values.get(place).copied().unwrap_or(1.0)
     }
 
     /// Each row that is not 0, with its value.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> + '_ {
-        self.rows.iter().zip(&self.values).map(|(&row, &value)| (row as usize, value))
+        self.rows.iter().enumerate().map(|(place, &row)| (row as usize, self.value(place)))
     }
 
     /// Whether the rows ascend and are below `len`, and the values are finite.
@@ -55,7 +70,33 @@ impl Column {
     /// # Panics
     /// If `dense` lacks one of the rows.
     pub fn dot(&self, dense: &[f32]) -> f32 {
-        self.iter().map(|(row, value)| value * dense[row]).sum()
+        // A million like terms would drift in f32. Four sums at once do not wait for each other.
+        fn sum(rows: &[u32], term: impl Fn(usize, u32) -> f32) -> f32 {
+            let ((fours, rest), mut sums) = (rows.as_chunks::<4>(), [0.0f64; 4]);
+            for (four, rows) in fours.iter().enumerate() {
+                (0..4).for_each(|lane| sums[lane] += f64::from(term(4 * four + lane, rows[lane])));
+            }
+            let rest = (4 * fours.len()..).zip(rest).map(|(place, &row)| f64::from(term(place, row)));
+            rest.chain(sums).sum::<f64>() as f32
+        }
+        match self.values() {
+            Some(values) => sum(&self.rows, |place, row| values[place] * dense[row as usize]),
+            None => sum(&self.rows, |_, row| dense[row as usize]),
+        }
+    }
+
+    /// The sum of the values, and that of their squares.
+    pub fn moments(&self) -> [f64; 2] {
+        let add = |[sum, squares]: [f64; 2], &value: &f32| [sum + f64::from(value), squares + f64::from(value).powi(2)];
+        self.values().map_or([self.rows.len() as f64; 2], |values| values.iter().fold([0.0; 2], add))
+    }
+
+    /// The column of some rows alone. `places` gives each of those its new row, in the same order.
+    ///
+    /// # Panics
+    /// If `places` lacks one of the rows.
+    pub fn among(&self, places: &[Option<u32>]) -> Self {
+        self.iter().filter_map(|(row, value)| Some((places[row]? as usize, value))).collect()
     }
 
     /// A value for each of `len` rows.
@@ -66,5 +107,28 @@ impl Column {
         let mut dense = vec![0.0; len];
         self.iter().for_each(|(row, value)| dense[row] = value);
         dense
+    }
+}
+
+/// From rows that ascend, each with its value.
+impl FromIterator<(usize, f32)> for Column {
+    fn from_iter<I: IntoIterator<Item = (usize, f32)>>(entries: I) -> Self {
+        let entries = entries.into_iter();
+        let (mut rows, mut values) =
+            (Vec::with_capacity(entries.size_hint().0), Vec::with_capacity(entries.size_hint().0));
+        // Whether a value is 0 is hard to foresee, so each is written and then perhaps taken back.
+        entries.for_each(|(row, value)| {
+            let kept = rows.len() + usize::from(value != 0.0);
+            rows.push(row as u32);
+            values.push(value);
+            rows.truncate(kept);
+            values.truncate(kept);
+        });
+        if values.iter().all(|&value| value == 1.0) {
+            values.clear();
+        }
+        rows.shrink_to_fit();
+        values.shrink_to_fit();
+        Self { rows, values }
     }
 }

@@ -42,7 +42,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    /// A value as people read it: `31%`, `0.4%`, `62.7`.
+    /// A value as people read it: `31%`, `0.4%`, `0.004%`, `62.7`.
     pub fn format(self, value: f64) -> String {
         let (value, suffix, whole_from) = match self {
             Self::Share => (100.0 * value, "%", 1.0),
@@ -50,6 +50,9 @@ impl Unit {
         };
         let is_small_mean = self == Self::Mean && value.abs() < 1.0;
         let decimals = if value != 0.0 && value.abs() < whole_from { 1 + usize::from(is_small_mean) } else { 0 };
+        // One note in the largest archive still shows.
+        let is_rare = self == Self::Share && (1e-6..0.095).contains(&value.abs());
+        let decimals = if is_rare { (0.95 / value.abs()).log10().ceil() as usize } else { decimals };
         format!("{value:.decimals$}{suffix}")
     }
 }

@@ -52,6 +52,7 @@ mod outcome;
 mod pool;
 mod progress;
 mod quote;
+mod relay;
 mod segment;
 mod selector;
 mod size;
@@ -91,6 +92,7 @@ pub use outcome::{Labelled, ModelCard, OutcomeError, OutcomeModel, Predictions, 
 pub use pool::Pool;
 pub use progress::{Progress, Silent, task};
 pub use quote::Quote;
+pub use relay::Relay;
 pub use segment::{Placement, Scope, Segment, SegmentValues, Segmentation};
 pub use selector::{Pick, Selection, Selector};
 pub use size::Size;
@@ -98,7 +100,7 @@ pub use span::Span;
 #[doc(hidden)]
 pub use spreadsheet::spreadsheet_text;
 pub use strata::Strata;
-pub use support::{Headcount, Support};
+pub use support::{Headcount, Patients, Support};
 pub use texts::Texts;
 pub use trend::{
     ChangePoint, Direction, Onset, Pattern, Period, PeriodValue, SegmentTrend, Series, Trend, TrendSettings, Window,

@@ -50,4 +50,5 @@ fn evidence_never_splits_a_character() {
 #[test]
 fn a_small_share_is_not_rounded_to_nothing() {
     assert_eq!([0.0, 0.004, 0.314].map(|share| Unit::Share.format(share)), ["0%", "0.4%", "31%"]);
+    assert_eq!([0.00096, 0.0004, 0.00004].map(|share| Unit::Share.format(share)), ["0.1%", "0.04%", "0.004%"]);
 }

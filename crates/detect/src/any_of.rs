@@ -52,7 +52,7 @@ impl Detector for AnyOf {
 }
 
 /// The outcome of tests that share the significance level equally.
-pub(crate) fn shared(detections: Vec<Detection>) -> Detection {
+fn shared(detections: Vec<Detection>) -> Detection {
     let least = |of: fn(&Detection) -> f64| {
         detections.iter().map(|detection| of(detection) * detections.len() as f64).fold(1.0, f64::min)
     };

@@ -1,7 +1,7 @@
 //! The test of how notes arrive.
 
-use noteshift_core::{Detection, Detector, Pool, Progress, Result, Statistic};
-use noteshift_math::{p_value, test_feed_within};
+use noteshift_core::{Candidate, Detection, Detector, Pool, Progress, Result, Statistic};
+use noteshift_math::{Design, p_value};
 
 use crate::Permutations;
 
@@ -23,10 +23,14 @@ impl Flaws {
         Self { permutations }
     }
 
-    /// The largest absolute z-score under each labelling, and the smallest possible p-value.
-    pub(crate) fn measure(&self, pool: &Pool<'_>, seed: u64) -> Option<(Vec<f64>, f64)> {
-        let (scores, smallest) = test_feed_within(pool.feed()?, pool.strata(), self.permutations.count(), seed);
-        Some((scores.largest, smallest))
+    /// The largest absolute z-score under each labelling, and the feed's design unless it has no flaw.
+    pub(crate) fn measure(&self, pool: &Pool<'_>, seed: u64) -> Option<(Vec<f64>, Option<Design>)> {
+        let (feed, permutations) = (pool.feed()?, self.permutations.count());
+        if feed.flaws().is_empty() {
+            return Some((vec![0.0; permutations + 1], None));
+        }
+        let (design, flaws) = (Design::of_feed(feed, pool.strata()), feed.flaws().iter().map(Candidate::strengths));
+        Some((design.contrasts(permutations, seed).z_scores(&Vec::from_iter(flaws)).largest, Some(design)))
     }
 }
 
@@ -40,9 +44,10 @@ impl Detector for Flaws {
     }
 
     fn detect(&self, pool: &Pool<'_>, seed: u64, _progress: &dyn Progress) -> Result<Detection> {
-        let (largest, smallest) = self.measure(pool, seed).unwrap_or((vec![0.0], 1.0));
+        let (largest, design) = self.measure(pool, seed).unwrap_or((vec![0.0], None));
         let mut detection = Detection::new(p_value(&largest));
-        detection.smallest_possible_p_value = smallest;
+        detection.smallest_possible_p_value =
+            design.map_or(1.0, |design| design.smallest_p_value(self.permutations.count()));
         detection.statistics.push(Statistic::new(self.name(), largest[0], detection.p_value));
         Ok(detection)
     }

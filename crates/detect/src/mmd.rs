@@ -1,9 +1,11 @@
 //! Kernel maximum mean discrepancy (Gretton et al., 2012).
 
-use noteshift_core::{Detection, Detector, Pool, Progress, Result, Side, Statistic};
-use noteshift_math::{Contrasts, Design, Estimator, KernelSums, Rbf, p_value};
+use noteshift_core::{Detection, Detector, Error, Pool, Progress, Result, Side, Statistic};
+use noteshift_math::{Batch, Design, Estimator, KernelSums, Rbf, is_settled, p_value};
 
 use crate::Permutations;
+
+pub(crate) const EXACT_UP_TO: usize = 6000;
 
 /// The MMD test on embeddings, with a Gaussian kernel at the median distance and a permutation p-value.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +17,7 @@ pub struct Mmd {
 
 impl Default for Mmd {
     fn default() -> Self {
-        Self { estimator: Estimator::default(), permutations: Permutations::default(), exact_up_to: 6000 }
+        Self { estimator: Estimator::default(), permutations: Permutations::default(), exact_up_to: EXACT_UP_TO }
     }
 }
 
@@ -43,24 +45,55 @@ impl Mmd {
         self.exact_up_to = notes;
         self
     }
+}
 
-    /// MMD² between the sides, and the test statistic under each labelling.
-    pub(crate) fn measure(&self, pool: &Pool<'_>, contrasts: &Contrasts, seed: u64) -> (f64, Vec<f64>) {
-        let (rows, count_a, weights) = (pool.embeddings().view(), pool.rows(Side::A).len(), contrasts.weights());
+/// MMD under the labellings so far.
+pub(crate) struct Discrepancy<'a> {
+    pool: &'a Pool<'a>,
+    sums: KernelSums<'a>,
+    estimator: Estimator,
+    /// The total weight of one side under the real labelling.
+    of_one_side: f64,
+    pub(crate) statistics: Vec<f64>,
+}
+
+impl<'a> Discrepancy<'a> {
+    pub(crate) fn gaussian(pool: &'a Pool<'a>, test: &Mmd, seed: u64) -> Self {
+        let (rows, count_a) = (pool.embeddings().view(), pool.rows(Side::A).len());
         let rbf = Rbf::at_median_distance(rows);
-        let sums = if rows.nrows() <= self.exact_up_to {
-            KernelSums::exact(rbf, rows, count_a, weights)
+        let sums = if rows.nrows() <= test.exact_up_to {
+            KernelSums::exact(rbf, rows, count_a)
         } else {
-            KernelSums::from_features(rbf, rows, count_a, weights, seed)
+            KernelSums::from_features(rbf, rows, count_a, seed)
         };
-        let statistics = sums.statistics(self.estimator);
-        if pool.strata().is_none() {
-            return (sums.mmd(self.estimator), statistics);
+        Self { pool, sums, estimator: test.estimator, of_one_side: 0.0, statistics: Vec::new() }
+    }
+
+    pub(crate) fn linear(pool: &'a Pool<'a>) -> Self {
+        let sums = KernelSums::linear(pool.embeddings().view(), pool.rows(Side::A).len());
+        Self { pool, sums, estimator: Estimator::default(), of_one_side: 0.0, statistics: Vec::new() }
+    }
+
+    pub(crate) fn add(&mut self, batch: &Batch<'_>) {
+        if self.statistics.is_empty() && self.pool.strata().is_some() {
+            self.of_one_side = batch.first_weights().iter().map(|weight| f64::from(weight.abs())).sum::<f64>() / 2.0;
         }
+        self.statistics.extend(self.sums.statistics(batch, self.estimator));
+    }
+
+    /// MMD² between the real sides, with its p-value.
+    pub(crate) fn statistic(&self, name: &str) -> Statistic {
+        let statistics = &self.statistics;
         // Notes of one stratum are near each other under any labelling, so only the excess over the relabellings counts.
-        let chance = statistics[1..].iter().sum::<f64>() / (statistics.len() - 1) as f64;
-        let of_one_side = f64::from(weights.column(0).abs().sum()) / 2.0;
-        ((statistics[0] - chance) / of_one_side.powi(2).max(f64::MIN_POSITIVE), statistics)
+        let excess = |_| {
+            let chance = statistics[1..].iter().sum::<f64>() / (statistics.len() - 1) as f64;
+            (statistics[0] - chance) / self.of_one_side.powi(2).max(f64::MIN_POSITIVE)
+        };
+        Statistic::new(
+            name,
+            self.pool.strata().map_or_else(|| self.sums.mmd(self.estimator), excess),
+            p_value(statistics),
+        )
     }
 }
 
@@ -73,12 +106,19 @@ impl Detector for Mmd {
         true
     }
 
-    fn detect(&self, pool: &Pool<'_>, seed: u64, _progress: &dyn Progress) -> Result<Detection> {
+    fn detect(&self, pool: &Pool<'_>, seed: u64, progress: &dyn Progress) -> Result<Detection> {
         let design = Design::of(pool);
-        let (estimate, statistics) = self.measure(pool, &design.contrasts(self.permutations.count(), seed), seed);
-        let mut detection = Detection::new(p_value(&statistics));
+        let mut mmd = Discrepancy::gaussian(pool, self, seed);
+        for batch in design.contrasts(self.permutations.count(), seed).batches() {
+            Error::check_cancelled(progress)?;
+            mmd.add(&batch);
+            if is_settled(p_value(&mmd.statistics)) {
+                break;
+            }
+        }
+        let mut detection = Detection::new(p_value(&mmd.statistics));
         detection.smallest_possible_p_value = design.smallest_p_value(self.permutations.count());
-        detection.statistics.push(Statistic::new("mmd", estimate, detection.p_value));
+        detection.statistics.push(mmd.statistic("mmd"));
         Ok(detection)
     }
 }

@@ -40,10 +40,29 @@ fn random_features_come_near_the_exact_kernel() {
 }
 
 #[test]
-fn a_pool_too_large_to_search_is_still_tested_whole() {
-    let rows = Array2::from_shape_fn((20_140, 1), |(row, _)| (row % 10 + 5 * usize::from(row < 40)) as f32);
+fn a_pool_too_large_for_the_kernel_is_still_tested_whole() {
+    let rows = Array2::from_shape_fn((6140, 1), |(row, _)| (row % 10 + 5 * usize::from(row < 40)) as f32);
     let detection = detect(Combined::new().with_permutations(Permutations::new(99).unwrap()), rows, 40, 1);
-    assert_eq!((detection.p_value, &*detection.statistics[1].name), (0.02, "mmd_all"));
+    let of_all = &detection.statistics[1];
+    assert_eq!((detection.p_value, &*of_all.name, of_all.p_value), (0.01, "mmd_all", 0.01));
+    // The means are 5 apart, and the estimate leaves out the variance of each: 8.25 over 39, and over 6,099.
+    assert!((of_all.value - (25.0 - 8.25 / 39.0 - 8.25 / 6099.0)).abs() < 1e-3, "{}", of_all.value);
+}
+
+#[test]
+fn relabelling_stops_early_only_for_a_large_p_value() {
+    let mut rng = noteshift_math::rng(2, "null pools");
+    let p_values = Vec::from_iter((0..200).map(|_| {
+        detect(Combined::new(), Array2::from_shape_simple_fn((30, 2), || rng.random::<f32>()), 15, 1).p_value
+    }));
+    let is_out_of =
+        |p_value: f64, labellings: f64| (p_value * labellings - (p_value * labellings).round()).abs() < 1e-9;
+    assert!(p_values.iter().all(|&p_value| p_value > 0.25 || is_out_of(p_value, 1000.0)));
+    assert!(p_values.iter().filter(|&&p_value| p_value > 0.4).all(|&p_value| is_out_of(p_value, 256.0)));
+    for level in [0.1, 0.3, 0.6] {
+        let share = p_values.iter().filter(|&&p_value| p_value <= level).count() as f64 / 200.0;
+        assert!((share - level).abs() < 0.09, "{share} at {level}");
+    }
 }
 
 #[test]

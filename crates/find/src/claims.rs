@@ -5,7 +5,7 @@ use noteshift_math::{Design, Permutations, difference_interval, p_value};
 use noteshift_text::{Class, Document, Key};
 use rayon::prelude::*;
 
-use crate::index::Documents;
+use crate::index::Index;
 
 /// Tests each claim on `held_out`, which must hold no note that went into making the claims.
 ///
@@ -16,20 +16,24 @@ pub fn check_claims(held_out: &Pool<'_>, claims: Vec<Claim>, alpha: f64, seed: u
     let permutations = Permutations::for_alpha((alpha / claims.len().max(1) as f64).max(alpha.min(0.001)))?;
     let design = Design::of(held_out);
     let contrasts = design.contrasts(permutations.count(), seed);
-    let notes: Vec<_> = Documents::of(held_out.texts()).0.par_iter().map(words).collect();
+    let (texts, index) = (held_out.texts(), Index::of(held_out.texts()));
+    let phrases = |claim: &Claim| Vec::from_iter(claim.phrases.iter().map(|phrase| words(&Document::new(phrase))));
+    let phrases = Vec::from_iter(claims.iter().map(phrases));
+    let fitted = |row: usize| {
+        let note = words(&index.read(texts, row).document);
+        let has = |phrase: &Vec<Word>| !phrase.is_empty() && note.windows(phrase.len()).any(|run| run == phrase);
+        Vec::from_iter(phrases.iter().map(|phrases| phrases.iter().any(has)))
+    };
+    let fitted: Vec<Vec<bool>> = (0..texts.rows().len()).into_par_iter().map(fitted).collect();
 
-    let check = |claim: Claim| {
-        let phrases: Vec<_> = claim.phrases.iter().map(|phrase| words(&Document::new(phrase))).collect();
-        let has =
-            |note: &[Word], phrase: &[Word]| !phrase.is_empty() && note.windows(phrase.len()).any(|run| run == phrase);
-        let fits: Vec<bool> = notes.iter().map(|note| phrases.iter().any(|phrase| has(note, phrase))).collect();
-
+    let check = |(place, claim): (usize, Claim)| {
+        let fits = Vec::from_iter(fitted.iter().map(|note| note[place]));
         let sign = if claim.more_in == Side::A { 1.0 } else { -1.0 };
-        let sums = contrasts.sums(&[&Column::from_dense(fits.iter().map(|&fits| f32::from(fits)))]);
+        let sums = contrasts.sums(&Column::from_dense(fits.iter().map(|&fits| f32::from(fits))));
         let mut checked = CheckedClaim::new(claim);
         checked.notes = fits.len();
         if fits.contains(&true) && fits.contains(&false) {
-            checked.p_value = p_value(&sums.iter().map(|&sum| sign * f64::from(sum)).collect::<Vec<_>>());
+            checked.p_value = p_value(&sums.iter().map(|&sum| sign * sum).collect::<Vec<_>>());
         }
         let values: Vec<_> = fits.iter().map(|&fits| Some(f64::from(fits))).collect();
         if let Some(([a, b], interval)) = difference_interval(&design, &values, Unit::Share) {
@@ -37,7 +41,7 @@ pub fn check_claims(held_out: &Pool<'_>, claims: Vec<Claim>, alpha: f64, seed: u
         }
         checked
     };
-    let mut checked: Vec<CheckedClaim> = claims.into_iter().map(check).collect();
+    let mut checked: Vec<CheckedClaim> = claims.into_iter().enumerate().map(check).collect();
 
     let mut order: Vec<&mut CheckedClaim> = checked.iter_mut().collect();
     order.sort_by(|x, y| x.p_value.total_cmp(&y.p_value));

@@ -78,5 +78,8 @@ fn object(finding: &Finding) -> String {
     let novelty = finding.novelty.map(|novelty| format!("{novelty}: ")).unwrap_or_default();
     let is_reversed = finding.unadjusted.is_some_and(|plain| plain.reversed);
     let reversal = if is_reversed { " among like notes, though it went the other way over all" } else { "" };
-    format!("{} ({novelty}from {a} to {b}{reversal})", finding.figures().title())
+    // Very many notes can confirm a change that rounding hides.
+    let gap = finding.unit.format((finding.value_a - finding.value_b).abs()).replace('%', " points");
+    let change = if a == b { format!("by {gap}, from {a}") } else { format!("from {a} to {b}") };
+    format!("{} ({novelty}{change}{reversal})", finding.figures().title())
 }

@@ -13,7 +13,6 @@ pub struct Findings {
     pub(crate) properties: Vec<Arc<dyn Property>>,
     pub(crate) scorer: Scorer,
     pub(crate) size: Size,
-    pub(crate) notes: usize,
 }
 
 impl Findings {
@@ -25,11 +24,6 @@ impl Findings {
     /// How large the shift is, or how large a shift could have been missed.
     pub fn size(&self) -> Size {
         self.size
-    }
-
-    /// How many notes the search read.
-    pub fn notes_searched(&self) -> usize {
-        self.notes
     }
 
     /// The property behind each entry of [`list`](Self::list), which reads it in any note.
@@ -46,7 +40,7 @@ impl Findings {
 
 impl Default for Findings {
     fn default() -> Self {
-        Self { list: Vec::new(), properties: Vec::new(), scorer: Scorer::default(), size: Size::UNKNOWN, notes: 0 }
+        Self { list: Vec::new(), properties: Vec::new(), scorer: Scorer::default(), size: Size::UNKNOWN }
     }
 }
 

@@ -28,7 +28,6 @@ mod rule;
 mod score;
 mod search;
 mod size;
-mod standardise;
 
 pub use claims::check_claims;
 pub use explanation::describe;
@@ -38,5 +37,6 @@ pub use finders::{
     runs,
 };
 pub use findings::Findings;
+pub use index::read_ahead;
 pub use rule::load_rule;
 pub use search::{Gauge, Search};

@@ -28,20 +28,24 @@ pub(crate) struct Scorer {
 impl Scorer {
     /// Weighs `shown` as a ridge discriminant would, and each flaw by its log odds ratio.
     pub(crate) fn new(shown: &[Shown], flaws: &[Found], notes: usize) -> Result<Self> {
-        let mut strengths = Array2::zeros((shown.len(), notes));
-        let (mut means, mut spreads) = (Vec::new(), Vec::new());
-        for (mut row, shown) in strengths.outer_iter_mut().zip(shown) {
-            row.assign(&Array1::from(shown.candidate.strengths().to_dense(notes)));
-            let (mean, spread) = (row.mean().unwrap_or(0.0), row.std(0.0).max(f32::MIN_POSITIVE));
-            row.mapv_inplace(|strength| (strength - mean) / spread);
-            means.push(mean);
-            spreads.push(spread);
-        }
+        let moments = |shown: &Shown| {
+            let [mean, square] = shown.candidate.strengths().moments().map(|sum| sum / notes as f64);
+            (mean as f32, ((square - mean * mean).max(0.0).sqrt() as f32).max(f32::MIN_POSITIVE))
+        };
+        let (means, spreads): (Vec<f32>, Vec<f32>) = shown.iter().map(moments).unzip();
+        let with_earlier = |(own, one): (usize, &Shown)| {
+            let dense = one.candidate.strengths().to_dense(notes);
+            let covariance = |other: usize| {
+                shown[other].candidate.strengths().dot(&dense) / notes as f32 - means[own] * means[other]
+            };
+            Vec::from_iter((0..own).map(|other| (covariance(other) / spreads[own] / spreads[other]).clamp(-1.0, 1.0)))
+        };
+        let earlier: Vec<Vec<f32>> = shown.par_iter().enumerate().map(with_earlier).collect();
         // The ridge keeps overlapping findings from cancelling. The stronger the shift, the less of it is needed.
         let largest = shown.iter().map(|shown| shown.z.abs()).fold(0.0, f32::max);
         let ridge = (100.0 / largest.powi(2)).clamp(0.5, 10.0);
-        let correlations = noteshift_math::product(strengths.view(), strengths.t()) / notes as f32
-            + Array2::<f32>::eye(shown.len()) * ridge;
+        let correlation = |(x, y): (usize, usize)| if x == y { 1.0 + ridge } else { earlier[x.max(y)][x.min(y)] };
+        let correlations = Array2::from_shape_fn((shown.len(), shown.len()), correlation);
         let differences: Array1<f32> = shown.iter().map(|shown| 2.0 * shown.z / (notes as f32).sqrt()).collect();
         let standard_weights = noteshift_math::solve(correlations.view(), differences.view())?;
 

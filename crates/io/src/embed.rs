@@ -6,12 +6,11 @@ use std::path::Path;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::{io, mem, thread};
 
-use noteshift_core::{Embeddings, Encoder, Note, Progress, Result};
+use noteshift_core::{Embeddings, Encoder, Note, Progress, Relay, Result};
 
 use crate::export::write_parts;
 use crate::read::{Found, Input, Receiver};
 use crate::seal::Seal;
-use crate::store::Relay;
 use crate::{Error, Reader, Shard};
 
 /// A batch ends at either bound. Smaller ones would cost more look-ups in a store, each of which reads its keys.

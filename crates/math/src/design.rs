@@ -1,10 +1,9 @@
 //! Which notes depend on each other and which are alike, and so how their sides may be compared.
 
-use std::collections::HashMap;
-
 use noteshift_core::{Feed, Note, Pool, Side, Strata};
+use rustc_hash::FxHashMap;
 
-use crate::relabel::Plan;
+use crate::plan::Plan;
 use crate::{Contrasts, rng};
 
 /// The independent units of a pool, which are its groups and each note that has no group, and its strata.
@@ -30,17 +29,15 @@ impl Design {
         Self::new(Note::units(notes()), pool.rows(Side::A).len(), pool.strata().map(|strata| strata.number(notes())))
     }
 
-    /// The design of some rows of a feed, which must ascend, within any strata. Here each copy of a text is a unit of its
-    /// own.
-    pub fn of_feed_within(feed: &Feed<'_>, strata: Option<&Strata>, rows: &[usize]) -> Self {
-        let mut numbers = HashMap::new();
-        let number = |&row: &usize| {
+    /// The design of a feed, within any strata. Here each copy of a text is a unit of its own.
+    pub fn of_feed(feed: &Feed<'_>, strata: Option<&Strata>) -> Self {
+        let (notes, mut numbers) = (feed.notes(), FxHashMap::default());
+        let number = |row: usize| {
             let next = numbers.len();
-            *numbers.entry(feed.notes()[row].group().ok_or(row)).or_insert(next)
+            *numbers.entry(notes[row].group().ok_or(row)).or_insert(next)
         };
-        let count_a = rows.partition_point(|row| feed.rows(Side::A).contains(row));
-        let stratum_of = strata.map(|strata| strata.number(rows.iter().map(|&row| feed.notes()[row])));
-        Self::new(rows.iter().map(number).collect(), count_a, stratum_of)
+        let stratum_of = strata.map(|strata| strata.number(notes.iter().copied()));
+        Self::new((0..notes.len()).map(number).collect(), feed.rows(Side::A).len(), stratum_of)
     }
 
     fn new(unit_of: Vec<usize>, count_a: usize, stratum_of: Option<Vec<usize>>) -> Self {
@@ -163,7 +160,7 @@ impl Design {
     /// within strata.
     pub fn contrasts(&self, permutations: usize, seed: u64) -> Contrasts {
         let mut rng = rng(seed, "permutations");
-        Plan::of(self, &mut rng).contrasts(permutations, &mut rng)
+        Contrasts::new(Plan::of(self, &mut rng).layout(&mut rng), self.is_stratified(), permutations, seed)
     }
 }
 

@@ -61,7 +61,7 @@ impl Rbf {
 fn squared_distances(rows: ArrayView2<'_, f32>) -> Array2<f32> {
     // Centring first keeps small distances accurate when the rows share a large offset, as BERT's do.
     let centred = crate::pca::centred(rows);
-    let mut products = product(centred.view(), centred.t());
+    let mut products = crate::linear::gram(centred.view());
     let lengths = products.diag().to_owned();
     for (mut row, own) in products.outer_iter_mut().zip(&lengths) {
         row.zip_mut_with(&lengths, |product, other| *product = (own + other - 2.0 * *product).max(0.0));

@@ -1,9 +1,12 @@
 //! Kernel maximum mean discrepancy (Gretton et al., 2012), from sums over a kernel K.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use std::ops::Range;
+
+use ndarray::{Array1, Array2, ArrayView2, s};
 
 use crate::linear::add_product;
-use crate::{Rbf, product};
+use crate::pca::{column_means, column_sums};
+use crate::{Batch, Rbf, product};
 
 const RANDOM_FEATURES: usize = 2048;
 const ROWS_AT_ONCE: usize = 8192;
@@ -21,13 +24,14 @@ pub enum Estimator {
 
 /// What both estimators of MMD² need, for the real sides and for any relabellings.
 ///
-/// The first `count_a` rows are A's, and `weights` has a column for each labelling. K is centred first. That changes
-/// neither estimator, and keeps the sums small enough for f32.
+/// The first `count_a` rows are A's. K is centred first. That changes neither estimator, and keeps the sums small enough
+/// for f32.
+///
+/// # Panics
+/// Its constructors do if there are fewer than `count_a` rows.
 #[derive(Clone, Debug)]
 pub struct KernelSums<'a> {
-    weights: ArrayView2<'a, f32>,
-    /// wᵀKw for each labelling's weights w.
-    by_labelling: Array1<f64>,
+    kernel: Kernel<'a>,
     diagonal: Vec<f32>,
     count_a: usize,
     /// Over the pairs of notes in A, and in B.
@@ -36,12 +40,35 @@ pub struct KernelSums<'a> {
     across: f64,
 }
 
+#[derive(Clone, Debug)]
+enum Kernel<'a> {
+    Matrix(Array2<f32>),
+    Features(Features<'a>),
+}
+
+/// Vectors whose dot products are K, made a block of rows at a time.
+#[derive(Clone, Debug)]
+struct Features<'a> {
+    rows: ArrayView2<'a, f32>,
+    /// The kernel that random features stand in for, and their seed. With none, the rows are their own features.
+    random: Option<(Rbf, u64)>,
+    centre: Array1<f32>,
+}
+
+impl Features<'_> {
+    fn uncentred(&self, rows: ArrayView2<'_, f32>) -> Array2<f32> {
+        self.random.map_or_else(|| rows.to_owned(), |(rbf, seed)| rbf.features(rows, RANDOM_FEATURES, seed))
+    }
+
+    fn blocks(&self, rows: Range<usize>) -> impl Iterator<Item = (Range<usize>, Array2<f32>)> {
+        let blocks = rows.clone().step_by(ROWS_AT_ONCE).map(move |first| first..rows.end.min(first + ROWS_AT_ONCE));
+        blocks.map(|block| (block.clone(), self.uncentred(self.rows.slice(s![block, ..])) - &self.centre))
+    }
+}
+
 impl<'a> KernelSums<'a> {
     /// From the whole matrix.
-    ///
-    /// # Panics
-    /// If there are fewer than `count_a` rows, or `weights` has another number of them.
-    pub fn exact(rbf: Rbf, rows: ArrayView2<'_, f32>, count_a: usize, weights: ArrayView2<'a, f32>) -> Self {
+    pub fn exact(rbf: Rbf, rows: ArrayView2<'_, f32>, count_a: usize) -> Self {
         let mut matrix = rbf.matrix(rows);
         let means = column_means(matrix.view());
         let overall = means.mean().unwrap_or(0.0);
@@ -49,40 +76,41 @@ impl<'a> KernelSums<'a> {
             row.zip_mut_with(&means, |value, other| *value += overall - own - other);
         }
         // Rows now sum to 0, so the sums within A and within B are equal, and the sum across is their negative.
-        let within = column_sums(matrix.slice(s![..count_a, ..count_a])).sum();
-        let by_labelling = column_sums((product(matrix.view(), weights) * weights).view());
-        Self { weights, by_labelling, diagonal: matrix.diag().to_vec(), count_a, within: [within; 2], across: -within }
+        let (within, diagonal) = (column_sums(matrix.slice(s![..count_a, ..count_a])).sum(), matrix.diag().to_vec());
+        Self { kernel: Kernel::Matrix(matrix), diagonal, count_a, within: [within; 2], across: -within }
     }
 
-    /// From random features whose dot products approximate K, a block of rows at a time.
-    ///
-    /// # Panics
-    /// As [`exact`](Self::exact) does.
-    pub fn from_features(
-        rbf: Rbf,
-        rows: ArrayView2<'_, f32>,
-        count_a: usize,
-        weights: ArrayView2<'a, f32>,
-        seed: u64,
-    ) -> Self {
-        let spaced = rows.slice(s![..;rows.nrows().div_ceil(RANDOM_FEATURES), ..]).to_owned();
-        let centre = column_means(rbf.features(spaced.view(), RANDOM_FEATURES, seed).view());
+    /// From random features whose dot products approximate K.
+    pub fn from_features(rbf: Rbf, rows: ArrayView2<'a, f32>, count_a: usize, seed: u64) -> Self {
+        Self::of_features(rows, Some((rbf, seed)), count_a)
+    }
 
-        let mut weighted = Array2::zeros((RANDOM_FEATURES, weights.ncols()));
+    /// For the linear kernel, whose MMD is the distance between the sides' means.
+    pub fn linear(rows: ArrayView2<'a, f32>, count_a: usize) -> Self {
+        Self::of_features(rows, None, count_a)
+    }
+
+    fn of_features(rows: ArrayView2<'a, f32>, random: Option<(Rbf, u64)>, count_a: usize) -> Self {
+        let mut features = Features { rows, random, centre: Array1::zeros(0) };
+        let spaced = rows.slice(s![..;rows.nrows().div_ceil(RANDOM_FEATURES), ..]).to_owned();
+        features.centre = column_means(features.uncentred(spaced.view()).view());
+
         let mut diagonal = Vec::with_capacity(rows.nrows());
         let [a, b] = [0..count_a, count_a..rows.nrows()].map(|side| {
-            let mut sum = Array1::zeros(RANDOM_FEATURES);
-            for first in side.clone().step_by(ROWS_AT_ONCE) {
-                let block = s![first..side.end.min(first + ROWS_AT_ONCE), ..];
-                let features = rbf.features(rows.slice(block), RANDOM_FEATURES, seed) - &centre;
-                add_product(features.t(), weights.slice(block), weighted.view_mut());
-                diagonal.extend(features.outer_iter().map(|row| row.dot(&row)));
-                sum += &column_sums(features.view());
+            let mut sum = Array1::zeros(features.centre.len());
+            for (_, block) in features.blocks(side) {
+                diagonal.extend(block.outer_iter().map(|row| row.dot(&row)));
+                sum += &column_sums(block.view());
             }
             sum
         });
-        let by_labelling = column_sums(weighted.mapv_into(|sum| sum * sum).view());
-        Self { weights, by_labelling, diagonal, count_a, within: [a.dot(&a), b.dot(&b)], across: a.dot(&b) }
+        Self {
+            kernel: Kernel::Features(features),
+            diagonal,
+            count_a,
+            within: [a.dot(&a), b.dot(&b)],
+            across: a.dot(&b),
+        }
     }
 
     /// MMD² between the real sides.
@@ -100,22 +128,34 @@ impl<'a> KernelSums<'a> {
         mean_within(self.within[0], a) + mean_within(self.within[1], b) - 2.0 * across
     }
 
-    /// The test statistic under each labelling.
-    pub fn statistics(&self, estimator: Estimator) -> Vec<f64> {
-        let mut statistics = self.by_labelling.clone();
-        if estimator == Estimator::Unbiased {
-            for (row, &own) in self.weights.outer_iter().zip(&self.diagonal) {
-                statistics.zip_mut_with(&row, |sum, &weight| *sum -= f64::from(own * weight * weight));
+    /// The test statistic under each labelling of a batch: wᵀKw for its weights w.
+    ///
+    /// # Panics
+    /// If the batch is of another number of rows.
+    pub fn statistics(&self, batch: &Batch<'_>, estimator: Estimator) -> Vec<f64> {
+        let mut statistics = Array1::<f64>::zeros(batch.labellings());
+        let mut weights = |rows: Range<usize>| {
+            let weights = batch.weights(rows.clone());
+            if estimator == Estimator::Unbiased {
+                for (row, &own) in weights.outer_iter().zip(&self.diagonal[rows]) {
+                    statistics.zip_mut_with(&row, |sum, &weight| *sum -= f64::from(own * weight * weight));
+                }
             }
-        }
-        statistics.to_vec()
+            weights
+        };
+        let products = match &self.kernel {
+            Kernel::Matrix(matrix) => {
+                let weights = weights(0..matrix.nrows());
+                product(matrix.view(), weights.view()) * weights
+            }
+            Kernel::Features(features) => {
+                let mut weighted = Array2::zeros((features.centre.len(), batch.labellings()));
+                for (rows, block) in features.blocks(0..self.diagonal.len()) {
+                    add_product(block.t(), weights(rows).view(), weighted.view_mut());
+                }
+                weighted.mapv_into(|sum| sum * sum)
+            }
+        };
+        (statistics + column_sums(products.view())).to_vec()
     }
-}
-
-fn column_sums(matrix: ArrayView2<'_, f32>) -> Array1<f64> {
-    matrix.fold_axis(Axis(0), 0.0, |sum, &value| sum + f64::from(value))
-}
-
-fn column_means(matrix: ArrayView2<'_, f32>) -> Array1<f32> {
-    column_sums(matrix).mapv(|sum| (sum / matrix.nrows() as f64) as f32)
 }

@@ -34,3 +34,11 @@ pub fn combine_by_smallest_p(statistics: &[Vec<f64>]) -> f64 {
     let Some(observed) = ranks.first() else { return 1.0 };
     ranks.iter().filter(|&rank| rank <= observed).count() as f64 / labellings as f64
 }
+
+/// Whether a p-value from the relabellings so far is so large that more would not make it small.
+///
+/// A test that stops there and reports it is still valid. Up to this level a reported value had every relabelling, and it
+/// is at most any higher level only if the value after the first batch was.
+pub fn is_settled(p_value: f64) -> bool {
+    p_value > 0.25
+}

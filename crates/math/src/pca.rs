@@ -1,6 +1,6 @@
-//! Principal components.
+//! Principal components, by subspace iteration (Halko, Martinsson and Tropp, 2011).
 
-use ndarray::{Array2, ArrayView2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use noteshift_core::Result;
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -8,24 +8,50 @@ use rand_distr::StandardNormal;
 use crate::linear::{eigenvectors, orthonormal_basis};
 use crate::{product, rng};
 
-/// The coordinates of each row along the `count` directions of greatest variance, by subspace iteration (Halko,
-/// Martinsson and Tropp, 2011). Directions that the data does not have are 0.
-pub fn principal_components(rows: ArrayView2<'_, f32>, count: usize, seed: u64) -> Result<Array2<f32>> {
-    const SPARE_DIRECTIONS: usize = 10;
-    const ITERATIONS: usize = 4;
+/// A matrix whose columns average 0, known by its products. A sparse one need never be filled in.
+pub trait Centred {
+    /// Its numbers of rows and of columns.
+    fn shape(&self) -> (usize, usize);
 
-    let mut coordinates = Array2::zeros((rows.nrows(), count));
-    let rank = (count + SPARE_DIRECTIONS).min(rows.nrows()).min(rows.ncols());
+    /// Its product with `right`.
+    fn times(&self, right: ArrayView2<'_, f32>) -> Array2<f32>;
+
+    /// Its transpose's.
+    fn transposed_times(&self, right: ArrayView2<'_, f32>) -> Array2<f32>;
+}
+
+struct Dense(Array2<f32>);
+
+impl Centred for Dense {
+    fn shape(&self) -> (usize, usize) {
+        self.0.dim()
+    }
+
+    fn times(&self, right: ArrayView2<'_, f32>) -> Array2<f32> {
+        product(self.0.view(), right)
+    }
+
+    fn transposed_times(&self, right: ArrayView2<'_, f32>) -> Array2<f32> {
+        product(self.0.t(), right)
+    }
+}
+
+/// The coordinates of each row along the `count` directions of greatest variance. Directions that the data does not have
+/// are 0.
+pub fn principal_components(rows: ArrayView2<'_, f32>, count: usize, seed: u64) -> Result<Array2<f32>> {
+    principal_components_of(&Dense(centred(rows)), count, seed)
+}
+
+/// The same for any centred matrix.
+pub fn principal_components_of(matrix: &dyn Centred, count: usize, seed: u64) -> Result<Array2<f32>> {
+    const SPARE_DIRECTIONS: usize = 10;
+    let (rows, columns) = matrix.shape();
+    let mut coordinates = Array2::zeros((rows, count));
+    let rank = (count + SPARE_DIRECTIONS).min(rows).min(columns);
     if rank == 0 {
         return Ok(coordinates);
     }
-    let centred = centred(rows);
-    let mut rng = rng(seed, "principal components");
-    let mut basis = Array2::from_shape_simple_fn((rows.ncols(), rank), || rng.sample::<f32, _>(StandardNormal));
-    for _ in 0..ITERATIONS {
-        basis = orthonormal_basis(product(centred.t(), product(centred.view(), basis.view()).view()))?;
-    }
-    let projected = product(centred.view(), basis.view());
+    let projected = matrix.times(main_directions(matrix, rank, seed)?.view());
     let rotation = eigenvectors(product(projected.t(), projected.view()))?;
     let found = count.min(rank);
     coordinates.slice_mut(s![.., ..found]).assign(&product(projected.view(), rotation.slice(s![.., ..found])));
@@ -36,8 +62,55 @@ pub fn principal_components(rows: ArrayView2<'_, f32>, count: usize, seed: u64) 
     Ok(coordinates)
 }
 
+/// `rank` orthonormal columns that together span most of the variance.
+fn main_directions(matrix: &dyn Centred, rank: usize, seed: u64) -> Result<Array2<f32>> {
+    const ITERATIONS: usize = 4;
+    let mut rng = rng(seed, "principal components");
+    let start = Array2::from_shape_simple_fn((matrix.shape().1, rank), || rng.sample::<f32, _>(StandardNormal));
+    (0..ITERATIONS)
+        .try_fold(start, |basis, _| orthonormal_basis(matrix.transposed_times(matrix.times(basis.view()).view())))
+}
+
+/// Shortens vectors, and keeps as much of the distances between them as it can.
+#[derive(Clone, Debug)]
+pub struct Projection {
+    centre: Array1<f32>,
+    directions: Array2<f32>,
+}
+
+impl Projection {
+    /// Onto at most `count` main directions of some rows.
+    pub fn fit(rows: ArrayView2<'_, f32>, count: usize, seed: u64) -> Result<Self> {
+        let rank = count.min(rows.nrows()).min(rows.ncols());
+        let directions = match rank {
+            _ if rank == rows.ncols() => Array2::eye(rank),
+            0 => Array2::zeros((rows.ncols(), 0)),
+            _ => main_directions(&Dense(centred(rows)), rank, seed)?,
+        };
+        Ok(Self { centre: column_means(rows), directions })
+    }
+
+    /// The length of the vectors that it gives.
+    pub fn width(&self) -> usize {
+        self.directions.ncols()
+    }
+
+    /// The shortened rows.
+    pub fn apply(&self, rows: ArrayView2<'_, f32>) -> Result<Array2<f32>> {
+        noteshift_core::Error::check_shape("numbers in each embedding", self.centre.len(), rows.ncols())?;
+        Ok(product((&rows - &self.centre).view(), self.directions.view()))
+    }
+}
+
+pub(crate) fn column_sums(rows: ArrayView2<'_, f32>) -> Array1<f64> {
+    rows.fold_axis(Axis(0), 0.0, |sum, &value| sum + f64::from(value))
+}
+
+/// Summed in f64, so that equal rows centre to exactly 0.
+pub(crate) fn column_means(rows: ArrayView2<'_, f32>) -> Array1<f32> {
+    column_sums(rows).mapv(|sum| (sum / rows.nrows().max(1) as f64) as f32)
+}
+
 pub(crate) fn centred(rows: ArrayView2<'_, f32>) -> Array2<f32> {
-    // Summed in f64, so that equal rows centre to exactly 0.
-    let sums = rows.fold_axis(Axis(0), 0.0f64, |sum, &value| sum + f64::from(value));
-    &rows - &sums.mapv(|sum| (sum / rows.nrows().max(1) as f64) as f32)
+    &rows - &column_means(rows)
 }

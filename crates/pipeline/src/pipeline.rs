@@ -102,13 +102,6 @@ impl Pipeline {
         let mut comparison = Comparison::new(verdict, detection, self.settings.clone());
         (comparison.a, comparison.b) = (tally(pool, Side::A), tally(pool, Side::B));
         (comparison.size, comparison.findings) = (findings.size(), findings.list().to_vec());
-        if findings.notes_searched() < pool.notes().len() {
-            let (searched, all) = (findings.notes_searched(), pool.notes().len());
-            self.warn(
-                &mut comparison,
-                format!("the findings come from a random {searched} of the {all} distinct notes"),
-            );
-        }
         self.account_for_strata(pool, &mut comparison)?;
         comparison.map = self.map(pool)?;
         self.put_into_words(pool, &mut comparison)?;
@@ -146,6 +139,9 @@ impl Pipeline {
                 true if a == b && !a.is_empty() => (Verdict::NoShiftFound, Detection::new(1.0)),
                 _ => (Verdict::TooFewNotes, Detection::new(1.0)),
             });
+        }
+        if self.detectors.first.is_none() {
+            noteshift_find::read_ahead(pool.texts(), &self.progress)?;
         }
         let detection = self.detectors.with(permutations).detect(pool, self.settings.seed, &self.progress)?;
         let verdict = match detection.p_value {

@@ -3,9 +3,16 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use noteshift_core::{Corpus, Embeddings, Error, Note, Pool, Result, Side};
+use noteshift_core::ndarray::Array2;
+use noteshift_core::{Corpus, Embeddings, Error, Note, Pool, Progress, Relay, Result, Side, task};
+use noteshift_math::Projection;
 
 use crate::Pipeline;
+
+/// With more distinct texts than this, they are encoded in batches, and only the main directions of each vector are kept.
+const MOST_KEPT_WHOLE: usize = 50_000;
+const DIRECTIONS: usize = 128;
+const BATCH: usize = 8192;
 
 /// Two corpora that are to be compared. If no column says whose the notes are, those that were copied forward are
 /// [tied into groups](noteshift_text::tie_copies) across both.
@@ -34,6 +41,8 @@ struct Kept<'a> {
 impl Pipeline {
     /// Encodes and pools the distinct notes of each side that have any text, with all the rows as the pool's feed, and
     /// with strata if there are columns to adjust for.
+    ///
+    /// Of more than 50,000 texts, the pool has each embedding along its 128 main directions.
     pub fn prepare<'a>(&self, sides: &'a Sides<'_>) -> Result<Pool<'a>> {
         let [a, b] = [Side::A, Side::B].map(|side| sides.corpus(side));
         let (kept_a, kept_b) = (sift(a, Side::A)?, sift(b, Side::B)?);
@@ -47,21 +56,59 @@ impl Pipeline {
                 distinct.len() - 1
             }));
         }
-        let texts: Vec<&str> = distinct.iter().map(|kept| kept.note.text()).collect();
-        let embeddings = self.encode(&texts, |text| (Some(distinct[text].side), distinct[text].row))?;
+        drop(numbers);
+        let embeddings = match distinct.len() {
+            ..=MOST_KEPT_WHOLE => self.encode_notes(&distinct, &self.progress)?,
+            count => task(&self.progress, "Encoding notes", count, || self.encode_shortened(&distinct))?,
+        };
+        let embeddings = if rows.len() == distinct.len() { embeddings } else { embeddings.select(&rows) };
 
-        let pool = Pool::new(
-            kept_a.iter().map(|kept| kept.note),
-            kept_b.iter().map(|kept| kept.note),
-            embeddings.select(&rows),
-        )?;
+        let pool = Pool::new(kept_a.iter().map(|kept| kept.note), kept_b.iter().map(|kept| kept.note), embeddings)?;
         let [a, b] = [a, b].map(|corpus| Vec::from_iter(corpus.notes()));
         self.stratify(pool.with_feed(noteshift_find::inspect_feed(&a, &b)))
     }
 
     /// An embedding for each text. `origin` gives a text's side and its row in the caller's corpus, for an error to name.
     pub fn encode(&self, texts: &[&str], origin: impl Fn(usize) -> (Option<Side>, usize)) -> Result<Embeddings> {
-        let embeddings = self.encoder.encode(texts, &self.progress).map_err(|error| match error {
+        self.encode_with(texts, origin, &self.progress)
+    }
+
+    fn encode_notes(&self, notes: &[&Kept<'_>], progress: &dyn Progress) -> Result<Embeddings> {
+        let texts = Vec::from_iter(notes.iter().map(|kept| kept.note.text()));
+        self.encode_with(&texts, |text| (Some(notes[text].side), notes[text].row), progress)
+    }
+
+    fn encode_shortened(&self, notes: &[&Kept<'_>]) -> Result<Embeddings> {
+        // Each batch is spread over all the notes, so the first can choose the directions.
+        let batches = notes.len().div_ceil(BATCH);
+        let rows = |batch: usize| (batch..notes.len()).step_by(batches);
+        let encode = |batch: usize| {
+            Error::check_cancelled(&self.progress)?;
+            let relay = Relay::new(&self.progress, rows(batch).len() as u64);
+            self.encode_notes(&Vec::from_iter(rows(batch).map(|row| notes[row])), &relay).inspect(|_| relay.complete())
+        };
+        let first = encode(0)?;
+        let projection = Projection::fit(first.view(), DIRECTIONS, self.settings.seed)?;
+        let (mut vectors, mut truncated) = (Array2::zeros((notes.len(), projection.width())), vec![false; notes.len()]);
+        for (batch, whole) in [Ok(first)].into_iter().chain((1..batches).map(encode)).enumerate() {
+            let whole = whole?;
+            for ((row, short), &is_cut) in
+                rows(batch).zip(projection.apply(whole.view())?.outer_iter()).zip(whole.truncated())
+            {
+                vectors.row_mut(row).assign(&short);
+                truncated[row] = is_cut;
+            }
+        }
+        Embeddings::new(vectors)?.with_truncated(truncated)
+    }
+
+    fn encode_with(
+        &self,
+        texts: &[&str],
+        origin: impl Fn(usize) -> (Option<Side>, usize),
+        progress: &dyn Progress,
+    ) -> Result<Embeddings> {
+        let embeddings = self.encoder.encode(texts, progress).map_err(|error| match error {
             Error::NonFinite { row, .. } if (1..=texts.len()).contains(&row) => {
                 let (side, row) = origin(row - 1);
                 Error::non_finite(side, row + 1)

@@ -46,13 +46,21 @@ const NAMING: [&str; 20] = [
 /// "Visit 3" counts, and "visit 11553" names.
 const NAMING_IF_LONG: [&str; 5] = ["visit", "encounter", "case", "order", "claim"];
 
+/// Whether a word in lower case has no digit, and does not open as a month or weekday does.
+pub(crate) fn is_plain(word: &str) -> bool {
+    !word.bytes().any(|byte| byte.is_ascii_digit())
+        && !MONTHS.iter().chain(&WEEKDAYS).any(|name| word.starts_with(&name[..3]))
+}
+
 /// Gives the tokens of dates and identifiers their class, and the key of a number.
 pub(crate) fn mark(text: &str, tokens: &mut [Token]) {
     let mut start = 0;
     while start < tokens.len() {
         let touching = tokens[start..].windows(2).take_while(|pair| pair[0].span().end() == pair[1].span().start());
         let end = start + 1 + touching.count();
-        let class = if is_code(text, tokens, start, end) {
+        let class = if tokens[start..end].iter().all(|token| token.is_plain) {
+            None
+        } else if is_code(text, tokens, start, end) {
             Some(Class::Code)
         } else {
             (start..end).any(|index| is_date_word(text, tokens, index)).then_some(Class::Date)

@@ -90,7 +90,7 @@ impl Form<'_> {
     }
 
     fn field(&self, answer: usize) -> Option<Field> {
-        if self.before(answer) == " " || !self.is_prompted(answer) {
+        if self.tokens[answer].is_spaced || !self.is_prompted(answer) {
             return None;
         }
         let more = self.tokens[answer + 1..].iter().take(LONGEST_ANSWER).take_while(|next| next.gap() == Gap::Space);
@@ -103,7 +103,7 @@ impl Form<'_> {
 
     /// Where the name before `answer` starts, if it runs on from the field before: after a wide space, or after a yes or no.
     fn run_on_name(&self, answer: usize) -> Option<usize> {
-        if self.before(answer) == " " || !self.is_prompted(answer) {
+        if self.tokens[answer].is_spaced || !self.is_prompted(answer) {
             return None;
         }
         let is_capital = |index: usize| self.tokens[index].text(self.text).starts_with(char::is_uppercase);

@@ -13,6 +13,8 @@ pub(crate) struct Entry {
     pub(crate) key: Key,
     pub(crate) form: Key,
     pub(crate) class: Class,
+    /// Whether it is surely no part of a date or an identifier.
+    pub(crate) is_plain: bool,
 }
 
 /// A word in any letter case. Inflections share a key, and each has a form of its own.
@@ -51,7 +53,7 @@ fn classify(word: &str) -> Entry {
         Class::Word => Key::of(&Stemmer::create(Algorithm::English).stem(word)),
         _ => Key::of(pronoun(word).unwrap_or(word)),
     };
-    Entry { key, form: Key::of(word.strip_suffix("'s").unwrap_or(word)), class }
+    Entry { key, form: Key::of(word.strip_suffix("'s").unwrap_or(word)), class, is_plain: crate::codes::is_plain(word) }
 }
 
 /// The subject form of a personal pronoun. "Us" and "I" are left out: in notes they are often ultrasound and a numeral.

@@ -65,6 +65,9 @@ pub struct Token {
     pub(crate) form: Key,
     pub(crate) class: Class,
     pub(crate) gap: Gap,
+    pub(crate) is_plain: bool,
+    /// Whether one space, and nothing else, stands before it.
+    pub(crate) is_spaced: bool,
     /// How many tokens on its negation starts, or 0.
     pub(crate) negation_offset: i8,
 }
@@ -125,25 +128,35 @@ fn is_decimal_comma(whole: &str, part: &str) -> bool {
 pub(crate) fn tokenize(text: &str, revision: Revision) -> Vec<Token> {
     let is_current = revision != Revision::First;
     let word = |word: &str| if is_current { lexicon::look_up(&normal_form(word)) } else { lexicon::look_up(word) };
-    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 6);
-    let mut push = |start: usize, length: usize, Entry { key, form, class }: Entry| {
-        let gap = tokens.last().map_or(Gap::Stop, |last| gap(text, last, start, revision));
-        tokens.push(Token { span: Span::new(start, start + length), key, form, class, gap, negation_offset: 0 });
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 5);
+    let mut push = |start: usize, length: usize, Entry { key, form, class, is_plain }: Entry| {
+        let is_spaced = tokens.last().is_some_and(|last| text.as_bytes()[last.span.end()..start] == *b" ");
+        let gap = if is_spaced {
+            Gap::Space
+        } else {
+            tokens.last().map_or(Gap::Stop, |last| gap(text, last, start, revision))
+        };
+        let span = Span::new(start, start + length);
+        tokens.push(Token { span, key, form, class, gap, is_plain, is_spaced, negation_offset: 0 });
         length
     };
     let mut marks = redaction_marks(text).map(|(_, span)| span).peekable();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
+        if first == ' ' {
+            at += 1;
+            continue;
+        }
         let limit = marks.peek().map_or(text.len(), |mark| mark.start());
         let rest = &text[at..limit];
         at += if let Some(mark) = marks.next_if(|mark| mark.start() == at) {
-            push(at, mark.end() - at, Entry { key: MARK, form: MARK, class: Class::Mark })
+            push(at, mark.end() - at, Entry { key: MARK, form: MARK, class: Class::Mark, is_plain: false })
         } else if first.is_ascii_digit() || starts_bare_decimal(&text[..at], rest) {
             let (mut length, class) = scan_number(rest.as_bytes());
             if is_current && class == Class::Number && !matches!(text.as_bytes()[..at], [.., b'0'..=b'9', b',']) {
                 length += decimals_after_comma(&rest[..length], &rest[length..]);
             }
-            push(at, length, Entry { key: NUMBER, form: NUMBER, class })
+            push(at, length, Entry { key: NUMBER, form: NUMBER, class, is_plain: false })
         } else if is_current && is_spaceless(first) {
             let run = &rest[..rest.find(|next| !is_spaceless(next)).unwrap_or(rest.len())];
             for (offset, piece) in segment(run) {
@@ -203,7 +216,8 @@ fn scan_word(rest: &str, revision: Revision) -> &str {
     if let [b'w' | b'W', b'/', ..] = rest.as_bytes() {
         return &rest[..2];
     }
-    for (index, character) in rest.char_indices() {
+    let plain = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    for (index, character) in rest[plain..].char_indices().map(|(index, character)| (plain + index, character)) {
         let after = index + character.len_utf8();
         let continues = match character {
             _ if revision != Revision::First && is_spaceless(character) => false,
@@ -224,9 +238,6 @@ fn scan_word(rest: &str, revision: Revision) -> &str {
 
 fn gap(text: &str, last: &Token, start: usize, revision: Revision) -> Gap {
     let between = &text[last.span.end()..start];
-    if between == " " {
-        return Gap::Space;
-    }
     let plain;
     let between = if revision != Revision::First && (!between.is_ascii() || between.contains('\r')) {
         plain = normal_form(between).replace("\r\n", "\n").replace('\r', "\n").replace('、', ",");

@@ -1,6 +1,5 @@
 //! How far apart the sides' embeddings came out.
 
-use ndarray::Array2;
 use noteshift_core::{Pool, Side};
 use noteshift_math::{Estimator, KernelSums, Rbf};
 use serde::{Deserialize, Serialize};
@@ -25,8 +24,8 @@ impl Mmd {
         let thinned =
             embeddings.select(&Vec::from_iter(rows.iter().copied().step_by(rows.len().div_ceil(NOTES_FOR_MEDIAN))));
         let sample = (rows.len() < embeddings.len()).then(|| embeddings.select(&rows));
-        let (rbf, no_labellings) = (Rbf::at_median_distance(thinned.view()), Array2::zeros((rows.len(), 0)));
-        let sums = KernelSums::exact(rbf, sample.as_ref().unwrap_or(embeddings).view(), count_a, no_labellings.view());
+        let rbf = Rbf::at_median_distance(thinned.view());
+        let sums = KernelSums::exact(rbf, sample.as_ref().unwrap_or(embeddings).view(), count_a);
         Self { biased: sums.mmd(Estimator::Biased) as f32, unbiased: sums.mmd(Estimator::Unbiased) as f32 }
     }
 }

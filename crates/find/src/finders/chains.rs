@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use noteshift_core::{Span, Texts};
-use noteshift_text::{Document, Gap, Key, Token};
+use noteshift_core::Texts;
+use noteshift_text::{Document, Gap, Key};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::passages::Wording;
-use crate::index::{Documents, Entry, Index, Source, fewest_notes};
+use crate::index::{Index, fewest_notes};
 use crate::rule::key_of;
 
 /// The tokens in a run.
@@ -16,18 +16,14 @@ const RUN: usize = 6;
 /// Anything shorter is a turn of phrase, unless it is a whole sentence.
 const SHORTEST_PASSAGE: usize = 9;
 
-struct RunSource;
-
-impl Source for RunSource {
-    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        let mention = |run: &[Token]| (key_of(run), run[0].span().join(run[RUN - 1].span()));
-        document.tokens().windows(RUN).map(mention).collect()
-    }
-}
-
+/// They are pieced together in the index's sample.
 pub(super) fn passages(texts: &Texts<'_>) -> Vec<Wording> {
-    let runs = Index::<RunSource>::of(texts).entries(fewest_notes(texts));
-    let links = links(texts, &runs);
+    let index = Index::of(texts);
+    let notes: Vec<_> = index.sample().par_iter().map(|&row| index.read(texts, row)).collect();
+    let documents = Vec::from_iter(notes.iter().map(|note| &note.document));
+    let keys: Vec<Vec<Key>> = documents.par_iter().map(|own| own.tokens().windows(RUN).map(key_of).collect()).collect();
+    let runs = common_runs(&keys, fewest_notes(texts));
+    let links = links(&documents, &keys, &runs);
     let linked_to: FxHashSet<usize> = links.values().map(|link| link.next).collect();
     let mut taken = FxHashSet::default();
     let mut passages = Vec::new();
@@ -43,6 +39,14 @@ pub(super) fn passages(texts: &Texts<'_>) -> Vec<Wording> {
         passages.extend(tokens.map(|tokens| Wording::of(&text, &document.tokens()[tokens])));
     }
     passages
+}
+
+/// The runs that at least `fewest` notes have, in order, each with its number of notes.
+fn common_runs(keys: &[Vec<Key>], fewest: usize) -> Vec<(Key, usize)> {
+    let distinct = |keys: &Vec<Key>| FxHashSet::from_iter(keys.iter().copied());
+    let mut all: Vec<Key> = keys.par_iter().flat_map_iter(distinct).collect();
+    all.par_sort_unstable();
+    all.chunk_by(|x, y| x == y).filter(|notes| notes.len() >= fewest).map(|notes| (notes[0], notes.len())).collect()
 }
 
 /// The tokens of repeated text, less the scraps of the sentences that tend to stand next to it, if what is left is more
@@ -66,24 +70,23 @@ struct Link {
     closes_sentence: bool,
 }
 
-fn links(texts: &Texts<'_>, runs: &[Entry]) -> FxHashMap<usize, Link> {
-    let numbers: FxHashMap<Key, usize> = runs.iter().enumerate().map(|(number, run)| (run.key, number)).collect();
-    let documents = Documents::of(texts);
-    let steps = |(row, document): (usize, &Document<'_>)| {
-        let found: Vec<_> = document.tokens().windows(RUN).map(|run| numbers.get(&key_of(run)).copied()).collect();
+fn links(documents: &[&Document<'_>], keys: &[Vec<Key>], runs: &[(Key, usize)]) -> FxHashMap<usize, Link> {
+    let numbers: FxHashMap<Key, usize> = runs.iter().enumerate().map(|(number, run)| (run.0, number)).collect();
+    let steps = |(row, keys): (usize, &Vec<Key>)| {
+        let found: Vec<_> = keys.iter().map(|key| numbers.get(key).copied()).collect();
         let pairs = found.windows(2).enumerate();
         pairs.filter_map(|(token, pair)| Some(((pair[0]?, pair[1]?), row, token))).collect::<Vec<_>>()
     };
-    let mut steps: Vec<_> = documents.0.par_iter().enumerate().flat_map_iter(steps).collect();
+    let mut steps: Vec<_> = keys.par_iter().enumerate().flat_map_iter(steps).collect();
     steps.par_sort_unstable();
     steps.dedup_by_key(|step| (step.0, step.1));
 
     let mut links = FxHashMap::default();
     for notes in steps.chunk_by(|x, y| x.0 == y.0) {
         let ((run, next), row, token) = notes[0];
-        let most_notes = runs[run].column.rows().len().max(runs[next].column.rows().len());
+        let most_notes = runs[run].1.max(runs[next].1);
         if 5 * notes.len() >= 4 * most_notes {
-            let document = &documents.0[row];
+            let document = documents[row];
             let text = document.slice(token..token + RUN).to_owned();
             let added = document.slice(token..token + RUN + 1)[text.len()..].to_owned();
             let is_start = |token: usize| document.tokens().get(token).is_none_or(|token| token.gap() == Gap::Stop);

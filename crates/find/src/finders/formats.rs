@@ -7,7 +7,7 @@ use noteshift_text::{Class, Document, Key, normal_form, redaction_marks};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::index::{Entry, Index, Source, fewest_notes};
+use crate::index::{Entry, Index, Source, Uses, spans};
 use crate::rule::{Measure, Rule, Test};
 
 finder!(
@@ -15,7 +15,7 @@ finder!(
     /// and each style of redaction mark.
     Formats,
     "formats",
-    |texts| [habits(texts), symbols(texts), redactions(texts), terseness(texts)].concat()
+    |texts| [common_habits(texts), common_symbols(texts), redactions(texts), terseness(texts)].concat()
 );
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub(crate) enum Habit {
 
 impl Habit {
     fn key(self) -> Key {
-        Key::of(&(self as u8).to_string())
+        Key::of(char::from(self as u8).encode_utf8(&mut [0; 4]))
     }
 }
 
@@ -75,95 +75,79 @@ const OF_WHOLE_NOTE: [(Habit, &str); 4] = [
     (Habit::OuterSpace, "white space at the start or end"),
 ];
 
-struct HabitSource;
-
-impl Source for HabitSource {
-    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        static REGEXES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-            PATTERNS.iter().map(|(.., pattern)| Regex::new(pattern).expect("the pattern is valid")).collect()
-        });
-        const MOST_USES: usize = 3;
-        let text = document.text();
-        let mut mentions = Vec::new();
-        for ((habit, ..), regex) in PATTERNS.iter().zip(&*REGEXES) {
-            let uses = regex.captures_iter(text).take(MOST_USES).filter_map(|found| found.get(1).or(found.get(0)));
-            mentions.extend(uses.map(|found| (habit.key(), Span::new(found.start(), found.end()))));
-        }
-
-        let is_in_mark = |span: Span| {
-            let token =
-                document.tokens().get(document.tokens().partition_point(|token| token.span().end() < span.end()));
-            token.is_some_and(|token| token.class() == Class::Mark && token.span().start() < span.start())
-        };
-        mentions.retain(|&(_, span)| !is_in_mark(span));
-
-        let tokens = document.tokens().len();
-        if tokens == 0 {
-            return mentions;
-        }
-        let (start, end) = (document.span(0..tokens.min(8)), document.span(tokens - 1..tokens));
-        let end = Span::new(end.start(), text.len());
-        let (capitals, small) = (text.matches(char::is_uppercase).count(), text.matches(char::is_lowercase).count());
-        let whole_note = [
-            (Habit::AllCapitals, capitals > 4 * small, start),
-            (Habit::NoCapitals, capitals == 0 && small > 0, start),
-            (
-                Habit::NoFullStop,
-                !text
-                    .trim_end_matches(|c: char| c.is_whitespace() || "\")”".contains(c))
-                    .ends_with(['.', '!', '?', '。']),
-                end,
-            ),
-            (
-                Habit::OuterSpace,
-                text.trim() != text,
-                if text.trim_end() == text { Span::new(0, start.end()) } else { end },
-            ),
-        ];
-        mentions.extend(whole_note.iter().filter(|habit| habit.1).map(|&(habit, _, span)| (habit.key(), span)));
-        mentions
+pub(crate) fn habits(document: &Document<'_>) -> Vec<(Key, Span)> {
+    static REGEXES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        PATTERNS.iter().map(|(.., pattern)| Regex::new(pattern).expect("the pattern is valid")).collect()
+    });
+    const MOST_USES: usize = 3;
+    let text = document.text();
+    let mut mentions = Vec::new();
+    for ((habit, ..), regex) in PATTERNS.iter().zip(&*REGEXES) {
+        let uses = regex.captures_iter(text).take(MOST_USES).filter_map(|found| found.get(1).or(found.get(0)));
+        mentions.extend(uses.map(|found| (habit.key(), Span::new(found.start(), found.end()))));
     }
+
+    let is_in_mark = |span: Span| {
+        let token = document.tokens().get(document.tokens().partition_point(|token| token.span().end() < span.end()));
+        token.is_some_and(|token| token.class() == Class::Mark && token.span().start() < span.start())
+    };
+    mentions.retain(|&(_, span)| !is_in_mark(span));
+
+    let tokens = document.tokens().len();
+    if tokens == 0 {
+        return mentions;
+    }
+    let (start, end) = (document.span(0..tokens.min(8)), document.span(tokens - 1..tokens));
+    let end = Span::new(end.start(), text.len());
+    let (capitals, small) = (text.matches(char::is_uppercase).count(), text.matches(char::is_lowercase).count());
+    let whole_note = [
+        (Habit::AllCapitals, capitals > 4 * small, start),
+        (Habit::NoCapitals, capitals == 0 && small > 0, start),
+        (
+            Habit::NoFullStop,
+            !text.trim_end_matches(|c: char| c.is_whitespace() || "\")”".contains(c)).ends_with(['.', '!', '?', '。']),
+            end,
+        ),
+        (Habit::OuterSpace, text.trim() != text, if text.trim_end() == text { Span::new(0, start.end()) } else { end }),
+    ];
+    mentions.extend(whole_note.iter().filter(|habit| habit.1).map(|&(habit, _, span)| (habit.key(), span)));
+    mentions
 }
 
 pub(crate) fn habit_uses(texts: &Texts<'_>, row: usize, habit: Habit) -> Vec<Span> {
-    Index::<HabitSource>::of(texts).spans(row, habit.key()).collect()
+    spans(texts, row, Source::Habits, habit.key())
 }
 
-fn habits(texts: &Texts<'_>) -> Vec<Candidate> {
+fn common_habits(texts: &Texts<'_>) -> Vec<Candidate> {
     let habit = |entry: &Entry| {
         let mut named = PATTERNS.iter().map(|&(habit, name, _)| (habit, name)).chain(OF_WHOLE_NOTE);
         let (habit, name) = named.find(|(habit, _)| habit.key() == entry.key)?;
         Some(Rule::new(name, Test::Habit { habit }).candidate(entry.column.clone()))
     };
-    Index::<HabitSource>::of(texts).entries(fewest_notes(texts)).iter().filter_map(habit).collect()
+    Index::of(texts).postings(texts).entries(Source::Habits).iter().filter_map(habit).collect()
 }
 
-struct SymbolSource;
-
-impl Source for SymbolSource {
-    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        // Only what lies between tokens: a symbol inside a date or a redaction mark belongs to that.
-        let text = document.text();
-        let ends = document.tokens().iter().map(|token| token.span().end());
-        let starts = document.tokens().iter().map(|token| token.span().start()).chain([text.len()]);
-        let mut mentions = Vec::new();
-        for (from, to) in [0].into_iter().chain(ends).zip(starts) {
-            // A closing bracket would only repeat its opening one.
-            let is_symbol = |c: char| !c.is_whitespace() && !")]}".contains(c);
-            for (offset, symbol) in text[from..to].match_indices(is_symbol) {
-                mentions.push((Key::of(&normal_form(symbol)), Span::new(from + offset, from + offset + symbol.len())));
-            }
+pub(crate) fn symbols(document: &Document<'_>) -> Vec<(Key, Span)> {
+    // Only what lies between tokens: a symbol inside a date or a redaction mark belongs to that.
+    let text = document.text();
+    let ends = document.tokens().iter().map(|token| token.span().end());
+    let starts = document.tokens().iter().map(|token| token.span().start()).chain([text.len()]);
+    let mut mentions = Vec::new();
+    for (from, to) in [0].into_iter().chain(ends).zip(starts) {
+        // A closing bracket would only repeat its opening one.
+        let is_symbol = |c: char| !c.is_whitespace() && !")]}".contains(c);
+        for (offset, symbol) in text[from..to].match_indices(is_symbol) {
+            mentions.push((Key::of(&normal_form(symbol)), Span::new(from + offset, from + offset + symbol.len())));
         }
-        mentions
     }
+    mentions
 }
 
 pub(crate) fn symbol_uses(texts: &Texts<'_>, row: usize, symbol: &str) -> Vec<Span> {
-    Index::<SymbolSource>::of(texts).spans(row, Key::of(&normal_form(symbol))).collect()
+    spans(texts, row, Source::Symbols, Key::of(&normal_form(symbol)))
 }
 
-fn symbols(texts: &Texts<'_>) -> Vec<Candidate> {
-    let index = Index::<SymbolSource>::of(texts);
+fn common_symbols(texts: &Texts<'_>) -> Vec<Candidate> {
     let label = |symbol: &str| match symbol {
         ";" => "semicolons “;”".to_owned(),
         "," => "commas “,”".to_owned(),
@@ -175,37 +159,32 @@ fn symbols(texts: &Texts<'_>) -> Vec<Candidate> {
         }
         _ => format!("the symbol “{symbol}”"),
     };
-    let symbol = |entry: &Entry| {
-        let symbol = index.spelling(texts, entry, str::to_owned);
-        Rule::new(label(&symbol), Test::Symbol { symbol }).candidate(entry.column.clone())
+    let symbol = |uses: &Uses<'_>| {
+        let symbol = uses.spelling(str::to_owned);
+        Rule::new(label(&symbol), Test::Symbol { symbol }).candidate(uses.entry.column.clone())
     };
-    index.entries(fewest_notes(texts)).iter().map(symbol).collect()
+    Index::of(texts).describe(texts, Source::Symbols, symbol)
 }
 
-struct MarkSource;
-
-impl Source for MarkSource {
-    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        redaction_marks(document.text()).map(|(style, span)| (Key::of(style.example()), span)).collect()
-    }
+pub(crate) fn marks(document: &Document<'_>) -> Vec<(Key, Span)> {
+    redaction_marks(document.text()).map(|(style, span)| (Key::of(style.example()), span)).collect()
 }
 
 pub(crate) fn redaction_uses(texts: &Texts<'_>, row: usize, example: &str) -> Vec<Span> {
-    Index::<MarkSource>::of(texts).spans(row, Key::of(example)).collect()
+    spans(texts, row, Source::Marks, Key::of(example))
 }
 
 fn redactions(texts: &Texts<'_>) -> Vec<Candidate> {
-    let index = Index::<MarkSource>::of(texts);
     let example = |mark: &str| redaction_marks(mark).next().map_or("", |(style, _)| style.example()).to_owned();
-    let style = |entry: &Entry| {
-        let example = index.spelling(texts, entry, example);
+    let style = |uses: &Uses<'_>| {
+        let example = uses.spelling(example);
         Rule::new(format!("redaction marks such as {example}"), Test::Redaction { example })
-            .candidate(entry.column.clone())
+            .candidate(uses.entry.column.clone())
     };
-    index.entries(fewest_notes(texts)).iter().map(style).collect()
+    Index::of(texts).describe(texts, Source::Marks, style)
 }
 
 fn terseness(texts: &Texts<'_>) -> Vec<Candidate> {
     let label = |_| "prose, not shorthand (“the”, “was”, “of” per 100 words)".to_owned();
-    Vec::from_iter(Measure::Prose.candidate(texts, 0..texts.rows().len(), label))
+    Vec::from_iter(Measure::Prose.candidate(texts, label))
 }

@@ -40,7 +40,7 @@ pub(crate) mod length;
 pub(crate) mod numbers;
 pub(crate) mod passages;
 pub(crate) mod sections;
-mod templates;
+pub(crate) mod templates;
 pub(crate) mod terms;
 mod themes;
 pub(crate) mod times;

@@ -1,11 +1,10 @@
 //! Which notes have some words in a row.
 
-use noteshift_core::{Candidate, Column, Span, Texts};
+use noteshift_core::{Candidate, Column, Silent, Span, Texts};
 use noteshift_text::{Document, Key, Token};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::index::{Documents, fewest_notes, one_line};
+use crate::index::{Index, Read, fewest_notes, one_line};
 use crate::rule::{Rule, Test, Words, blank};
 
 pub(super) const SHORTEST_WORDING: usize = 3;
@@ -37,8 +36,7 @@ fn matched(tokens: &[Token], forms: &[Key]) -> Option<usize> {
     (length >= forms.len().min(LONGEST_LABEL)).then_some(length)
 }
 
-pub(crate) fn uses(texts: &Texts<'_>, row: usize, forms: &[Key]) -> Vec<Span> {
-    let document = &Documents::of(texts).0[row];
+pub(crate) fn uses(document: &Document<'_>, forms: &[Key]) -> Vec<Span> {
     let (mut spans, mut start) = (Vec::new(), 0);
     while start < document.tokens().len() {
         let length = matched(&document.tokens()[start..], forms);
@@ -54,30 +52,33 @@ pub(super) fn candidates(texts: &Texts<'_>, mut wordings: Vec<Wording>) -> Vec<C
     wordings.sort_by_cached_key(|wording| (opening(wording), std::cmp::Reverse(wording.words.forms().len())));
     wordings.dedup_by_key(|wording| opening(wording));
 
-    let mut by_start: FxHashMap<&[Key], Vec<usize>> = FxHashMap::default();
+    // Every start of an opening, with the wording whose whole opening it is.
+    let mut starts: FxHashMap<Key, Option<usize>> = FxHashMap::default();
     for (number, wording) in wordings.iter().enumerate() {
-        by_start.entry(&wording.words.forms()[..SHORTEST_WORDING]).or_default().push(number);
+        let keys = Vec::from_iter(growing(opening(wording).into_iter()));
+        keys.iter().for_each(|&key| _ = starts.entry(key).or_default());
+        starts.extend(keys.last().map(|&key| (key, Some(number))));
     }
-    let found_in = |document: &Document<'_>| {
-        let forms: Vec<Key> = document.tokens().iter().map(Token::form).collect();
-        let mut found = Vec::new();
-        for (start, run) in forms.windows(SHORTEST_WORDING).enumerate() {
-            let is_there =
-                |&&number: &&usize| matched(&document.tokens()[start..], wordings[number].words.forms()).is_some();
-            found.extend(by_start.get(run).into_iter().flatten().filter(is_there));
-        }
+    let found_in = |note: &Read| {
+        let tokens = note.document.tokens();
+        let from = |start: usize| growing(tokens[start..].iter().map(Token::form)).map_while(|key| starts.get(&key));
+        let mut found = Vec::from_iter((0..tokens.len()).flat_map(from).flatten().copied());
         found.sort_unstable();
         found.dedup();
         found
     };
     let mut rows = vec![Vec::new(); wordings.len()];
-    for (row, found) in
-        Documents::of(texts).0.par_iter().map(found_in).collect::<Vec<Vec<usize>>>().into_iter().enumerate()
-    {
-        found.into_iter().for_each(|number| rows[number].push(row as u32));
-    }
+    // Nothing can cancel it.
+    let _ = Index::of(texts).scan(texts, &Silent, found_in, |run| {
+        run.iter().for_each(|(row, found)| found.iter().for_each(|&number| rows[number].push(*row)));
+    });
     let common = wordings.into_iter().zip(rows).filter(|(_, rows)| rows.len() >= fewest_notes(texts));
     common
         .map(|(Wording { label, words }, rows)| Rule::new(label, Test::Passage { words }).candidate(Column::ones(rows)))
         .collect()
+}
+
+/// The key of the first form, of the first two, and so on.
+fn growing(forms: impl Iterator<Item = Key>) -> impl Iterator<Item = Key> {
+    forms.scan(None, |key: &mut Option<Key>, form| Some(*key.insert(key.map_or(form, |key| key.then(form)))))
 }

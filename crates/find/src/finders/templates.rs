@@ -7,7 +7,7 @@ use noteshift_text::{Class, Document, Key};
 use rustc_hash::FxHashSet;
 
 use super::passages::{self, SHORTEST_WORDING, Wording};
-use crate::index::{Entry, Index, Source, fewest_notes};
+use crate::index::{Index, Source, Uses};
 use crate::rule::key_of;
 
 finder!(
@@ -18,26 +18,21 @@ finder!(
     propose
 );
 
-struct Sentences;
-
-impl Source for Sentences {
-    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        let headings: FxHashSet<usize> = document.headings().map(|heading| heading.tokens.end).collect();
-        let is_sentence = |tokens: &Range<usize>| {
-            let words = document.tokens()[tokens.clone()].iter().filter(|token| token.class() == Class::Word);
-            tokens.len() >= SHORTEST_WORDING && words.count() >= 2 && !headings.contains(&tokens.end)
-        };
-        let sentences = document.sentences().filter(is_sentence);
-        sentences.map(|tokens| (key_of(&document.tokens()[tokens.clone()]), document.span(tokens))).collect()
-    }
+pub(crate) fn sentences(document: &Document<'_>) -> Vec<(Key, Span)> {
+    let headings: FxHashSet<usize> = document.headings().map(|heading| heading.tokens.end).collect();
+    let is_sentence = |tokens: &Range<usize>| {
+        let words = document.tokens()[tokens.clone()].iter().filter(|token| token.class() == Class::Word);
+        tokens.len() >= SHORTEST_WORDING && words.count() >= 2 && !headings.contains(&tokens.end)
+    };
+    let sentences = document.sentences().filter(is_sentence);
+    sentences.map(|tokens| (key_of(&document.tokens()[tokens.clone()]), document.span(tokens))).collect()
 }
 
 fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
-    let index = Index::<Sentences>::of(texts);
-    let wording = |entry: &Entry| {
-        let (text, tokens) = index.example(texts, entry);
-        Wording::of(text, &tokens)
+    let wording = |uses: &Uses<'_>| {
+        let (text, tokens) = uses.example();
+        Wording::of(text, tokens)
     };
-    let sentences = index.entries(fewest_notes(texts)).iter().map(wording).collect::<Vec<_>>();
+    let sentences = Index::of(texts).describe(texts, Source::Sentences, wording);
     passages::candidates(texts, sentences.into_iter().chain(super::chains::passages(texts)).collect())
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use noteshift_core::{Candidate, Column, Span, Texts};
 use noteshift_text::{Class, Document, Gap, Key, is_spaceless, normal_form};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use crate::index::{Entry, Index, Source, fewest_notes, one_line};
+use crate::index::{Index, Postings, Read, Source, Uses, fewest_notes, one_line};
 use crate::rule::{Rule, Test, key_of};
 
 const LONGEST_PHRASE: usize = 3;
@@ -20,8 +21,10 @@ finder!(
     propose
 );
 
-/// Whether a run of tokens is a term: "pain", "chest pain", "no chest pain" or "shortness of breath".
-fn is_term(document: &Document<'_>, run: Range<usize>) -> bool {
+/// Calls `found` with each run of tokens that is a term: "pain", "chest pain", "no chest pain" or "shortness of breath".
+/// Only those whose first token is `wanted` are looked for.
+fn each_term(document: &Document<'_>, wanted: impl Fn(usize) -> bool, mut found: impl FnMut(Range<usize>)) {
+    const LINKS: [Key; 2] = [Key::of("of"), Key::of("for")];
     let (tokens, text) = (document.tokens(), document.text());
     let between = |index: usize| &text[tokens[index - 1].span().end()..tokens[index].span().start()];
     // The "mg" of "500mg" is no word to someone who counts words.
@@ -31,76 +34,60 @@ fn is_term(document: &Document<'_>, run: Range<usize>) -> bool {
     let is_word = |index: usize| {
         tokens[index].class() == Class::Word && (!is_suffix(index) || !document.slice(index..index + 1).is_ascii())
     };
-    let is_joined =
-        |index: usize| tokens[index].gap() == Gap::Space && matches!(between(index).trim(), "" | "-" | "\u{200b}");
-    let (first, last) = (run.start, run.end - 1);
-    if first == last {
-        let span = tokens[first].span();
-        return tokens[first].class() == Class::Pronoun || (is_word(first) && span.end() - span.start() > 1);
-    }
-    let is_negated = tokens[first].class() == Class::Negator;
-    let fits_between = |index: usize| {
-        let is_link = [Key::of("of"), Key::of("for")].contains(&tokens[index].form());
-        let is_spaceless = || document.slice(index..index + 1).starts_with(is_spaceless);
-        if is_word(index) { is_negated || is_spaceless() } else { is_link && !is_negated }
+    let is_joined = |index: usize| {
+        tokens[index].gap() == Gap::Space
+            && (between(index) == " " || matches!(between(index).trim(), "" | "-" | "\u{200b}"))
     };
-    (is_negated || is_word(first))
-        && is_word(last)
-        && (first + 1..last).all(fits_between)
-        && (first + 1..=last).all(is_joined)
-}
-
-fn terms<'a>(document: &'a Document<'_>) -> impl Iterator<Item = Range<usize>> + 'a {
-    let runs = (1..=document.tokens().len())
-        .flat_map(|end| (end.saturating_sub(LONGEST_PHRASE)..end).map(move |start| start..end));
-    runs.filter(|run| is_term(document, run.clone()))
+    for first in (0..tokens.len()).filter(|&first| wanted(first)) {
+        let (span, is_negator) = (tokens[first].span(), tokens[first].class() == Class::Negator);
+        if tokens[first].class() == Class::Pronoun || (is_word(first) && span.end() - span.start() > 1) {
+            found(first..first + 1);
+        }
+        if !is_negator && !is_word(first) {
+            continue;
+        }
+        for last in (first + 1..tokens.len().min(first + LONGEST_PHRASE)).take_while(|&last| is_joined(last)) {
+            let goes_on = if is_word(last) {
+                found(first..last + 1);
+                is_negator || document.slice(last..last + 1).starts_with(is_spaceless)
+            } else {
+                !is_negator && LINKS.contains(&tokens[last].form())
+            };
+            if !goes_on {
+                break;
+            }
+        }
+    }
 }
 
 fn mention(document: &Document<'_>, run: Range<usize>) -> (Key, Span) {
     (key_of(&document.tokens()[run.clone()]), document.span(run))
 }
 
-struct AllUses;
-
-impl Source for AllUses {
-    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        terms(document).map(|run| mention(document, run)).collect()
-    }
+pub(crate) fn all(document: &Document<'_>) -> Vec<(Key, Span)> {
+    let mut mentions = Vec::with_capacity(document.tokens().len());
+    each_term(document, |_| true, |run| mentions.push(mention(document, run)));
+    mentions
 }
 
-/// The uses that a negation outside the term reaches.
-struct NegatedUses;
-
-impl Source for NegatedUses {
-    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        let is_negated = |run: &Range<usize>| document.negation(run.start).is_some();
-        terms(document).filter(is_negated).map(|run| mention(document, run)).collect()
-    }
+pub(crate) fn negated(document: &Document<'_>) -> Vec<(Key, Span)> {
+    let mut mentions = Vec::new();
+    each_term(document, |first| document.negation(first).is_some(), |run| mentions.push(mention(document, run)));
+    mentions
 }
 
-struct Answers;
-
-impl Source for Answers {
-    fn mentions(document: &Document<'_>) -> Vec<(Key, Span)> {
-        document.fields().map(|field| mention(document, field.name.start..field.answer.end)).collect()
-    }
+pub(crate) fn denied(note: &Read) -> Vec<(Key, Span)> {
+    let negated = note.mentions(Source::NegatedTerms).chunk_by(|x, y| x.0 == y.0);
+    negated.filter(|uses| note.spans(Source::Terms, uses[0].0).count() == uses.len()).map(|uses| uses[0]).collect()
 }
 
-pub(crate) fn uses(texts: &Texts<'_>, row: usize, key: Key) -> Vec<Span> {
-    Index::<AllUses>::of(texts).spans(row, key).collect()
+pub(crate) fn answers(document: &Document<'_>) -> Vec<(Key, Span)> {
+    document.fields().map(|field| mention(document, field.name.start..field.answer.end)).collect()
 }
 
-pub(crate) fn negated_uses(texts: &Texts<'_>, row: usize, key: Key) -> Vec<Span> {
-    Index::<NegatedUses>::of(texts).spans(row, key).collect()
-}
-
-pub(crate) fn affirmed_uses(texts: &Texts<'_>, row: usize, key: Key) -> Vec<Span> {
-    let negated = negated_uses(texts, row, key);
-    Index::<AllUses>::of(texts).spans(row, key).filter(|span| negated.binary_search(span).is_err()).collect()
-}
-
-pub(crate) fn answers(texts: &Texts<'_>, row: usize, key: Key) -> Vec<Span> {
-    Index::<Answers>::of(texts).spans(row, key).collect()
+pub(crate) fn affirmed_uses(note: &Read, key: Key) -> Vec<Span> {
+    let negated = Vec::from_iter(note.spans(Source::NegatedTerms, key));
+    note.spans(Source::Terms, key).filter(|span| negated.binary_search(span).is_err()).collect()
 }
 
 /// A term that can be counted just as it is spelled.
@@ -108,6 +95,7 @@ pub(super) struct Term {
     pub(super) key: Key,
     /// What a single word shares with its inflections.
     pub(super) stem: Option<Key>,
+    forms: Vec<Key>,
     pub(super) candidate: Candidate,
 }
 
@@ -115,98 +103,90 @@ pub(super) struct Term {
 pub(super) struct Vocabulary {
     /// Those that notes mostly affirm. "Rash" would be a false name for notes that say "no rash".
     pub(super) plain: Vec<Term>,
-    by_negation: Vec<Candidate>,
+    by_negation: Vec<Term>,
 }
 
 impl Vocabulary {
     pub(super) fn of(texts: &Texts<'_>) -> Arc<Self> {
         texts.shared(|| {
-            let negated = Index::<NegatedUses>::of(texts).entries(1);
-            let propose = |entry: &Entry| {
-                let negated = negated.binary_search_by_key(&entry.key, |other| other.key).ok().map(|at| &negated[at]);
-                senses(texts, entry, negated)
-            };
-            let entries = Index::<AllUses>::of(texts).entries(fewest_notes(texts));
-            let (plain, by_negation): (Vec<_>, Vec<_>) = entries.par_iter().map(propose).unzip();
-            Self { plain: plain.into_iter().flatten().collect(), by_negation: by_negation.concat() }
+            let (index, fewest) = (Index::of(texts), fewest_notes(texts));
+            let postings = index.postings(texts);
+            let both =
+                index.describe(texts, Source::Terms, |uses| (plain(postings, uses), senses(postings, uses, fewest)));
+            let (plain, by_negation): (Vec<_>, Vec<_>) = both.into_iter().unzip();
+            Self {
+                plain: plain.into_iter().flatten().collect(),
+                by_negation: by_negation.into_iter().flatten().collect(),
+            }
         })
     }
 }
 
-/// Every term that any note uses, after whether it has several words.
-pub(super) fn entries(texts: &Texts<'_>) -> Vec<(bool, Entry)> {
-    let index = Index::<AllUses>::of(texts);
-    let is_phrase = |entry: &Entry| {
-        let row = entry.column.rows()[0] as usize;
-        let mut written = index.spans(row, entry.key).filter_map(|span| span.slice(texts.rows()[row]));
-        written.next().is_some_and(|written| written.contains(char::is_whitespace))
-    };
-    index.entries(1).into_par_iter().map(|entry| (is_phrase(&entry), entry)).collect()
-}
-
-/// The term with this key, unless the notes mostly negate it.
-pub(super) fn plain(texts: &Texts<'_>, key: Key) -> Option<Term> {
-    let find = |entries: Vec<Entry>| entries.into_iter().find(|entry| entry.key == key);
-    senses(
-        texts,
-        &find(Index::<AllUses>::of(texts).entries(1))?,
-        find(Index::<NegatedUses>::of(texts).entries(1)).as_ref(),
-    )
-    .0
-}
-
-/// A term as it is spelled; and as negated and affirmed, where that would give other figures.
-fn senses(texts: &Texts<'_>, entry: &Entry, negated: Option<&Entry>) -> (Option<Term>, Vec<Candidate>) {
-    let (index, negations) = (Index::<AllUses>::of(texts), Index::<NegatedUses>::of(texts));
-    let (label, (words, tokens)) = (index.spelling(texts, entry, label), index.words(texts, entry));
-    let is_affirmed =
-        |&row: &u32| index.spans(row as usize, entry.key).count() > negations.spans(row as usize, entry.key).count();
-    let all = entry.column.rows();
-    let affirmed: Vec<u32> = all.iter().copied().filter(|row| negated.is_none() || is_affirmed(row)).collect();
-
-    let is_mostly_affirmed = 2 * affirmed.len() > all.len();
-    let mut by_negation = Vec::new();
-    if let Some(negated) = negated.filter(|_| 4 * affirmed.len() <= 3 * all.len() && 10 * affirmed.len() >= all.len()) {
-        let senses = [
-            ("negated", Test::NegatedTerm { words: words.clone() }, negated.column.clone()),
-            ("not negated", Test::AffirmedTerm { words: words.clone() }, Arc::new(Column::ones(affirmed))),
-        ];
-        let common = senses.into_iter().filter(|(.., column)| column.rows().len() >= fewest_notes(texts));
-        by_negation.extend(
-            common.map(|(sense, test, column)| Rule::new(format!("{label} ({sense})"), test).candidate(column)),
-        );
+impl Term {
+    fn new(uses: &Uses<'_>, rule: Rule, column: Arc<Column>) -> Self {
+        let tokens = uses.example().1;
+        Self {
+            key: uses.entry.key,
+            stem: (tokens.len() == 1).then(|| tokens[0].key()),
+            forms: tokens.iter().map(|token| token.form()).collect(),
+            candidate: rule.candidate(column),
+        }
     }
-    let plain = is_mostly_affirmed.then(|| Term {
-        key: entry.key,
-        stem: (tokens.len() == 1).then(|| tokens[0].key()),
-        candidate: Rule::new(label, Test::Term { words }).candidate(entry.column.clone()),
-    });
-    (plain, by_negation)
+}
+
+/// The notes that have a term, and negate it wherever they do.
+fn deniers<'a>(postings: &'a Postings, uses: &Uses<'_>) -> &'a [u32] {
+    postings.column(Source::DeniedTerms, uses.entry.key).map_or(&[], |column| column.rows())
+}
+
+/// A term as it is spelled, unless the notes mostly negate it.
+pub(super) fn plain(postings: &Postings, uses: &Uses<'_>) -> Option<Term> {
+    let (column, rule) = (&uses.entry.column, || Rule::new(uses.spelling(label), Test::Term { words: uses.words() }));
+    (2 * deniers(postings, uses).len() < column.rows().len()).then(|| Term::new(uses, rule(), column.clone()))
+}
+
+/// A term as negated and as affirmed, where that would give other figures.
+fn senses(postings: &Postings, uses: &Uses<'_>, fewest: usize) -> Vec<Term> {
+    let (all, deniers) = (uses.entry.column.rows(), deniers(postings, uses));
+    let is_mixed = 4 * deniers.len() >= all.len() && 10 * deniers.len() <= 9 * all.len();
+    let Some(negated) = postings.column(Source::NegatedTerms, uses.entry.key).filter(|_| is_mixed) else {
+        return Vec::new();
+    };
+    let affirmed = all.iter().copied().filter(|row| deniers.binary_search(row).is_err()).collect();
+    let senses = [
+        ("negated", Test::NegatedTerm { words: uses.words() }, negated.clone()),
+        ("not negated", Test::AffirmedTerm { words: uses.words() }, Arc::new(Column::ones(affirmed))),
+    ];
+    let (label, common) =
+        (uses.spelling(label), senses.into_iter().filter(|(.., column)| column.rows().len() >= fewest));
+    common.map(|(sense, test, column)| Term::new(uses, Rule::new(format!("{label} ({sense})"), test), column)).collect()
 }
 
 fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
-    let (vocabulary, index) = (Vocabulary::of(texts), Index::<Answers>::of(texts));
-    let field = |entry: &Entry| {
-        let test = Test::Field { words: index.words(texts, entry).0 };
-        Rule::new(index.spelling(texts, entry, one_line), test).candidate(entry.column.clone())
+    let field = |uses: &Uses<'_>| {
+        let rule = Rule::new(uses.spelling(one_line), Test::Field { words: uses.words() });
+        Term::new(uses, rule, uses.entry.column.clone())
     };
-    let plain = vocabulary.plain.iter().map(|term| term.candidate.clone());
-    let mut spelled: Vec<Candidate> = plain.chain(index.entries(fewest_notes(texts)).iter().map(field)).collect();
-    let is_needed = |sense: &&Candidate| !spelled.iter().any(|other| spells_out(other, sense));
-    let senses: Vec<Candidate> = vocabulary.by_negation.par_iter().filter(is_needed).cloned().collect();
-    spelled.extend(senses);
-    spelled
+    let (vocabulary, fields) = (Vocabulary::of(texts), Index::of(texts).describe(texts, Source::Answers, field));
+    let spelled = || vocabulary.plain.iter().chain(&fields);
+
+    let mut by_word: FxHashMap<Key, Vec<&Term>> =
+        vocabulary.by_negation.iter().map(|sense| (sense.forms[0], Vec::new())).collect();
+    for (term, form) in spelled().flat_map(|term| term.forms.iter().map(move |form| (term, form))) {
+        by_word.get_mut(form).into_iter().for_each(|terms| terms.push(term));
+    }
+    let is_needed = |sense: &&Term| !by_word[&sense.forms[0]].iter().any(|other| spells_out(other, sense));
+    let senses: Vec<&Term> = vocabulary.by_negation.par_iter().filter(is_needed).collect();
+    spelled().chain(senses).map(|term| term.candidate.clone()).collect()
 }
 
 /// Whether "no rash" is in nearly the same notes as "rash (negated)", and so the better name: a reader can count it.
-fn spells_out(spelled: &Candidate, sense: &Candidate) -> bool {
-    let (x, y) = (spelled.strengths().rows(), sense.strengths().rows());
+fn spells_out(spelled: &Term, sense: &Term) -> bool {
+    let [x, y] = [spelled, sense].map(|term| term.candidate.strengths().rows());
     let is_most = |notes: usize| 10 * notes >= 9 * x.len().max(y.len());
-    let has_term = || {
-        let [spelled, sense] = [spelled, sense].map(|candidate| candidate.property().label().to_lowercase());
-        sense.rsplit_once(" (").is_some_and(|(term, _)| spelled.contains(term))
-    };
-    is_most(x.len().min(y.len())) && is_most(x.iter().filter(|row| y.binary_search(row).is_ok()).count()) && has_term()
+    is_most(x.len().min(y.len()))
+        && spelled.forms.windows(sense.forms.len()).any(|run| run == sense.forms)
+        && is_most(x.iter().filter(|row| y.binary_search(row).is_ok()).count())
 }
 
 /// A term in lower case, unless it is an abbreviation.

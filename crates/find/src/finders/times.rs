@@ -1,13 +1,9 @@
 //! Ages and lengths of time, brought to one unit.
 
-use std::sync::Arc;
-
 use noteshift_core::{Candidate, Span, Texts};
 use noteshift_text::{Class, Document, Gap, Key};
-use rayon::prelude::*;
 
 use super::dates::dates;
-use crate::index::Documents;
 use crate::rule::{Measure, Measurement, median};
 
 finder!(
@@ -49,12 +45,8 @@ pub(crate) struct NoteTimes {
     pub(crate) date_gap: Measurement,
 }
 
-pub(crate) fn of(texts: &Texts<'_>) -> Arc<Vec<NoteTimes>> {
-    texts.shared(|| Documents::of(texts).0.par_iter().map(NoteTimes::read).collect())
-}
-
 impl NoteTimes {
-    fn read(document: &Document<'_>) -> Self {
+    pub(crate) fn read(document: &Document<'_>) -> Self {
         let (mut age, mut durations) = (None, Vec::new());
         for index in 0..document.tokens().len() {
             match time_at(document, index) {
@@ -127,11 +119,10 @@ pub(crate) fn in_words(days: f64) -> String {
 }
 
 fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
-    let rows = || 0..texts.rows().len();
     let candidates = [
-        Measure::Age.candidate(texts, rows(), |_| "age in years (“# year old”)".to_owned()),
-        Measure::Duration.candidate(texts, rows(), |median| format!("lengths of time over {}", in_words(median))),
-        Measure::DateGap.candidate(texts, rows(), |median| format!("dates over {} apart", in_words(median))),
+        Measure::Age.candidate(texts, |_| "age in years (“# year old”)".to_owned()),
+        Measure::Duration.candidate(texts, |median| format!("lengths of time over {}", in_words(median))),
+        Measure::DateGap.candidate(texts, |median| format!("dates over {} apart", in_words(median))),
     ];
     candidates.into_iter().flatten().collect()
 }

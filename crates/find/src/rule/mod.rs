@@ -15,7 +15,8 @@ use serde_json::Value;
 pub(crate) use self::any_of::AnyOf;
 pub(crate) use self::quantity::{Measure, Measurement, Quantity, median};
 use crate::feed::Flaw;
-use crate::finders::{formats, passages, sections, terms};
+use crate::finders::{formats, passages, terms};
+use crate::index::{Index, Source, spans};
 
 const VERSION: u64 = 1;
 
@@ -97,7 +98,8 @@ impl Words {
 
 /// What stands for a token that differs from note to note.
 pub(crate) fn blank(token: &Token) -> Option<&'static str> {
-    ["#", "___"].into_iter().find(|blank| Key::of(blank) == token.form())
+    const BLANKS: [(&str, Key); 2] = [("#", Key::of("#")), ("___", Key::of("___"))];
+    BLANKS.into_iter().find(|blank| blank.1 == token.form()).map(|blank| blank.0)
 }
 
 pub(crate) fn key_of(tokens: &[Token]) -> Key {
@@ -105,7 +107,7 @@ pub(crate) fn key_of(tokens: &[Token]) -> Key {
 }
 
 fn joined(forms: impl Iterator<Item = Key>) -> Key {
-    forms.reduce(Key::then).unwrap_or(Key::of(""))
+    forms.reduce(Key::then).unwrap_or(const { Key::of("") })
 }
 
 impl Rule {
@@ -122,6 +124,21 @@ impl Rule {
         Flaw::deserialize(property.rule()?.json()).ok()
     }
 
+    /// The value of a built-in candidate in each of the texts that it was proposed for, where that takes no reading.
+    pub(crate) fn known_values(candidate: &Candidate, texts: &Texts<'_>) -> Option<Vec<Option<f64>>> {
+        let saved = candidate.property().rule()?;
+        if saved.json()["type"] != AnyOf::TYPE {
+            match Self::deserialize(saved.json()).ok()?.test {
+                Test::Quantity(quantity) => return quantity.known_values(texts),
+                Test::Flaw(_) => return None,
+                _ => {}
+            }
+        }
+        let mut values = vec![Some(0.0); texts.rows().len()];
+        candidate.strengths().iter().for_each(|(row, strength)| values[row] = Some(strength.into()));
+        Some(values)
+    }
+
     fn is_complete(&self) -> bool {
         match &self.test {
             Test::Passage { words } => !words.written.is_empty(),
@@ -132,12 +149,12 @@ impl Rule {
 
     fn spans(&self, texts: &Texts<'_>, row: usize) -> Vec<Span> {
         match &self.test {
-            Test::Term { words } => terms::uses(texts, row, words.key()),
-            Test::NegatedTerm { words } => terms::negated_uses(texts, row, words.key()),
-            Test::AffirmedTerm { words } => terms::affirmed_uses(texts, row, words.key()),
-            Test::Field { words } => terms::answers(texts, row, words.key()),
-            Test::Heading { words } => sections::uses(texts, row, words.key()),
-            Test::Passage { words } => passages::uses(texts, row, words.forms()),
+            Test::Term { words } => spans(texts, row, Source::Terms, words.key()),
+            Test::NegatedTerm { words } => spans(texts, row, Source::NegatedTerms, words.key()),
+            Test::AffirmedTerm { words } => terms::affirmed_uses(&Index::of(texts).read(texts, row), words.key()),
+            Test::Field { words } => spans(texts, row, Source::Answers, words.key()),
+            Test::Heading { words } => spans(texts, row, Source::Headings, words.key()),
+            Test::Passage { words } => passages::uses(&Index::of(texts).read(texts, row).document, words.forms()),
             Test::Habit { habit } => formats::habit_uses(texts, row, *habit),
             Test::Symbol { symbol } => formats::symbol_uses(texts, row, symbol),
             Test::Redaction { example } => formats::redaction_uses(texts, row, example),

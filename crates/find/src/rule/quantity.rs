@@ -1,11 +1,12 @@
 //! Rules that give a number for each note.
 
 use noteshift_core::{Candidate, Column, FindingKind, Reading, Span, Texts, Unit};
+use noteshift_text::Key;
 use serde::{Deserialize, Serialize};
 
 use super::{Rule, Test};
 use crate::finders::{length, numbers, times};
-use crate::index::fewest_notes;
+use crate::index::{Index, Postings, Read};
 
 /// A quantity's scale is cut into this many equal shares of the notes.
 const STEPS: usize = 40;
@@ -26,35 +27,59 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
-    fn take(&self, texts: &Texts<'_>, row: usize) -> Measurement {
+    fn key(&self) -> Key {
+        Key::of(match self {
+            Self::Number(context) => return context.key(),
+            Self::Age => "age",
+            Self::Duration => "duration",
+            Self::DateGap => "date gap",
+            Self::Length => "length",
+            Self::Prose => "prose",
+        })
+    }
+
+    fn take(&self, note: &Read) -> Measurement {
+        let document = &note.document;
         match self {
-            Self::Number(context) => numbers::measure(texts, row, context),
-            Self::Age => times::of(texts)[row].age.clone(),
-            Self::Duration => times::of(texts)[row].duration.clone(),
-            Self::DateGap => times::of(texts)[row].date_gap.clone(),
-            Self::Length => length::words(texts, row),
-            Self::Prose => length::prose(texts, row),
+            Self::Number(context) => {
+                numbers::measure(note, context.key()).map(|(number, spans)| (context.converter()(number), spans))
+            }
+            Self::Age => times::NoteTimes::read(document).age,
+            Self::Duration => times::NoteTimes::read(document).duration,
+            Self::DateGap => times::NoteTimes::read(document).date_gap,
+            Self::Length => length::words(document),
+            Self::Prose => length::prose(document),
         }
     }
 
-    /// The candidate, unless few of `rows` have a number or all have the same. `label` is given the median.
-    pub(crate) fn candidate(
-        self,
-        texts: &Texts<'_>,
-        rows: impl Iterator<Item = usize>,
-        label: impl FnOnce(f64) -> String,
-    ) -> Option<Candidate> {
-        let values: Vec<(usize, f64)> = rows.filter_map(|row| Some((row, self.take(texts, row)?.0))).collect();
+    /// Every number that a note has, after its measure's key. Those of a context are in the base unit of their kind.
+    pub(crate) fn all_in(note: &Read) -> Vec<(Key, f64)> {
+        let times::NoteTimes { age, duration, date_gap } = times::NoteTimes::read(&note.document);
+        let of_times = [(Self::Age, age), (Self::Duration, duration), (Self::DateGap, date_gap)];
+        let taken = of_times.into_iter().chain([Self::Length, Self::Prose].map(|own| (own.clone(), own.take(note))));
+        taken.filter_map(|(measure, taken)| Some((measure.key(), taken?.0))).chain(numbers::all_in(note)).collect()
+    }
+
+    /// Each row that has a number, with that number. `None` if few have.
+    fn gathered(&self, postings: &Postings) -> Option<Vec<(usize, f64)>> {
+        let (rows, numbers) = postings.numbers(self.key())?;
+        let convert = if let Self::Number(context) = self { Some(context.converter()) } else { None };
+        let converted = numbers.iter().map(|&number| convert.as_ref().map_or(number, |convert| convert(number)));
+        Some(rows.iter().map(|&row| row as usize).zip(converted).collect())
+    }
+
+    /// The candidate, unless few notes have a number or all have the same. `label` is given the median.
+    pub(crate) fn candidate(self, texts: &Texts<'_>, label: impl FnOnce(f64) -> String) -> Option<Candidate> {
+        let values = self.gathered(Index::of(texts).postings(texts))?;
         let mut sorted: Vec<f64> = values.iter().map(|&(_, value)| value).collect();
-        sorted.sort_by(f64::total_cmp);
-        if sorted.len() < 2 * fewest_notes(texts) || sorted.first() == sorted.last() {
+        sorted.sort_unstable_by(f64::total_cmp);
+        if sorted.first() == sorted.last() {
             return None;
         }
         let quantiles = (0..=STEPS).map(|step| sorted[((sorted.len() - 1) * step + STEPS / 2) / STEPS]).collect();
         let mut quantity = Quantity { measure: self, quantiles, mean_rank: 0.0 };
         quantity.mean_rank = sorted.iter().map(|&value| quantity.rank(value)).sum::<f64>() / sorted.len() as f64;
-        let mut strengths = Column::default();
-        values.into_iter().for_each(|(row, value)| strengths.push(row, quantity.strength(value)));
+        let strengths: Column = values.into_iter().map(|(row, value)| (row, quantity.strength(value))).collect();
         Some(Rule::new(label(quantity.percentile(50)), Test::Quantity(quantity)).candidate(strengths))
     }
 }
@@ -127,15 +152,27 @@ impl Quantity {
         }
     }
 
-    pub(super) fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
-        let Some((number, spans)) = self.measure.take(texts, row) else { return Reading::default() };
-        let value = match self.measure {
+    fn value(&self, number: f64) -> f64 {
+        match self.measure {
             Measure::Length | Measure::Prose => number,
             // One typo would otherwise decide the mean.
             Measure::Number(_) | Measure::Age => number.clamp(self.percentile(5), self.percentile(95)),
             Measure::Duration | Measure::DateGap => f64::from(number > self.percentile(50)),
-        };
-        Reading::new(Some(value), self.strength(number), spans)
+        }
+    }
+
+    pub(super) fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
+        let taken = self.measure.take(&Index::of(texts).read(texts, row));
+        let Some((number, spans)) = taken else { return Reading::default() };
+        Reading::new(Some(self.value(number)), self.strength(number), spans)
+    }
+
+    /// The value of every note, if the finders have gathered this measure from them.
+    pub(super) fn known_values(&self, texts: &Texts<'_>) -> Option<Vec<Option<f64>>> {
+        let (numbers, mut values) =
+            (self.measure.gathered(Index::of(texts).gathered()?)?, vec![None; texts.rows().len()]);
+        numbers.into_iter().for_each(|(row, number)| values[row] = Some(self.value(number)));
+        Some(values)
     }
 }
 

@@ -2,56 +2,109 @@
 //!
 //! A template in all of B varies with nothing, so only its place in the text shows that its words are no further findings.
 
-use ndarray::{Array1, ArrayView1};
-use noteshift_core::{FindingKind, Pool, Side, Span, Unit};
+use std::sync::Arc;
+
+use ndarray::Array1;
+use noteshift_core::{FindingKind, Pool, Side, Span, Texts, Unit};
 use noteshift_math::Design;
 
 use super::importance::Counts;
 use super::settings::ECHO;
 use super::test::Tested;
+use crate::feed::Flaw;
+use crate::index::Index;
+
+/// Where the index keeps fewer of a candidate's notes on a side, others are read to make up about this many.
+const FEWEST_EXAMINED: usize = 50;
+/// None of those is longer than this, since each is read anew.
+const LONGEST_EXAMINED: usize = 100_000;
 
 #[derive(Clone)]
 pub(super) struct Cover<'a> {
     pool: &'a Pool<'a>,
     weights: &'a [f32],
-    /// For words, then for numbers: the spans of each note, apart and in order. "Pain" does not account for "pain 7/10".
-    claimed: [Vec<Vec<Span>>; 2],
-    /// The spans of words that are new or gone. The other side cannot have any passage or heading that holds one.
-    novel: Vec<Vec<Span>>,
+    index: Arc<Index>,
+    flaws: Vec<Flaw>,
+    claims: Vec<&'a Tested>,
+    /// For each note of the index's sample.
+    claimed: Vec<Claimed>,
+}
+
+/// The spans of one note, apart and in order.
+#[derive(Clone, Default)]
+struct Claimed {
+    /// For words, then for numbers. "Pain" does not account for "pain 7/10".
+    layers: [Vec<Span>; 2],
+    /// Words that are new or gone. The other side cannot have any passage or heading that holds one.
+    novel: Vec<Span>,
 }
 
 fn layer(kind: FindingKind) -> usize {
     usize::from(kind == FindingKind::Number)
 }
 
+impl Claimed {
+    fn spoiled_by(flaws: &[Flaw], text: &str) -> Self {
+        let mut spans = Vec::new();
+        flaws.iter().for_each(|flaw| add(&mut spans, &flaw.spoils(text)));
+        Self { layers: [spans.clone(), spans], novel: Vec::new() }
+    }
+
+    fn claim(&mut self, tested: &Tested, texts: &Texts<'_>, row: usize) {
+        let spans = tested.candidate.property().read(texts, row).spans;
+        add(&mut self.layers[layer(tested.kind)], &spans);
+        if tested.kind == FindingKind::Term && tested.counts.is_some_and(Counts::is_novel) {
+            add(&mut self.novel, &spans);
+        }
+    }
+
+    /// Whether the note shows a candidate only in claimed text.
+    fn holds(&self, tested: &Tested, texts: &Texts<'_>, row: usize) -> bool {
+        let claimed = &self.layers[layer(tested.kind)];
+        let spans = if claimed.is_empty() { Vec::new() } else { tested.candidate.property().read(texts, row).spans };
+        let is_claimed = |&span: &Span| {
+            3 * overlap(claimed, span) >= span.end() - span.start()
+                || (tested.kind.is_structural() && overlap(&self.novel, span) > 0)
+        };
+        !spans.is_empty() && spans.iter().all(is_claimed)
+    }
+}
+
 impl<'a> Cover<'a> {
-    pub(super) fn new(pool: &'a Pool<'a>, design: &'a Design) -> Self {
-        let none = vec![Vec::new(); pool.notes().len()];
-        Self { pool, weights: design.weights(), claimed: [none.clone(), none.clone()], novel: none }
+    /// At first, it holds what the feed's `flaws` spoil.
+    pub(super) fn new(pool: &'a Pool<'a>, design: &'a Design, flaws: Vec<Flaw>) -> Self {
+        let index = Index::of(pool.texts());
+        let claimed = index.sample().iter().map(|&row| Claimed::spoiled_by(&flaws, pool.texts().rows()[row])).collect();
+        Self { pool, weights: design.weights(), index, flaws, claims: Vec::new(), claimed }
     }
 
     /// Gives the places where a candidate shows to a listed finding.
-    pub(super) fn claim(&mut self, tested: &Tested) {
+    pub(super) fn claim(&mut self, tested: &'a Tested) {
         // Their spans are only samples of the whole note.
         if matches!(tested.kind, FindingKind::Length | FindingKind::Format) {
             return;
         }
-        let is_novel = tested.kind == FindingKind::Term && tested.counts.is_some_and(Counts::is_novel);
+        self.claims.push(tested);
         for (row, _) in tested.strengths().iter() {
-            let spans = tested.candidate.property().read(self.pool.texts(), row).spans;
-            add(&mut self.claimed[layer(tested.kind)][row], &spans);
-            if is_novel {
-                add(&mut self.novel[row], &spans);
+            if let Some(place) = self.index.places()[row] {
+                self.claimed[place as usize].claim(tested, self.pool.texts(), row);
             }
         }
     }
 
-    /// Sets aside what a flaw of the feed spoils in each note.
-    pub(super) fn claim_spoiled(&mut self, spoiled: impl Fn(&str) -> Vec<Span>) {
-        for (row, text) in self.pool.texts().rows().iter().enumerate() {
-            let spans = spoiled(text);
-            self.claimed.iter_mut().for_each(|claimed| add(&mut claimed[row], &spans));
+    /// Whether a note shows a candidate only in claimed text.
+    fn holds(&self, tested: &Tested, row: usize) -> bool {
+        if let Some(place) = self.index.places()[row] {
+            return self.claimed[place as usize].holds(tested, self.pool.texts(), row);
         }
+        // Alone, the note is kept for as long as it is needed.
+        let alone = Texts::new(vec![self.pool.texts().rows()[row]]);
+        let mut claimed = Claimed::spoiled_by(&self.flaws, alone.rows()[0]);
+        self.claims
+            .iter()
+            .filter(|claim| claim.strengths().at(row) != 0.0)
+            .for_each(|claim| claimed.claim(claim, &alone, 0));
+        claimed.holds(tested, &alone, 0)
     }
 
     /// The share of a candidate's difference that stands outside claimed text. `all` holds its parts.
@@ -60,45 +113,58 @@ impl<'a> Cover<'a> {
             return f32::from(!self.accounts_for_whole_notes(tested.kind));
         }
         if tested.parts.is_empty() {
-            let difference: f32 = self.unclaimed(tested).map(|(row, strength)| strength * contrast[row]).sum();
-            return (difference / tested.strengths().dot(contrast)).clamp(0.0, 1.0);
+            let inside: f64 = [Side::A, Side::B].map(|side| self.inside(tested, side, contrast)).iter().sum();
+            return (1.0 - inside as f32 / tested.difference).clamp(0.0, 1.0);
         }
         // Every part counts, however little it differs: those that differ most would make any topic look significant.
-        let [mut whole, mut rest] = [(); 2].map(|()| Array1::<f32>::zeros(contrast.len()));
+        let [mut whole, mut rest] = [(); 2].map(|()| Array1::<f32>::zeros(self.claimed.len()));
         for part in tested.parts.iter().map(|&part| &all[part]) {
-            part.strengths().iter().for_each(|(row, strength)| whole[row] += strength);
-            self.unclaimed(part).for_each(|(row, strength)| rest[row] += strength);
+            for (row, strength) in part.strengths().iter() {
+                let Some(place) = self.index.places()[row] else { continue };
+                whole[place as usize] += strength;
+                rest[place as usize] += if self.holds(part, row) { 0.0 } else { strength };
+            }
         }
+        let contrast = Array1::from_iter(self.index.sample().iter().map(|&row| contrast[row]));
         let z = |sums: Array1<f32>| {
             let strengths = sums.mapv(f32::cbrt);
-            strengths.dot(&ArrayView1::from(contrast)) / strengths.std(0.0).max(f32::MIN_POSITIVE)
+            (&strengths - strengths.mean().unwrap_or(0.0)).dot(&contrast) / strengths.std(0.0).max(f32::MIN_POSITIVE)
         };
         (z(rest) / z(whole)).clamp(0.0, 1.0)
     }
 
-    /// A candidate's strengths in the notes that have it outside claimed text.
-    fn unclaimed<'t>(&'t self, tested: &'t Tested) -> impl Iterator<Item = (usize, f32)> + 't {
-        let (claimed, property) = (&self.claimed[layer(tested.kind)], tested.candidate.property());
-        tested.strengths().iter().filter(move |&(row, _)| {
-            let spans = if claimed[row].is_empty() { Vec::new() } else { property.read(self.pool.texts(), row).spans };
-            let is_claimed = |&span: &Span| {
-                3 * overlap(&claimed[row], span) >= span.end() - span.start()
-                    || (tested.kind.is_structural() && overlap(&self.novel[row], span) > 0)
-            };
-            spans.is_empty() || !spans.iter().all(is_claimed)
-        })
+    /// What one side's notes that show a candidate only in claimed text add to its difference. In a large pool, some of
+    /// them speak for the rest.
+    fn inside(&self, tested: &Tested, side: Side, contrast: &[f32]) -> f64 {
+        if self.claims.is_empty() && self.flaws.is_empty() {
+            return 0.0;
+        }
+        let own = || tested.strengths().iter().filter(|(row, _)| self.pool.side(*row) == side);
+        let is_kept = |row: usize| self.index.places()[row].is_some();
+        let (notes, mut examined) = (own().count(), Vec::from_iter(own().filter(|&(row, _)| is_kept(row))));
+        if let Some(wanted @ 1..) = FEWEST_EXAMINED.min(notes).checked_sub(examined.len()) {
+            let others =
+                own().filter(|&(row, _)| !is_kept(row) && self.pool.texts().rows()[row].len() <= LONGEST_EXAMINED);
+            examined.extend(others.step_by((notes - examined.len()).div_ceil(wanted)));
+        }
+        let inside = examined.iter().filter(|&&(row, _)| self.holds(tested, row));
+        inside.map(|&(row, strength)| f64::from(strength * contrast[row])).sum::<f64>() * notes as f64
+            / examined.len().max(1) as f64
     }
 
     /// Added or lost text changes a note's length, and any other mean over its words.
     fn accounts_for_whole_notes(&self, kind: FindingKind) -> bool {
         const NOTICEABLE: f32 = 0.05;
-        let means = |bytes: &dyn Fn(usize) -> usize| {
-            let weighted = |row: usize| f64::from(self.weights[row]) * bytes(row) as f64;
-            [Side::A, Side::B]
-                .map(|side| self.pool.rows(side).map(weighted).sum::<f64>() as f32 / self.pool.rows(side).len() as f32)
+        let means = |bytes: &dyn Fn(usize, &Claimed) -> usize| {
+            [Side::A, Side::B].map(|side| {
+                let own =
+                    || self.index.sample().iter().zip(&self.claimed).filter(|&(&row, _)| self.pool.side(row) == side);
+                let weighted = own().map(|(&row, claimed)| f64::from(self.weights[row]) * bytes(row, claimed) as f64);
+                weighted.sum::<f64>() as f32 / own().count() as f32
+            })
         };
-        let [all_a, all_b] = means(&|row| self.pool.texts().rows()[row].len());
-        let [a, b] = means(&|row| self.claimed[0][row].iter().map(|span| span.end() - span.start()).sum());
+        let [all_a, all_b] = means(&|row, _| self.pool.texts().rows()[row].len());
+        let [a, b] = means(&|_, claimed| claimed.layers[0].iter().map(|span| span.end() - span.start()).sum());
         if kind == FindingKind::Length {
             1.0 - (a - b) / (all_a - all_b) < ECHO
         } else {

@@ -4,9 +4,11 @@
 //! too, or less of a word that the finding displaces. This is the analysis of covariance. A finding that every note of
 //! one side has does not vary within the sides, and so explains nothing.
 
-use ndarray::{Array1, ArrayView1, s};
+use ndarray::{Array1, s};
 use noteshift_core::Column;
 use noteshift_math::Design;
+
+use super::test::Tested;
 
 /// Keeps the few notes that lack a nearly universal finding from speaking for all the others.
 const RIDGE: f32 = 0.1;
@@ -14,7 +16,7 @@ const RIDGE: f32 = 0.1;
 pub(super) struct Explained<'a> {
     design: &'a Design,
     /// The weights that measure a difference between the sides.
-    contrast: Vec<f32>,
+    contrast: &'a [f32],
     count_a: usize,
     causes: Vec<Cause>,
     /// The weights that measure the difference that the causes predict.
@@ -33,12 +35,12 @@ struct Cause {
 }
 
 impl<'a> Explained<'a> {
-    pub(super) fn new(design: &'a Design, contrast: Vec<f32>, count_a: usize) -> Self {
+    pub(super) fn new(design: &'a Design, contrast: &'a [f32], count_a: usize) -> Self {
         Self { design, prediction: Array1::zeros(contrast.len()), contrast, count_a, causes: Vec::new(), noise: 0.0 }
     }
 
     pub(super) fn contrast(&self) -> &[f32] {
-        &self.contrast
+        self.contrast
     }
 
     pub(super) fn prediction(&self) -> &[f32] {
@@ -47,10 +49,10 @@ impl<'a> Explained<'a> {
 
     pub(super) fn add(&mut self, strengths: &Column, finding: Option<usize>) {
         let mut within_sides = Array1::from(strengths.to_dense(self.contrast.len()));
-        let mut difference = within_sides.dot(&ArrayView1::from(&self.contrast));
+        let mut difference = strengths.dot(self.contrast);
         for side in [s![..self.count_a], s![self.count_a..]] {
             let mut side = within_sides.slice_mut(side);
-            side -= side.mean().unwrap_or(0.0);
+            side -= (side.iter().copied().map(f64::from).sum::<f64>() / side.len() as f64) as f32;
         }
         self.design.centre_in_sides_of_strata(&mut within_sides);
         for cause in &self.causes {
@@ -67,8 +69,8 @@ impl<'a> Explained<'a> {
     }
 
     /// The share of a column's difference that is not explained, from 0 to 1.
-    pub(super) fn left(&self, strengths: &Column, z: f32) -> f32 {
-        self.left_of(strengths.dot(&self.contrast), strengths.dot(self.prediction()), z)
+    pub(super) fn left(&self, strengths: &Column, difference: f32, z: f32) -> f32 {
+        self.left_of(difference, strengths.dot(self.prediction()), z)
     }
 
     /// The same, from a column's dot products with the contrast and the prediction.
@@ -77,9 +79,9 @@ impl<'a> Explained<'a> {
         if explained > 0.0 { 1.0 - explained.min(1.0) } else { 1.0 }
     }
 
-    /// The finding that explains most of a column's difference, and the share that it surely explains.
-    pub(super) fn chief_cause(&self, strengths: &Column, z: f32) -> Option<(usize, f32)> {
-        let difference = strengths.dot(&self.contrast);
+    /// The finding that explains most of a candidate's difference, and the share that it surely explains.
+    pub(super) fn chief_cause(&self, tested: &Tested) -> Option<(usize, f32)> {
+        let (strengths, difference, z) = (tested.strengths(), tested.difference, tested.z);
         // Each finding's share, and the variance of that.
         let mut shares = vec![(0.0, 0.0); self.causes.iter().filter_map(|cause| cause.finding).max()? + 1];
         for (cause, finding) in self.causes.iter().filter_map(|cause| Some((cause, cause.finding?))) {

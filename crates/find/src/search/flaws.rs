@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Feed, Side, Strata, Texts};
-use noteshift_math::{Design, share_at_least, test_feed_within};
+use noteshift_core::{Candidate, Feed, Patients, Side, Strata, Texts};
+use noteshift_math::{Design, share_at_least};
 
 use super::Found;
 use super::explained::Explained;
@@ -27,7 +27,12 @@ pub(super) fn find(
     permutations: usize,
     seed: u64,
 ) -> Flaws {
-    let (scores, _) = test_feed_within(feed, strata, permutations, seed);
+    if feed.flaws().is_empty() {
+        return Flaws::default();
+    }
+    let design = Design::of_feed(feed, strata);
+    let contrasts = design.contrasts(permutations, seed);
+    let scores = contrasts.z_scores(&Vec::from_iter(feed.flaws().iter().map(Candidate::strengths)));
     // The feed is a second search, and so gets only half of the significance level.
     let p_value = |z: f32| (2.0 * share_at_least(&scores.largest, z.abs().into())).min(1.0);
     let mut significant: Vec<_> =
@@ -37,23 +42,24 @@ pub(super) fn find(
     }
     significant.sort_by(|x, y| y.1.abs().total_cmp(&x.1.abs()));
 
-    let design = Design::of_feed_within(feed, strata, &Vec::from_iter(0..feed.notes().len()));
     let sides = [Side::A, Side::B].map(|side| Texts::of_notes(feed.notes()[feed.rows(side)].iter().copied()));
-    let presenter = Presenter { notes: feed.notes(), design: &design, texts: sides.iter().collect() };
-    let mut explained =
-        Explained::new(&design, design.contrasts(0, seed).weights().column(0).to_vec(), feed.rows(Side::A).len());
+    let patients = Patients::of(feed.notes().iter().copied());
+    let presenter =
+        Presenter { notes: feed.notes(), design: &design, patients: &patients, texts: sides.iter().collect() };
+    let contrast = contrasts.real().first_weights();
+    let mut explained = Explained::new(&design, &contrast, feed.rows(Side::A).len());
     let mut flaws = Flaws { found: Vec::new(), rows: vec![[false; 2]; feed.notes().len()] };
     for (flaw, &z) in significant {
         if flaws.found.len() < places
-            && explained.left(flaw.strengths(), z) >= ECHO
+            && explained.left(flaw.strengths(), flaw.strengths().dot(&contrast), z) >= ECHO
             && presenter.shows_its_direction(flaw, z)
-            && let Some(finding) = presenter.finding(flaw.property(), &[], p_value(z))
+            && let Some(finding) = presenter.finding(flaw, &[], p_value(z))
             // It was tested among the rows that could show it, and is shown as a share of all.
             && !(finding.interval.low..=finding.interval.high).contains(&0.0)
         {
             explained.add(flaw.strengths(), None);
-            for (row, reading) in flaws.rows.iter_mut().zip(presenter.read(flaw.property())) {
-                row[usize::from(finding.more_in == Side::B)] |= reading.strength > 0.0;
+            for (row, has_it) in flaws.rows.iter_mut().zip(presenter.read(flaw.property(), |own| own.strength > 0.0)) {
+                row[usize::from(finding.more_in == Side::B)] |= has_it;
             }
             flaws.found.push((finding, Arc::clone(flaw.property())));
         }

@@ -1,6 +1,6 @@
 //! A known property, measured in any part of a pool.
 
-use noteshift_core::{Figures, FindingKind, Interval, Note, Pool, Property, Reading, Side, Texts};
+use noteshift_core::{Figures, FindingKind, Interval, Note, Patients, Pool, Property, Side, Texts};
 use noteshift_math::Design;
 
 use super::present::Presenter;
@@ -25,20 +25,24 @@ pub struct Gauge<'a> {
     property: &'a dyn Property,
     notes: &'a [&'a Note],
     design: Design,
-    readings: Vec<Reading>,
+    patients: Patients,
+    /// Each note's value and strength.
+    readings: Vec<(Option<f64>, f32)>,
 }
 
 impl<'a> Gauge<'a> {
     /// Reads `property` in the pool.
     pub fn new(pool: &'a Pool<'a>, property: &'a dyn Property) -> Self {
-        let read = |notes, design: Design, texts: Vec<&Texts<'_>>| {
-            let readings = super::present::read(&texts, property);
-            Self { property, notes, design, readings }
+        let read = |notes: &'a [&'a Note], design: Design, texts: Vec<&Texts<'_>>| {
+            let patients = Patients::of(notes.iter().copied());
+            let presenter = Presenter { notes, design: &design, patients: &patients, texts };
+            let readings = presenter.read(property, |reading| (reading.value, reading.strength));
+            Self { property, notes, design, patients, readings }
         };
         let Some(feed) = pool.feed().filter(|_| property.kind() == FindingKind::Flaw) else {
             return read(pool.notes(), Design::of(pool), vec![pool.texts()]);
         };
-        let design = Design::of_feed_within(feed, pool.strata(), &Vec::from_iter(0..feed.notes().len()));
+        let design = Design::of_feed(feed, pool.strata());
         let [a, b] = [Side::A, Side::B].map(|side| Texts::of_notes(pool.arrived(side).iter().copied()));
         read(feed.notes(), design, vec![&a, &b])
     }
@@ -50,14 +54,15 @@ impl<'a> Gauge<'a> {
 
     /// Its strength in each of them.
     pub fn strengths(&self) -> impl Iterator<Item = f32> {
-        self.readings.iter().map(|reading| reading.strength)
+        self.readings.iter().map(|reading| reading.1)
     }
 
     /// Its figures in some rows of those notes, within the pool's strata, and an interval for A's less B's. `None` if a
     /// side has no value there.
     pub fn among(&self, is_wanted: impl Fn(usize) -> bool) -> Option<(Figures, Interval)> {
-        let values = self.readings.iter().enumerate().map(|(row, reading)| reading.value.filter(|_| is_wanted(row)));
-        Presenter { notes: self.notes, design: &self.design, texts: Vec::new() }.measure(self.property, values)
+        let values = self.readings.iter().enumerate().map(|(row, reading)| reading.0.filter(|_| is_wanted(row)));
+        Presenter { notes: self.notes, design: &self.design, patients: &self.patients, texts: Vec::new() }
+            .measure(self.property, values)
     }
 }
 

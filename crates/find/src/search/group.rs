@@ -72,9 +72,9 @@ impl<'a> Grouper<'a> {
         for (place, topic) in all.iter().enumerate() {
             topic.parts.iter().filter(|&&part| all[part].z * topic.z > 0.0).for_each(|&part| topics[part].push(place));
         }
-        let contrast = contrasts.weights().column(0).to_vec();
-        let likely = Likely::new(all, design, contrast.clone());
-        let likely_z: Vec<f32> = all.par_iter().map(|tested| likely.z(tested.strengths(), tested.z).abs()).collect();
+        let likely = Likely::new(all, design, &tests.contrast);
+        let likely_z: Vec<f32> =
+            all.par_iter().map(|tested| likely.z(tested.strengths(), tested.difference, tested.z).abs()).collect();
         let may_be_named = |(tested, &likely): (&Tested, &f32)| {
             f32::from(tested.z.abs() >= NAMED_Z || tested.z.abs().min(likely) >= WEAKEST_Z)
         };
@@ -84,7 +84,7 @@ impl<'a> Grouper<'a> {
             alpha,
             notes,
             listed: Vec::new(),
-            explained: Explained::new(design, contrast, notes[0]),
+            explained: Explained::new(design, &tests.contrast, notes[0]),
             likely,
             left: all.iter().zip(&likely_z).map(may_be_named).collect(),
             likely_z,
@@ -93,7 +93,7 @@ impl<'a> Grouper<'a> {
             outside: vec![1.0; all.len()],
             examined_at: vec![None; all.len()],
             shorthand: None,
-            topics_are_blind: all.iter().all(|tested| tested.z.abs() < LOUD * (pool.notes().len() as f32).sqrt()),
+            topics_are_blind: all.iter().all(|tested| tested.correlation(pool.notes().len()) < LOUD),
             contrasts,
             critical_z: Box::new(tests.critical_z(alpha)),
         }
@@ -207,7 +207,7 @@ impl<'a> Grouper<'a> {
             (all[seed].candidate.clone(), all[seed].z)
         } else {
             let words = theme.words.iter().map(|&word| Arc::clone(all[word].candidate.property())).collect();
-            let z = self.contrasts.z_scores(&[&theme.strengths]).observed[0];
+            let z = self.contrasts.z_score(&theme.strengths);
             (Candidate::from_strengths(AnyOf(words), theme.strengths), z)
         };
         // The words were picked by looking at the sides, so their z-score cannot be tested as it stands. It counts only up
@@ -221,7 +221,8 @@ impl<'a> Grouper<'a> {
             vouched.map(|(blind, left)| self.tests.p_value(all[blind].kind, z.abs().min(left * all[blind].z.abs())));
         let (p_value, counts) =
             (p_values.fold(1.0, f64::min), Counts::of(candidate.strengths(), self.notes, self.design));
-        let importance = importance(z, self.unexplained(&candidate, z, counts), counts);
+        let difference = candidate.strengths().dot(&self.tests.contrast);
+        let importance = importance(z, self.unexplained(&candidate, difference, z, counts), counts);
         Cause { candidate, named: theme.words, topic, long_forms: Vec::new(), z, p_value, importance }
     }
 
@@ -243,7 +244,7 @@ impl<'a> Grouper<'a> {
             // What the cover explains is no echo: it does not mark the notes of a cause.
             let echoes = (0..all.len()).filter(|&echo| self.outside[echo] >= SEPARATE).filter(is_echo);
             let Some(echo) = self.best_of(echoes) else { break };
-            let owner = self.explained.chief_cause(all[echo].strengths(), all[echo].z).map_or(place, |chief| chief.0);
+            let owner = self.explained.chief_cause(&all[echo]).map_or(place, |chief| chief.0);
             self.explained.add(all[echo].strengths(), Some(owner));
             self.left[echo] = 0.0;
             self.reassess();
@@ -252,16 +253,18 @@ impl<'a> Grouper<'a> {
 
     fn reassess(&mut self) {
         let left = |(place, tested): (usize, &Tested)| match self.left[place] > 0.0 {
-            true => self.unexplained(&tested.candidate, tested.z, tested.counts).min(self.outside[place]),
+            true => {
+                self.unexplained(&tested.candidate, tested.difference, tested.z, tested.counts).min(self.outside[place])
+            }
             false => 0.0,
         };
         self.left = self.tests.all.par_iter().enumerate().map(left).collect();
     }
 
-    fn unexplained(&self, candidate: &Candidate, z: f32, counts: Option<Counts>) -> f32 {
+    fn unexplained(&self, candidate: &Candidate, difference: f32, z: f32, counts: Option<Counts>) -> f32 {
         let of_words = counts.filter(|_| !candidate.property().kind().is_structural());
         let beyond_shorthand =
             self.shorthand.as_ref().zip(of_words).map_or(1.0, |(shorthand, counts)| shorthand.left(counts));
-        self.explained.left(candidate.strengths(), z).min(beyond_shorthand)
+        self.explained.left(candidate.strengths(), difference, z).min(beyond_shorthand)
     }
 }

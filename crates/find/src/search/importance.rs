@@ -18,8 +18,9 @@ impl Counts {
     pub(super) fn of(strengths: &Column, notes: [usize; 2], design: &Design) -> Option<Self> {
         let in_a = strengths.rows().partition_point(|&row| (row as usize) < notes[0]);
         let (a, b) = strengths.rows().split_at(in_a);
-        let have = || [a, b].map(|rows| rows.iter().map(|&row| design.weights()[row as usize]).sum());
-        strengths.values().iter().all(|&value| value == 1.0).then(|| Self { have: have(), notes })
+        let have =
+            || [a, b].map(|rows| rows.iter().map(|&row| f64::from(design.weights()[row as usize])).sum::<f64>() as f32);
+        strengths.values().is_none().then(|| Self { have: have(), notes })
     }
 
     pub(super) fn shares(self) -> [f32; 2] {

@@ -22,26 +22,25 @@ const STRUCTURE_ODDS: f32 = -2.0;
 /// Weights for the notes that measure a difference as the contrast does, with less noise.
 pub(super) struct Likely {
     weights: Vec<f32>,
-    contrast: Vec<f32>,
 }
 
 impl Likely {
-    pub(super) fn new(all: &[Tested], design: &Design, contrast: Vec<f32>) -> Self {
+    pub(super) fn new(all: &[Tested], design: &Design, contrast: &[f32]) -> Self {
         let largest = all.iter().map(|tested| tested.z.abs()).fold(1.0, f32::max);
-        let (mut direction, observed) = (direction(all, largest, contrast.len()), ArrayView1::from(&contrast));
+        let (mut direction, observed) = (direction(all, largest, contrast.len()), ArrayView1::from(contrast));
         design.centre_in_strata(&mut direction);
         let along = direction.dot(&observed) / direction.dot(&direction).max(f32::MIN_POSITIVE);
         let face_value = 1.0 / (1.0 + (PLAIN_Z / largest).powi(2));
-        Self { weights: (&observed * face_value + direction * (along * (1.0 - face_value))).to_vec(), contrast }
+        Self { weights: (&observed * face_value + direction * (along * (1.0 - face_value))).to_vec() }
     }
 
     pub(super) fn weights(&self) -> &[f32] {
         &self.weights
     }
 
-    /// The likely z-score of a column whose own is `z`. It is 0 rather than of the other sign.
-    pub(super) fn z(&self, strengths: &Column, z: f32) -> f32 {
-        let share = strengths.dot(&self.weights) / strengths.dot(&self.contrast);
+    /// The likely z-score of a column with this difference and z-score. It is 0 rather than of the other sign.
+    pub(super) fn z(&self, strengths: &Column, difference: f32, z: f32) -> f32 {
+        let share = strengths.dot(&self.weights) / difference;
         if share.is_finite() { z * share.max(0.0) } else { 0.0 }
     }
 }
@@ -55,9 +54,7 @@ fn direction(all: &[Tested], largest: f32, notes: usize) -> Array1<f32> {
             (true, true) => STRUCTURE_ODDS,
             (true, false) => 0.0,
         };
-        let values = ArrayView1::from(tested.strengths().values());
-        let length = (values.dot(&values) - values.sum().powi(2) / notes as f32).max(1e-6).sqrt();
-        let weight = (odds + slope * tested.z.powi(2)).exp() / tested.rivals as f32 * tested.z / length;
+        let weight = (odds + slope * tested.z.powi(2)).exp() / tested.rivals as f32 * tested.z / tested.length(notes);
         tested.strengths().iter().for_each(|(row, strength)| direction[row] += weight * strength);
     }
     let mean = direction.mean().unwrap_or(0.0);

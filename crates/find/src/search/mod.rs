@@ -21,10 +21,10 @@ mod write_up;
 use std::sync::Arc;
 
 use noteshift_core::{
-    Candidate, Column, Error, Finder, Finding, Novelty, Pool, Progress, Property, Result, Side, Size, Unit, Verdict,
-    task,
+    Candidate, Column, Error, Finder, Finding, Novelty, Patients, Pool, Progress, Property, Result, Side, Size, Unit,
+    Verdict, task,
 };
-use noteshift_math::{Design, Permutations, searched_sample};
+use noteshift_math::{Contrasts, Design, Permutations};
 
 use self::cover::Cover;
 pub(crate) use self::flaws::Flaws;
@@ -32,12 +32,12 @@ pub use self::gauge::Gauge;
 use self::group::Grouper;
 use self::present::Presenter;
 use self::settings::MOST_FLAWS;
-pub(crate) use self::test::{Tested, Tests};
+pub(crate) use self::test::Tests;
 pub(crate) use self::write_up::SHORTHAND;
 use crate::rule::Rule;
-use crate::score::Scorer;
+use crate::score::{Scorer, Shown};
 use crate::size::Sizer;
-use crate::{Findings, default_finders};
+use crate::{Findings, default_finders, read_ahead};
 
 /// A finding, and the property that it is about.
 pub(crate) type Found = (Finding, Arc<dyn Property>);
@@ -86,44 +86,33 @@ impl Search {
     }
 
     /// Searches a pool. Unless `verdict` is [`Verdict::Shifted`], all that it finds are leads.
-    ///
-    /// Of a side with over 20,000 notes or 16 MiB of text, it reads a random sample of that size.
     pub fn run(&self, pool: &Pool<'_>, verdict: Verdict, seed: u64, progress: &dyn Progress) -> Result<Findings> {
+        read_ahead(pool.texts(), progress)?;
         task(progress, "Looking for findings", self.finders.len() + 1, || self.search(pool, verdict, seed, progress))
     }
 
     fn search(&self, pool: &Pool<'_>, verdict: Verdict, seed: u64, progress: &dyn Progress) -> Result<Findings> {
-        let (feed, permutations) = (pool.feed(), self.permutations.count());
+        // With no shift nothing can be confirmed, and leads are ranked well enough by fewer relabellings.
+        let (feed, most) = (pool.feed(), self.permutations.count());
+        let permutations = if verdict == Verdict::Shifted { most } else { (most / 4).max(Contrasts::BATCH - 1) };
         let flaws = feed
             .map(|feed| flaws::find(feed, pool.strata(), MOST_FLAWS.min(self.limit), self.alpha, permutations, seed))
             .unwrap_or_default();
-        let sample = searched_sample(pool, seed)?;
-        let pool = sample.as_ref().unwrap_or(pool);
 
         let design = Design::of(pool);
         let propose = |finder| {
             Error::check_cancelled(progress)?;
             Candidate::proposed_by(finder, pool.texts(), pool.embeddings()).inspect(|_| progress.advance(1))
         };
-        let proposed = self.finders.iter().map(|finder| propose(finder)).collect::<Result<_>>()?;
+        let proposed: Vec<_> = self.finders.iter().map(|finder| propose(finder)).collect::<Result<_>>()?;
         let contrasts = design.contrasts(permutations, seed);
-        let tests = Tests::run(pool, &design, proposed, &contrasts);
-        Error::check_cancelled(progress)?;
+        let tests = Tests::run(pool, &design, &proposed, &contrasts, progress)?;
 
-        let presenter = Presenter { notes: pool.notes(), design: &design, texts: vec![pool.texts()] };
-        let mut cover = Cover::new(pool, &design);
-        for flaw in flaws.found.iter().filter_map(|(_, flaw)| Rule::flaw_of(flaw)) {
-            cover.claim_spoiled(|text| flaw.spoils(text));
-        }
-        let mut grouper = Grouper::new(pool, &design, &tests, &contrasts, cover.clone(), self.alpha);
-        for (_, flaw) in &flaws.found {
-            grouper.allow_for(&Column::from_dense(presenter.read(flaw).iter().map(|reading| reading.strength)));
-        }
-        // A side that is all one text says nothing that could be compared.
-        if [Side::A, Side::B].iter().all(|&side| pool.rows(side).len() > 1) {
-            grouper.fill(self.limit - flaws.found.len(), &presenter);
-        }
-        let (found, shown) = grouper.write_up(grouper.related(cover), &presenter);
+        let sizer = Sizer { pool, design: &design, tests: &tests, seed };
+        let ((found, shown), of_text) = rayon::join(
+            || self.list(pool, &design, &tests, &contrasts, &flaws),
+            || if verdict == Verdict::Shifted { sizer.of_text(&flaws) } else { Ok(None) },
+        );
 
         let (mut list, properties): (Vec<_>, _) = flaws.found.iter().cloned().chain(found).unzip();
         for finding in &mut list {
@@ -132,14 +121,36 @@ impl Search {
                 .filter(|_| finding.confirmed && finding.unit == Unit::Share);
         }
         Error::check_cancelled(progress)?;
-        let sizer = Sizer { pool, design: &design, tests: &tests, seed };
         let size = match verdict {
-            Verdict::Shifted => sizer.measure(feed, &flaws, &list)?,
+            Verdict::Shifted => sizer.measure(of_text?, &flaws, &list),
             Verdict::NoShiftFound => sizer.missed(self.alpha),
             _ => Size::UNKNOWN,
         };
         let scorer = Scorer::new(&shown, &flaws.found, pool.notes().len())?;
-        Ok(Findings { list, properties, scorer, size, notes: pool.notes().len() })
+        Ok(Findings { list, properties, scorer, size })
+    }
+
+    /// The findings that the flaws leave room for, and all that they show.
+    fn list(
+        &self,
+        pool: &Pool<'_>,
+        design: &Design,
+        tests: &Tests,
+        contrasts: &Contrasts,
+        flaws: &Flaws,
+    ) -> (Vec<Found>, Vec<Shown>) {
+        let patients = Patients::of(pool.notes().iter().copied());
+        let presenter = Presenter { notes: pool.notes(), design, patients: &patients, texts: vec![pool.texts()] };
+        let cover = Cover::new(pool, design, flaws.found.iter().filter_map(|(_, flaw)| Rule::flaw_of(flaw)).collect());
+        let mut grouper = Grouper::new(pool, design, tests, contrasts, cover.clone(), self.alpha);
+        for (_, flaw) in &flaws.found {
+            grouper.allow_for(&Column::from_dense(presenter.read(flaw, |reading| reading.strength)));
+        }
+        // A side that is all one text says nothing that could be compared.
+        if [Side::A, Side::B].iter().all(|&side| pool.rows(side).len() > 1) {
+            grouper.fill(self.limit - flaws.found.len(), &presenter);
+        }
+        grouper.write_up(grouper.related(cover), &presenter)
     }
 }
 

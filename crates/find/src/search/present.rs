@@ -1,12 +1,12 @@
 //! A property's figures and evidence.
 
 use noteshift_core::{
-    Candidate, Figures, Finding, FindingKind, Interval, Note, Property, Reading, Side, Support, Texts, Unadjusted, Unit,
+    Candidate, Figures, Finding, FindingKind, Interval, Note, Patients, Property, Reading, Side, Texts, Unadjusted,
+    Unit,
 };
 use noteshift_math::{Design, difference_interval};
 use rayon::prelude::*;
 
-use super::evidence::evidence;
 use crate::feed::Flaw;
 use crate::load_rule;
 use crate::rule::Rule;
@@ -15,13 +15,29 @@ use crate::rule::Rule;
 pub(super) struct Presenter<'a> {
     pub(super) notes: &'a [&'a Note],
     pub(super) design: &'a Design,
+    pub(super) patients: &'a Patients,
     /// The texts of all the notes, in one or more runs.
     pub(super) texts: Vec<&'a Texts<'a>>,
 }
 
 impl Presenter<'_> {
-    pub(super) fn read(&self, property: &dyn Property) -> Vec<Reading> {
-        read(&self.texts, property)
+    /// What `take` gives for a property's reading in each note.
+    pub(super) fn read<T: Send>(&self, property: &dyn Property, take: impl Fn(Reading) -> T + Sync) -> Vec<T> {
+        let read = |texts: &&Texts<'_>| {
+            (0..texts.rows().len()).into_par_iter().map(|row| take(property.read(texts, row))).collect::<Vec<_>>()
+        };
+        self.texts.iter().flat_map(read).collect()
+    }
+
+    pub(super) fn read_row(&self, property: &dyn Property, mut row: usize) -> Option<Reading> {
+        let holds_it = |texts: &&&Texts<'_>| row.checked_sub(texts.rows().len()).map(|further| row = further).is_none();
+        let texts = self.texts.iter().find(holds_it)?;
+        Some(property.read(texts, row))
+    }
+
+    pub(super) fn values(&self, candidate: &Candidate) -> Vec<Option<f64>> {
+        let known = if let [texts] = self.texts[..] { Rule::known_values(candidate, texts) } else { None };
+        known.unwrap_or_else(|| self.read(candidate.property(), |reading| reading.value))
     }
 
     pub(super) fn measure(
@@ -37,14 +53,14 @@ impl Presenter<'_> {
         figures.quotes_notes = quotes_notes(property);
         figures.support = [Side::A, Side::B].map(|side| {
             let rows = (0..values.len()).filter(|&row| self.design.side(row) == side && self.design.is_matched(row));
-            Support::of(unit, rows.filter_map(|row| Some((self.notes[row], values[row]?))))
+            self.patients.support(unit, rows.filter_map(|row| Some((row, values[row]?))))
         });
         Some((figures, interval))
     }
 
     /// A candidate's figures, unless they would contradict its test: a reader must see the difference that was tested.
     pub(super) fn figures(&self, candidate: &Candidate, z: f32) -> Option<Figures> {
-        let (figures, _) = self.measure(candidate.property(), values(&self.read(candidate.property())))?;
+        let (figures, _) = self.measure(candidate.property(), self.values(candidate).into_iter())?;
         ((figures.value_a - figures.value_b) * f64::from(z) > 0.0).then_some(figures)
     }
 
@@ -53,46 +69,31 @@ impl Presenter<'_> {
     }
 
     /// An unconfirmed finding, with evidence of each of `parts` in turn if it has any.
-    pub(super) fn finding(&self, property: &dyn Property, parts: &[&Candidate], p_value: f64) -> Option<Finding> {
-        let readings = self.read(property);
+    pub(super) fn finding(&self, candidate: &Candidate, parts: &[&Candidate], p_value: f64) -> Option<Finding> {
+        let (property, values) = (candidate.property(), self.values(candidate));
         let (Figures { kind, label, unit, value_a, value_b, quotes_notes, support, .. }, interval) =
-            self.measure(property, values(&readings))?;
+            self.measure(property, values.iter().copied())?;
         let mut finding = Finding::new(kind, label, unit, value_a, value_b);
         (finding.quotes_notes, finding.support) = (quotes_notes, support);
         finding.about = property.about();
         finding.p_value = p_value;
         finding.interval = interval;
-        finding.unadjusted = self.design.is_stratified().then(|| self.unadjusted(&readings, value_a - value_b));
+        finding.unadjusted = self.design.is_stratified().then(|| self.unadjusted(&values, value_a - value_b));
         finding.definition = property.definition();
         finding.rule = property.rule();
-        let shown = if parts.is_empty() {
-            vec![readings]
-        } else {
-            parts.iter().map(|part| self.read(part.property())).collect()
-        };
-        finding.evidence = evidence(self.notes, self.design, &finding, &shown);
+        finding.evidence =
+            self.evidence(&finding, if parts.is_empty() { std::slice::from_ref(&candidate) } else { parts });
         Some(finding)
     }
 
-    fn unadjusted(&self, readings: &[Reading], adjusted_difference: f64) -> Unadjusted {
+    fn unadjusted(&self, values: &[Option<f64>], adjusted_difference: f64) -> Unadjusted {
         let [a, b] = [Side::A, Side::B].map(|side| {
-            let own = values(readings).enumerate().filter(|&(row, _)| self.design.side(row) == side);
+            let own = values.iter().copied().enumerate().filter(|&(row, _)| self.design.side(row) == side);
             let own = Vec::from_iter(own.filter_map(|(_, value)| value).filter(|value| value.is_finite()));
             own.iter().sum::<f64>() / own.len() as f64
         });
         Unadjusted::new([a, b], (a - b) * adjusted_difference < 0.0)
     }
-}
-
-pub(super) fn read(texts: &[&Texts<'_>], property: &dyn Property) -> Vec<Reading> {
-    let read = |texts: &&Texts<'_>| {
-        (0..texts.rows().len()).into_par_iter().map(|row| property.read(texts, row)).collect::<Vec<_>>()
-    };
-    texts.iter().flat_map(read).collect()
-}
-
-fn values(readings: &[Reading]) -> impl Iterator<Item = Option<f64>> {
-    readings.iter().map(|reading| reading.value)
 }
 
 /// Only a built-in rule is known not to: a caller's property may have any label, whatever its kind.

@@ -67,15 +67,12 @@ impl Grouper<'_> {
             FindingKind::Section => 1.1,
             _ => 1.0,
         };
-        let order = by(self, place) * quoting * if tested.z < 0.0 { 1.01 } else { 1.0 };
-        // OpenBLAS rounds equal rows of a product differently, and the label must break that tie.
-        f32::from_bits(order.to_bits().saturating_add(1 << 10) >> 11 << 11)
+        by(self, place) * quoting * if tested.z < 0.0 { 1.01 } else { 1.0 }
     }
 
-    /// Which label says more: a number's name rather than what follows it, and then the longer.
+    /// Which label says more.
     pub(super) fn by_label(&self, x: usize, y: usize) -> Ordering {
-        let [x, y] = [x, y].map(|place| self.tests.all[place].candidate.property().label());
-        (!x.starts_with('#'), x.len()).cmp(&(!y.starts_with('#'), y.len()))
+        self.tests.all[x].wording.cmp(&self.tests.all[y].wording)
     }
 
     /// The candidates that `is_wanted` and that no listed finding explains: the significant first, and then the best.

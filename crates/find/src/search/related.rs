@@ -24,7 +24,7 @@ fn sort_of_wording(kind: FindingKind) -> Option<FindingKind> {
     }
 }
 
-impl Grouper<'_> {
+impl<'a> Grouper<'a> {
     /// Other wording in nearly the same notes as a cause, such as the footer that came with a header.
     pub(super) fn twins(&self, cause: usize) -> Vec<usize> {
         let cause = &self.listed[cause];
@@ -45,7 +45,7 @@ impl Grouper<'_> {
 
     /// For each cause, the candidates whose difference it explains best, and the other words of its topic. None repeats the
     /// text of another, or of a label.
-    pub(super) fn related(&self, mut cover: Cover<'_>) -> Vec<Vec<usize>> {
+    pub(super) fn related(&self, mut cover: Cover<'a>) -> Vec<Vec<usize>> {
         let all = &self.tests.all;
         let named: Vec<usize> = self.listed.iter().flat_map(|cause| cause.named.clone()).collect();
         named.iter().for_each(|&word| cover.claim(&all[word]));
@@ -54,7 +54,7 @@ impl Grouper<'_> {
         let worth = |place: usize| all[place].importance(1.0) * self.likely_z[place] / all[place].z.abs();
 
         let echo = |place: usize| {
-            let (cause, share) = self.explained.chief_cause(all[place].strengths(), all[place].z)?;
+            let (cause, share) = self.explained.chief_cause(&all[place])?;
             let is_alike = all[place].kind != FindingKind::Format
                 || self.listed[cause].candidate.property().kind().is_structural();
             (share >= RELATED && is_alike).then(|| (share * worth(place), cause, place))

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Column, FindingKind, Pool, Side};
-use noteshift_math::{Contrasts, Design, share_at_least};
+use noteshift_core::{Candidate, Column, Error, FindingKind, Pool, Progress, Result, Side};
+use noteshift_math::{Contrasts, Design, Rivals, share_at_least};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::importance::{Counts, importance};
@@ -15,19 +16,34 @@ pub(crate) struct Tested {
     pub(crate) kind: FindingKind,
     /// Positive when A has more.
     pub(crate) z: f32,
+    /// Its dot product with the real labelling's weights.
+    pub(super) difference: f32,
     pub(super) counts: Option<Counts>,
+    /// How much its label says: a number's name more than what follows it, and then the longer.
+    pub(super) wording: (bool, usize),
     /// The |z| that the best of its finder's candidates typically reaches by chance.
     pub(crate) chance: f32,
     /// How many candidates of its kind its finder proposed.
     pub(super) rivals: usize,
     /// The places of the candidates that it pools.
-    pub(super) parts: Vec<usize>,
+    pub(crate) parts: Vec<usize>,
 }
 
 impl Tested {
     /// The importance of the share `left` of its difference.
     pub(super) fn importance(&self, left: f32) -> f32 {
         importance(self.z, left, self.counts)
+    }
+
+    /// How closely it follows the side, from 0 to 1.
+    pub(super) fn correlation(&self, notes: usize) -> f32 {
+        (self.difference / self.length(notes)).abs()
+    }
+
+    /// The length of its strengths, once they are centred.
+    pub(super) fn length(&self, notes: usize) -> f32 {
+        let [sum, squares] = self.strengths().moments();
+        (squares - sum * sum / notes as f64).max(1e-6).sqrt() as f32
     }
 
     pub(crate) fn strengths(&self) -> &Column {
@@ -37,6 +53,8 @@ impl Tested {
 
 pub(crate) struct Tests {
     pub(crate) all: Vec<Tested>,
+    /// The real labelling's weights.
+    pub(super) contrast: Vec<f32>,
     /// The z² that each family's best candidate passes in one relabelling of ten.
     bars: BTreeMap<FindingKind, f64>,
     /// How far the best candidate of each labelling passes its family's bar.
@@ -50,11 +68,15 @@ fn family(kind: FindingKind) -> FindingKind {
 
 impl Tests {
     /// `proposed` has each finder's candidates.
-    pub(super) fn run(pool: &Pool<'_>, design: &Design, proposed: Vec<Vec<Candidate>>, contrasts: &Contrasts) -> Self {
-        let notes = [Side::A, Side::B].map(|side| pool.rows(side).len());
+    pub(super) fn run(
+        pool: &Pool<'_>,
+        design: &Design,
+        proposed: &[Vec<Candidate>],
+        contrasts: &Contrasts,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let address = |candidate: &Candidate| Arc::as_ptr(candidate.property()).addr();
-        let (mut all, mut places) = (Vec::new(), FxHashMap::default());
-        let mut largest_by_family: BTreeMap<FindingKind, Vec<f64>> = BTreeMap::new();
+        let (mut rivals, mut places) = (Vec::new(), FxHashMap::default());
         for candidates in proposed {
             let mut by_kind: BTreeMap<FindingKind, Vec<&Candidate>> = BTreeMap::new();
             let with_parts =
@@ -62,18 +84,37 @@ impl Tests {
             for candidate in with_parts.filter(|candidate| places.insert(address(candidate), 0).is_none()) {
                 by_kind.entry(candidate.property().kind()).or_default().push(candidate);
             }
-            for (kind, candidates) in by_kind {
-                let scores =
-                    contrasts.z_scores(&candidates.iter().map(|candidate| candidate.strengths()).collect::<Vec<_>>());
-                let (chance, rivals) = (quantile(&scores.largest, 0.5) as f32, candidates.len());
-                all.extend(candidates.into_iter().zip(scores.observed).map(|(candidate, z)| {
-                    let counts = Counts::of(candidate.strengths(), notes, design);
-                    Tested { candidate: candidate.clone(), kind, z, counts, chance, rivals, parts: Vec::new() }
-                }));
-                let largest =
-                    largest_by_family.entry(family(kind)).or_insert_with(|| vec![0.0; contrasts.labellings()]);
-                largest.iter_mut().zip(scores.largest).for_each(|(most, z)| *most = most.max(z));
+            rivals.extend(by_kind);
+        }
+        let mut scans = Rivals::new(contrasts, pool.texts(), rivals.iter().map(|(_, candidates)| &candidates[..]));
+        if !scans.is_known() {
+            for batch in contrasts.batches() {
+                Error::check_cancelled(progress)?;
+                scans.add(&batch);
             }
+        }
+
+        let (notes, contrast) =
+            ([Side::A, Side::B].map(|side| pool.rows(side).len()), contrasts.real().first_weights());
+        let (mut all, mut largest_by_family) = (Vec::new(), BTreeMap::<FindingKind, Vec<f64>>::new());
+        for ((kind, candidates), scores) in rivals.iter().zip(scans.scores()) {
+            let chance = quantile(&scores.largest, 0.5) as f32;
+            all.par_extend(candidates.par_iter().zip(&scores.observed).map(|(&candidate, &z)| {
+                let label = candidate.property().label();
+                Tested {
+                    candidate: candidate.clone(),
+                    kind: *kind,
+                    z,
+                    difference: candidate.strengths().dot(&contrast),
+                    counts: Counts::of(candidate.strengths(), notes, design),
+                    wording: (!label.starts_with('#'), label.len()),
+                    chance,
+                    rivals: candidates.len(),
+                    parts: Vec::new(),
+                }
+            }));
+            let largest = largest_by_family.entry(family(*kind)).or_insert_with(|| vec![0.0; contrasts.labellings()]);
+            largest.iter_mut().zip(&scores.largest).for_each(|(most, &z)| *most = most.max(z));
         }
         places.extend(all.iter().enumerate().map(|(place, tested)| (address(&tested.candidate), place)));
         for tested in &mut all {
@@ -94,7 +135,7 @@ impl Tests {
             over_bar.fold(f64::NEG_INFINITY, f64::max)
         };
         let best = (0..contrasts.labellings()).map(best).collect();
-        Self { all, bars, best }
+        Ok(Self { all, contrast, bars, best })
     }
 
     /// The p-value of a candidate of some kind with this z-score. It allows for every candidate of every finder.

@@ -29,10 +29,10 @@ pub(super) struct Kin {
 /// What is summed over the notes that have any of some words.
 #[derive(Clone, Copy, Default)]
 struct Sums {
-    notes: [f32; 2],
-    difference: f32,
-    predicted: f32,
-    likely: f32,
+    notes: [f64; 2],
+    difference: f64,
+    predicted: f64,
+    likely: f64,
 }
 
 pub(super) struct Grower<'a> {
@@ -82,20 +82,21 @@ impl Grower<'_> {
 
     fn with(&self, mut sums: Sums, has: &[bool], word: usize) -> Sums {
         for row in self.rows(word).filter(|&row| !has[row]) {
-            sums.notes[usize::from(row >= self.notes[0])] += self.weights[row];
-            sums.difference += self.explained.contrast()[row];
-            sums.likely += self.likely.weights()[row];
-            sums.predicted += self.explained.prediction()[row];
+            sums.notes[usize::from(row >= self.notes[0])] += f64::from(self.weights[row]);
+            sums.difference += f64::from(self.explained.contrast()[row]);
+            sums.likely += f64::from(self.likely.weights()[row]);
+            sums.predicted += f64::from(self.explained.prediction()[row]);
         }
         sums
     }
 
     /// What is likely to be left of the importance, given the listed findings.
     fn importance(&self, sums: Sums) -> f32 {
-        let share = (sums.notes[0] + sums.notes[1]) / (self.notes[0] + self.notes[1]) as f32;
-        let z = sums.difference / (share * (1.0 - share)).sqrt().max(1e-3);
-        let left = self.explained.left_of(sums.difference, sums.predicted, z);
-        let likely = z * (sums.likely / sums.difference).max(0.0);
-        importance(likely, left, Some(Counts { have: sums.notes, notes: self.notes }))
+        let (have, difference) = (sums.notes.map(|notes| notes as f32), sums.difference as f32);
+        let share = (have[0] + have[1]) / (self.notes[0] + self.notes[1]) as f32;
+        let z = difference / (share * (1.0 - share)).sqrt().max(1e-3);
+        let left = self.explained.left_of(difference, sums.predicted as f32, z);
+        let likely = z * (sums.likely as f32 / difference).max(0.0);
+        importance(likely, left, Some(Counts { have, notes: self.notes }))
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use noteshift_core::{About, Candidate, FindingKind};
+use noteshift_core::{About, Candidate, Figures, FindingKind};
+use rayon::prelude::*;
 
 use super::Found;
 use super::group::{Cause, Grouper};
@@ -30,34 +31,36 @@ impl Grouper<'_> {
         };
         causes.sort_by(|x, y| rank(x.0).partial_cmp(&rank(y.0)).unwrap_or(std::cmp::Ordering::Equal));
 
-        let (all, mut findings, mut shown) = (&self.tests.all, Vec::new(), Vec::new());
-        let mut weigh = |candidate: &Candidate, z: f32| {
-            shown.push(Shown { candidate: candidate.clone(), z: self.likely.z(candidate.strengths(), z) });
-        };
-        for (cause, mut related) in causes {
-            let words = if cause.named.len() > 1 { &cause.named[..] } else { &[] };
-            let parts: Vec<_> = words.iter().map(|&word| &all[word].candidate).collect();
-            let Some(mut finding) = presenter.finding(cause.candidate.property(), &parts, cause.p_value) else {
-                continue;
-            };
-            if !cause.long_forms.is_empty() {
-                finding.about = About::Writing;
-                finding.definition = format!("{} {SHORTHAND}", finding.definition).into();
-                let mut seen = HashSet::new();
-                let long_forms = cause.long_forms.iter().copied().take(MOST_WORDS);
-                related = long_forms.chain(related).filter(|&place| seen.insert(place)).take(MOST_RELATED).collect();
-            }
+        let written: Vec<_> =
+            causes.into_par_iter().filter_map(|(cause, related)| self.write(cause, related, presenter)).collect();
+        let (findings, shown): (_, Vec<Vec<Shown>>) = written.into_iter().unzip();
+        (findings, shown.into_iter().flatten().collect())
+    }
 
-            weigh(&cause.candidate, cause.z);
-            let mut show = |&place: &usize| {
-                let (candidate, z) = (&all[place].candidate, all[place].z);
-                presenter.figures(candidate, z).inspect(|_| weigh(candidate, z))
-            };
-            finding.parts = words.iter().filter_map(&mut show).collect();
-            finding.related = related.iter().filter_map(&mut show).collect();
-            finding.merged = finding.related.iter().map(|related| related.label.clone()).collect();
-            findings.push((finding, Arc::clone(cause.candidate.property())));
+    fn write(&self, cause: &Cause, mut related: Vec<usize>, presenter: &Presenter<'_>) -> Option<(Found, Vec<Shown>)> {
+        let (all, words) = (&self.tests.all, if cause.named.len() > 1 { &cause.named[..] } else { &[] });
+        let parts: Vec<_> = words.iter().map(|&word| &all[word].candidate).collect();
+        let mut finding = presenter.finding(&cause.candidate, &parts, cause.p_value)?;
+        if !cause.long_forms.is_empty() {
+            finding.about = About::Writing;
+            finding.definition = format!("{} {SHORTHAND}", finding.definition).into();
+            let mut seen = HashSet::new();
+            let long_forms = cause.long_forms.iter().copied().take(MOST_WORDS);
+            related = long_forms.chain(related).filter(|&place| seen.insert(place)).take(MOST_RELATED).collect();
         }
-        (findings, shown)
+
+        let weighed = |candidate: &Candidate, z: f32| {
+            let (strengths, candidate) = (candidate.strengths(), candidate.clone());
+            Shown { z: self.likely.z(strengths, strengths.dot(&self.tests.contrast), z), candidate }
+        };
+        let mut shown = vec![weighed(&cause.candidate, cause.z)];
+        let mut show = |&place: &usize| -> Option<Figures> {
+            let (candidate, z) = (&all[place].candidate, all[place].z);
+            presenter.figures(candidate, z).inspect(|_| shown.push(weighed(candidate, z)))
+        };
+        finding.parts = words.iter().filter_map(&mut show).collect();
+        finding.related = related.iter().filter_map(&mut show).collect();
+        finding.merged = finding.related.iter().map(|related| related.label.clone()).collect();
+        Some(((finding, Arc::clone(cause.candidate.property())), shown))
     }
 }

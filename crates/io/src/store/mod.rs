@@ -1,16 +1,14 @@
 //! Embeddings kept between runs.
 
-mod relay;
 mod rows;
 mod segment;
 mod shelf;
 
 use std::path::{Path, PathBuf};
 
-use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress, Result};
+use noteshift_core::{Embeddings, Encoder, EncoderInfo, Progress, Relay, Result};
 
 use crate::Error;
-pub(crate) use relay::Relay;
 use rows::{Entry, Rows};
 use shelf::{Saver, Shelf};
 

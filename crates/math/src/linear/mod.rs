@@ -5,7 +5,7 @@ mod lapack;
 #[cfg(any(test, not(feature = "openblas")))]
 mod rust;
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, s};
 use noteshift_core::{Error, Result};
 
 #[cfg(feature = "openblas")]
@@ -22,6 +22,21 @@ pub fn product(left: ArrayView2<'_, f32>, right: ArrayView2<'_, f32>) -> Array2<
     let mut sum = Array2::zeros((left.nrows(), right.ncols()));
     add_product(left, right, sum.view_mut());
     sum
+}
+
+/// The dot product of every two rows. Each pair is worked out once.
+pub(crate) fn gram(rows: ArrayView2<'_, f32>) -> Array2<f32> {
+    const BAND: usize = 256;
+    let (count, mut products) = (rows.nrows(), Array2::zeros((rows.nrows(), rows.nrows())));
+    for first in (0..count).step_by(BAND) {
+        let band = first..count.min(first + BAND);
+        let (from_here, own) = (rows.slice(s![first.., ..]), rows.slice(s![band.clone(), ..]));
+        add_product(from_here, own.t(), products.slice_mut(s![first.., band.clone()]));
+        let (below, mut beside) =
+            products.multi_slice_mut((s![band.end.., band.clone()], s![band.clone(), band.end..]));
+        beside.assign(&below.t());
+    }
+    products
 }
 
 /// The x for which `matrix` · x = `target`, where `matrix` is symmetric and positive definite.

@@ -1,5 +1,5 @@
-use noteshift_core::{Column, Embeddings, Note, Pool, Side};
-use noteshift_math::{Design, Permutations, combine_by_smallest_p, p_value, rng, searched_sample};
+use noteshift_core::{Column, Embeddings, Note, Pool, Side, Strata};
+use noteshift_math::{Design, Permutations, combine_by_smallest_p, p_value, rng};
 use rand::RngExt;
 
 use crate::design;
@@ -29,7 +29,7 @@ fn a_statistic_counted_twice_costs_nothing() {
 #[test]
 fn relabellings_keep_a_group_together_and_swap_a_shared_group_within_itself() {
     let contrasts = design([0, 0, 1, 9], [2, 2, 3, 9]).contrasts(200, 0);
-    let weights = contrasts.weights();
+    let weights = contrasts.batches().next().unwrap().weights(0..8);
     for labelling in weights.columns() {
         assert_eq!((labelling[0], labelling[4], labelling[3]), (labelling[1], labelling[5], -labelling[7]));
         assert!(labelling.sum().abs() < 1e-5);
@@ -45,7 +45,7 @@ fn z_scores_are_those_of_the_two_sample_test_of_shares() {
     let column = Column::from_dense((0..200).map(|row| f32::from(row % 100 < if row < 100 { 60 } else { 40 })));
     let constant = Column::from_dense([1.0; 200]);
     let z = design(0..100, 100..200).contrasts(9999, 0).z_scores(&[&column, &constant]).observed;
-    assert!((z[0] - 2.828).abs() < 0.1 && z[1] == 0.0, "{z:?}");
+    assert!((z[0] - 2.828).abs() < 0.01 && z[1] == 0.0, "{z:?}");
 }
 
 #[test]
@@ -62,14 +62,62 @@ fn a_significance_level_outside_the_range_is_refused() {
 
 #[test]
 fn a_large_side_is_sampled_by_group_and_a_small_one_is_kept() {
-    let notes: Vec<Note> = (0..30_100).map(|row| Note::new("", "text").with_group((row / 10).to_string())).collect();
-    let embeddings = Embeddings::new(ndarray::Array2::zeros((notes.len(), 1))).unwrap();
-    let pool = Pool::new(&notes[..100], &notes[100..], embeddings).unwrap();
-    let sample = searched_sample(&pool, 0).unwrap().unwrap();
-    assert_eq!((sample.rows(Side::A).len(), sample.rows(Side::B).len()), (100, 20_000));
-    assert_eq!(Design::of(&sample).unit_count(), 2010);
-    assert!(sample.notes().iter().any(|note| note.group().unwrap().parse::<usize>().unwrap() > 3000));
-    assert!(searched_sample(&sample, 0).unwrap().is_none());
+    let design = design(0..100, (0..3000).map(|row| 100 + row / 10));
+    let sample = design.sample(200, 0);
+    assert_eq!((sample.len(), sample.partition_point(|&row| design.side(row) == Side::A)), (300, 100));
+    let mut units = Vec::from_iter(sample[100..].iter().map(|&row| design.unit_of()[row]));
+    units.dedup();
+    assert!(units.len() == 20 && units[19] > 300, "{units:?}");
+}
+
+#[test]
+fn a_z_score_is_in_the_spread_that_relabelling_gives_whatever_the_groups_and_strata() {
+    // Patients of one to four notes: some in both wards, and some on both sides.
+    let note = |row: usize| {
+        let patient = if row % 10 == 0 {
+            row % 400
+        } else {
+            1000 + row / (1 + row / 100 % 4) * 4 + row / 100 % 4 + row / 400 * 9000
+        };
+        Note::new("", "").with_group(patient.to_string()).with_attribute("ward", (row % 7 / 4).to_string())
+    };
+    let notes = Vec::from_iter((0..800).map(note));
+    let pool =
+        Pool::new(&notes[..400], &notes[400..], Embeddings::new(ndarray::Array2::zeros((800, 1))).unwrap()).unwrap();
+    let by_ward = Strata::new(|note| note.attribute("ward").map(str::to_owned));
+    for design in [Design::of(&pool), Design::of(&pool.clone().with_strata(by_ward))] {
+        let mut rng = rng(0, "values");
+        let of_patients = Vec::from_iter((0..design.unit_count()).map(|_| rng.random::<f32>()));
+        let value = |row: usize| 2.0 * of_patients[design.unit_of()[row]] + rng.random::<f32>() + (row % 7 / 4) as f32;
+        let (column, contrasts) = (Column::from_dense((0..800).map(value)), design.contrasts(19_999, 0));
+        let sums = contrasts.sums(&column);
+        let spread = (sums[1..].iter().map(|sum| sum * sum).sum::<f64>() / 19_999.0).sqrt();
+        let ratio = f64::from(contrasts.z_score(&column)) / (sums[0] / spread);
+        assert!((ratio - 1.0).abs() < 0.03, "{ratio}");
+    }
+}
+
+#[test]
+fn every_choice_of_sides_is_as_likely() {
+    let mut counts = std::collections::HashMap::new();
+    for batch in design(0..2, 2..5).contrasts(9999, 0).batches() {
+        for labelling in batch.weights(0..5).columns() {
+            *counts.entry(labelling.mapv(|weight| weight > 0.0)).or_insert(0) += 1;
+        }
+    }
+    // 10 ways to choose 2 of 5, and a standard deviation of 30.
+    assert!(counts.len() == 10 && counts.values().all(|count| (900..1100).contains(count)), "{counts:?}");
+}
+
+#[test]
+fn rare_words_do_not_raise_the_bar_when_one_side_is_small() {
+    let mut rng = rng(0, "rare terms");
+    let mut rare_term = || Column::ones(Vec::from_iter((0..5050).filter(|_| rng.random_bool(0.002))));
+    let terms = Vec::from_iter((0..500).map(|_| rare_term()));
+    let mut largest = design(0..50, 50..5050).contrasts(255, 0).z_scores(&Vec::from_iter(&terms)).largest;
+    largest.sort_by(f64::total_cmp);
+    // Of 500 normal z-scores, the largest passes 3.9 one time in twenty.
+    assert!(largest[243] < 4.5, "{}", largest[243]);
 }
 
 #[test]

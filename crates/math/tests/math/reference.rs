@@ -64,8 +64,7 @@ fn both_estimators_of_mmd_are_the_means_of_their_definitions() {
         [s![..600, ..600], s![600.., 600..], s![..600, 600..]].map(|at| matrix.slice(at).mean().unwrap());
     let without_own = |mean: f64, notes: f64| (notes * mean - 1.0) / (notes - 1.0);
 
-    let no_labellings = Array2::zeros((900, 0));
-    let sums = noteshift_math::KernelSums::exact(kernel, rows.view(), 600, no_labellings.view());
+    let sums = noteshift_math::KernelSums::exact(kernel, rows.view(), 600);
     assert!((sums.mmd(noteshift_math::Estimator::Biased) - (a + b - 2.0 * across)).abs() < 1e-5);
     let unbiased = without_own(a, 600.0) + without_own(b, 300.0) - 2.0 * across;
     assert!((sums.mmd(noteshift_math::Estimator::Unbiased) - unbiased).abs() < 1e-5);

@@ -1,7 +1,7 @@
 //! How a period's notes are written, and the numbers in them.
 
 use noteshift_core::{Embeddings, Finder, Result, Texts, Unit, ndarray::Array2};
-use noteshift_find::{Numbers, Times};
+use noteshift_find::{Numbers, Times, runs};
 use noteshift_text::{Class, Document};
 
 use super::Observed;
@@ -26,16 +26,22 @@ impl Observed<'_> {
     /// `texts` are those of the sample.
     pub(super) fn add_numbers(&mut self, texts: Vec<&str>) -> Result<()> {
         let unused = Embeddings::new(Array2::zeros((texts.len(), 1)))?;
-        let texts = Texts::new(texts);
-        for candidate in [Numbers::new().propose(&texts, &unused)?, Times::new().propose(&texts, &unused)?].concat() {
-            let property = candidate.property();
-            let number = |(place, &row): (usize, &usize)| {
-                let reading = property.read(&texts, place);
-                Some(((row, *reading.spans.first()?), reading.value?))
-            };
-            let numbers: Vec<_> = self.sample.iter().enumerate().filter_map(number).collect();
-            if property.unit() == Unit::Mean && ONE_NOTE_IN * numbers.len() >= self.sample.len() {
-                self.measure_mean(Series::new(Kind::Number, property.label().as_str()), numbers);
+        let all = Texts::new(texts);
+        let mut candidates = [Numbers::new().propose(&all, &unused)?, Times::new().propose(&all, &unused)?].concat();
+        candidates.retain(|candidate| candidate.property().unit() == Unit::Mean);
+        let mut numbers = vec![Vec::new(); candidates.len()];
+        for run in runs(all.rows()) {
+            let texts = Texts::new(all.rows()[run.clone()].to_vec());
+            for (numbers, candidate) in numbers.iter_mut().zip(&candidates) {
+                numbers.extend(self.sample[run.clone()].iter().enumerate().filter_map(|(place, &row)| {
+                    let reading = candidate.property().read(&texts, place);
+                    Some(((row, *reading.spans.first()?), reading.value?))
+                }));
+            }
+        }
+        for (numbers, candidate) in numbers.into_iter().zip(&candidates) {
+            if ONE_NOTE_IN * numbers.len() >= self.sample.len() {
+                self.measure_mean(Series::new(Kind::Number, candidate.property().label().as_str()), numbers);
             }
         }
         Ok(())

@@ -58,7 +58,13 @@ impl Pipeline {
         let design = Design::of(pool);
         let Ok(matched) = pool.filter(|row| design.is_matched(row)) else { return };
         let [tested, unadjusted] = [&design, &Design::of(&matched.with_strata(None))].map(|design| {
-            design.contrasts(0, self.settings.seed).weights().iter().filter(|&&weight| weight != 0.0).count()
+            design
+                .contrasts(0, self.settings.seed)
+                .real()
+                .first_weights()
+                .iter()
+                .filter(|&&weight| weight != 0.0)
+                .count()
         });
         if 4 * tested < 3 * unadjusted {
             let warning = format!(

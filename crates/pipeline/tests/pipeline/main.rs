@@ -1,5 +1,6 @@
 //! The main job, from end to end.
 
+mod archive;
 mod cancel;
 mod columns;
 mod copied;

@@ -58,7 +58,7 @@ fn the_change_of_style_from_the_nineties_to_2006_is_named() {
         notes.iter().filter(|note| years.contains(&note.attribute("year").unwrap())).take(500).cloned().collect()
     };
     let shift = explain(&of(&["1997", "1998", "1999"]), &of(&["2006"]));
-    let first = &shift.findings[0];
+    let first = shift.findings.iter().find(|finding| finding.about != About::Feed).unwrap();
     assert!(first.confirmed && first.more_in == Side::A && first.label.contains("devel"), "{shift}");
     assert!(first.related.iter().any(|word| &*word.label == "developed" && word.value_b > word.value_a), "{shift}");
     assert!(shift.explanation.contains("less often use shorthand"), "{shift}");
@@ -142,6 +142,8 @@ fn a_phrase_in_one_report_of_fifty_is_listed() {
             _ => note.text().to_owned(),
         };
         let shift = explain(&Corpus::new(draw[..500].to_vec()), &corpus(draw[500..].iter().enumerate().map(rare)));
-        assert!(shift.findings.iter().any(|finding| finding.label.contains("monkeypox")), "{shift}");
+        // “Suspect” may differ more by chance, and then the rest of the phrase stands under it.
+        let mut labels = shift.findings.iter().flat_map(|finding| finding.merged.iter().chain([&finding.label]));
+        assert!(labels.any(|label| label.contains("monkeypox")), "{shift}");
     }
 }

@@ -3,16 +3,13 @@
 mod sites;
 mod units;
 
-use std::sync::Arc;
-
 use noteshift_core::{Candidate, Span, Texts};
 use noteshift_text::{Document, Key};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::sites::{Part, Site, sites};
 use self::units::Unit;
-use crate::index::{Documents, Entry, commonest, fewest_notes};
+use crate::index::{Index, Read, commonest};
 use crate::rule::{Measure, Measurement, Words, key_of, median};
 
 finder!(
@@ -38,6 +35,20 @@ impl Context {
     pub(crate) fn has_unit(&self) -> bool {
         self.unit.is_some()
     }
+
+    fn unit(&self) -> Option<Unit> {
+        self.unit.as_deref().and_then(Unit::named)
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        key(self.words.key(), self.named, self.part, self.unit())
+    }
+
+    /// Takes a number from the base unit of its kind to this context's.
+    pub(crate) fn converter(&self) -> impl Fn(f64) -> f64 + use<> {
+        let unit = self.unit();
+        move |value| unit.map_or(value, |unit| unit.of_base(value))
+    }
 }
 
 fn key(words: Key, is_named: bool, part: Part, unit: Option<Unit>) -> Key {
@@ -55,7 +66,8 @@ fn blanked(part: Part) -> String {
 }
 
 /// A number in one context, in the base unit of its kind.
-struct Found {
+#[derive(Clone)]
+pub(crate) struct Found {
     key: Key,
     value: f64,
     span: Span,
@@ -72,34 +84,35 @@ impl Found {
     }
 }
 
-/// Each note's numbers, ordered by key.
-fn found(texts: &Texts<'_>) -> Arc<Vec<Vec<Found>>> {
-    let read = |document: &Document<'_>| {
-        let mut found: Vec<Found> = sites(document).iter().map(|site| Found::at(document, site)).collect();
-        found.sort_by_key(|found| found.key);
-        found
-    };
-    texts.shared(|| Documents::of(texts).0.par_iter().map(read).collect())
+/// A note's numbers, ordered by key.
+pub(crate) fn found(document: &Document<'_>) -> Vec<Found> {
+    let mut found: Vec<Found> = sites(document).iter().map(|site| Found::at(document, site)).collect();
+    found.sort_by_key(|found| found.key);
+    found
 }
 
-fn with_key(found: &[Found], key: Key) -> &[Found] {
-    &found[found.partition_point(|found| found.key < key)..found.partition_point(|found| found.key <= key)]
+fn middle(found: &[Found]) -> Measurement {
+    median(found.iter().map(|found| (found.value, found.span)).collect())
 }
 
-pub(crate) fn measure(texts: &Texts<'_>, row: usize, context: &Context) -> Measurement {
-    let (found, unit) = (found(texts), context.unit.as_deref().and_then(Unit::named));
-    let numbers = with_key(&found[row], key(context.words.key(), context.named, context.part, unit)).iter();
-    median(numbers.map(|found| (unit.map_or(found.value, |unit| unit.of_base(found.value)), found.span)).collect())
+/// A note's middle number in a context, in the base unit.
+pub(crate) fn measure(note: &Read, key: Key) -> Measurement {
+    let found = note.numbers();
+    middle(&found[found.partition_point(|found| found.key < key)..found.partition_point(|found| found.key <= key)])
+}
+
+/// The same for each context that it has.
+pub(crate) fn all_in(note: &Read) -> impl Iterator<Item = (Key, f64)> {
+    note.numbers().chunk_by(|x, y| x.key == y.key).filter_map(|found| Some((found[0].key, middle(found)?.0)))
 }
 
 fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
-    let (documents, found) = (Documents::of(texts), found(texts));
-    let candidate = |entry: &Entry| {
-        let site_in = |row: usize| {
-            let document = &documents.0[row];
-            Some((document, sites(document).into_iter().find(|site| Found::at(document, site).key == entry.key)?))
+    let candidate = |&key: &Key, notes: &[&Read]| {
+        let site_in = |note: &&Read| {
+            measure(note, key)?;
+            sites(&note.document).into_iter().find(|site| Found::at(&note.document, site).key == key)
         };
-        let examples: Vec<(&Document<'_>, Site)> = entry.some_rows().filter_map(site_in).collect();
+        let examples = Vec::from_iter(notes.iter().filter_map(|note| Some((&note.document, site_in(note)?))));
         let is_year =
             |site: &Site| site.unit.is_none() && site.value.fract() == 0.0 && (1900.0..2100.0).contains(&site.value);
         let (document, site) = examples
@@ -115,8 +128,10 @@ fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
         };
         let words = Words::of(document.text(), &document.tokens()[site.words.clone()]);
         let context = Context { words, named: site.is_named(), part: site.part, unit };
-        Measure::Number(context).candidate(texts, entry.column.iter().map(|(row, _)| row), |_| label)
+        Measure::Number(context).candidate(texts, |_| label)
     };
-    let keys = found.iter().map(|found| found.iter().map(|found| found.key));
-    Entry::all(keys, 2 * fewest_notes(texts)).par_iter().filter_map(candidate).collect()
+    let index = Index::of(texts);
+    let postings = index.postings(texts);
+    let rows = |&key: &Key| postings.numbers(key).map_or(&[][..], |(rows, _)| rows);
+    index.with_examples(texts, &postings.measures(), rows, candidate).into_iter().flatten().collect()
 }

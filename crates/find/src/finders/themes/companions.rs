@@ -1,12 +1,11 @@
 //! Terms whose notes lie in the same direction, in the main dimensions of both word use and the embeddings.
 
-use ndarray::{Array2, ArrayView1, Axis, concatenate, s};
-use noteshift_core::{Candidate, Embeddings, Result};
-use noteshift_math::principal_components;
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, concatenate, s};
+use noteshift_core::{Column, Embeddings, Result};
+use noteshift_math::{Centred, principal_components, principal_components_of};
 use rayon::prelude::*;
 
 use super::Term;
-use crate::standardise::standardise;
 
 /// Each seed grows themes of these sizes, from a few close terms to a whole topic.
 pub(super) const SIZES: [usize; 3] = [4, 12, 40];
@@ -26,36 +25,88 @@ pub(super) fn memberships(
 
 /// Each term's correlation with the main dimensions along which the notes vary.
 fn loadings(embeddings: &Embeddings, sample: &[usize], terms: &[&Term]) -> Result<Array2<f32>> {
-    let mut place = vec![None; embeddings.len()];
-    sample.iter().enumerate().for_each(|(index, &row)| place[row] = Some(index));
-    let places = |term: &Candidate| term.strengths().iter().filter_map(|(row, _)| place[row]).collect::<Vec<_>>();
-    let places: Vec<Vec<usize>> = terms.iter().map(|term| places(&term.candidate)).collect();
-
-    // A long note uses more of every term, and must not make them all look related.
-    let mut sizes = vec![5.0f32; sample.len()];
-    places.iter().flatten().for_each(|&note| sizes[note] += 1.0);
-    let mut usage = Array2::zeros((terms.len(), sample.len()));
-    let mut rarity = Vec::new();
-    for (mut row, places) in usage.outer_iter_mut().zip(&places) {
-        places.iter().for_each(|&note| row[note] = sizes[note].sqrt().recip());
-        standardise(&mut row);
-        let share = places.len() as f32 / sample.len() as f32;
-        rarity.push((share * (1.0 - share)).powf(0.25));
-    }
-
+    let places = noteshift_math::places(sample, embeddings.len());
+    let notes: Vec<Column> = terms.par_iter().map(|term| term.candidate.strengths().among(&places)).collect();
     let dimensions = (sample.len() / 10).clamp(2, MOST_DIMENSIONS);
     // Common terms are measured better, and get more say in the dimensions.
-    let weighted = &usage.t() * &ArrayView1::from(&rarity);
-    let of_words = principal_components(weighted.view(), dimensions, 0)?;
-    let of_meaning = principal_components(embeddings.select(sample).view(), dimensions, 0)?;
-    let mut axes = concatenate(Axis(1), &[of_words.view(), of_meaning.view()]).map_err(noteshift_core::Error::stage)?;
-    axes.columns_mut().into_iter().for_each(|mut axis| standardise(&mut axis));
-    let mut loadings = noteshift_math::product(usage.view(), axes.view());
+    let weighted = Usage::new(&notes, sample.len(), |share| (share * (1.0 - share)).powf(0.25));
+    let (of_words, of_meaning) = rayon::join(
+        || principal_components_of(&weighted, dimensions, 0),
+        || principal_components(embeddings.select(sample).view(), dimensions, 0),
+    );
+    let mut axes =
+        concatenate(Axis(1), &[of_words?.view(), of_meaning?.view()]).map_err(noteshift_core::Error::stage)?;
+    for mut axis in axes.columns_mut() {
+        axis -= axis.mean().unwrap_or(0.0);
+        axis *= over_length(axis.dot(&axis));
+    }
+    let mut loadings = Usage::new(&notes, sample.len(), |_| 1.0).transposed_times(axes.view());
     // Halfway to cosines: with dot products, a few strongly patterned terms would join every theme.
     for mut term in loadings.outer_iter_mut() {
         term /= term.dot(&term).max(f32::MIN_POSITIVE).powf(0.25);
     }
     Ok(loadings)
+}
+
+/// What gives length 1 to a centred vector with this sum of squares, unless it is constant.
+fn over_length(squares: f32) -> f32 {
+    if squares > 1e-10 { squares.sqrt().recip() } else { 0.0 }
+}
+
+/// A row for each note and a column for each term, which is centred and has a length that depends on the term's share.
+struct Usage<'a> {
+    notes: &'a [Column],
+    /// What one use counts for in each note. A long note uses more of every term, and must not make them all look related.
+    worths: Vec<f32>,
+    /// Each term's mean, and its scale after that is taken off.
+    terms: Vec<(f32, f32)>,
+}
+
+impl<'a> Usage<'a> {
+    fn new(notes: &'a [Column], count: usize, length: impl Fn(f32) -> f32) -> Self {
+        let mut sizes = vec![5.0f32; count];
+        notes.iter().flat_map(Column::rows).for_each(|&note| sizes[note as usize] += 1.0);
+        let worths = Vec::from_iter(sizes.into_iter().map(|size| size.sqrt().recip()));
+        let of_term = |notes: &Column| {
+            let (mean, uses) = (notes.dot(&worths) / count as f32, notes.rows().len());
+            let squares = notes.iter().map(|(note, _)| (worths[note] - mean).powi(2)).sum::<f32>();
+            (mean, over_length(squares + (count - uses) as f32 * mean * mean) * length(uses as f32 / count as f32))
+        };
+        Self { notes, terms: notes.iter().map(of_term).collect(), worths }
+    }
+}
+
+fn add_scaled(sum: &mut [f32], scale: f32, row: &[f32]) {
+    sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += scale * value);
+}
+
+impl Centred for Usage<'_> {
+    fn shape(&self) -> (usize, usize) {
+        (self.worths.len(), self.terms.len())
+    }
+
+    fn times(&self, right: ArrayView2<'_, f32>) -> Array2<f32> {
+        let width = right.ncols();
+        let (mut sums, mut centre) = (vec![0.0; self.worths.len() * width], vec![0.0; width]);
+        for ((notes, &(mean, scale)), row) in self.notes.iter().zip(&self.terms).zip(right.outer_iter()) {
+            let row = row.to_vec();
+            add_scaled(&mut centre, scale * mean, &row);
+            notes.iter().for_each(|(note, _)| add_scaled(&mut sums[note * width..], scale * self.worths[note], &row));
+        }
+        Array2::from_shape_fn((self.worths.len(), width), |(note, at)| sums[note * width + at] - centre[at])
+    }
+
+    fn transposed_times(&self, right: ArrayView2<'_, f32>) -> Array2<f32> {
+        let (width, total, right) =
+            (right.ncols(), right.sum_axis(Axis(0)).to_vec(), Vec::from_iter(right.iter().copied()));
+        let mut sums = Array2::zeros((self.terms.len(), width));
+        let rows = sums.as_slice_mut().unwrap_or_default().chunks_mut(width);
+        for ((notes, &(mean, scale)), sum) in self.notes.iter().zip(&self.terms).zip(rows) {
+            add_scaled(sum, -scale * mean, &total);
+            notes.iter().for_each(|(note, _)| add_scaled(sum, scale * self.worths[note], &right[note * width..]));
+        }
+        sums
+    }
 }
 
 /// The terms of a seed's themes, commonest first.

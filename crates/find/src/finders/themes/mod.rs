@@ -8,21 +8,21 @@ use std::cmp::Reverse;
 use std::hash::Hasher;
 use std::sync::{Mutex, PoisonError};
 
-use noteshift_core::{Candidate, Embeddings, Finder, Result, Texts};
+use noteshift_core::{Candidate, Column, Embeddings, Finder, Result, Texts};
 use noteshift_text::Key;
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
 use self::topic::Topic;
 use super::terms::{Term, Vocabulary};
-use crate::index::fewest_notes;
+use crate::index::{Index, blind_sample, fewest_notes};
 
 const MOST_TERMS: usize = 4000;
 const FEWEST_TERMS: usize = 24;
 const MOST_SEEDS: usize = 800;
 /// Relatedness is learned from at most this many notes.
 const MOST_NOTES: usize = 2000;
-/// Topics have a strength in most notes, so a large pool gets fewer seeds.
+/// Topics have a strength in most notes, so a large sample gets fewer seeds.
 const MOST_STRENGTHS: usize = 40_000_000;
 
 /// Proposes, around each common term, the terms most related to it.
@@ -30,6 +30,8 @@ const MOST_STRENGTHS: usize = 40_000_000;
 /// A weak shift moves many words a little, and none enough to stand out. A topic pools them. Terms are related when
 /// they turn up in the same kinds of note, stand between the same words as synonyms do, or share a stem. The embeddings
 /// only help to choose a topic's terms. The search lists a topic as a theme: any of the few terms that differ most.
+///
+/// In a large pool, topics are read in a sample. Their terms are read in all.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Themes;
@@ -53,7 +55,8 @@ impl Finder for Themes {
         let shared = texts.shared(Latest::default);
         let latest = || shared.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut hasher = FxHasher::default();
-        embeddings.view().iter().for_each(|number| hasher.write_u32(number.to_bits()));
+        let sample = embeddings.select(&blind_sample(texts, MOST_NOTES));
+        sample.view().iter().for_each(|number| hasher.write_u32(number.to_bits()));
         if let Some((_, themes)) = latest().as_ref().filter(|(digest, _)| *digest == hasher.finish()) {
             return Ok(themes.clone());
         }
@@ -70,24 +73,24 @@ fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>
     let mut terms: Vec<&Term> = vocabulary.plain.iter().filter(|term| uses(term) < notes).collect();
     terms.sort_by_key(|term| Reverse(uses(term)));
     let common = &terms[..terms.len().min(MOST_TERMS)];
-    let seeds = common.iter().take_while(|term| uses(term) >= 2 * fewest_notes(texts)).count();
-    let seeds = seeds.min(MOST_SEEDS).min(MOST_STRENGTHS / companions::SIZES.len() / notes.max(1));
-
-    let mut memberships = inflections(&terms);
+    let (index, mut memberships) = (Index::of(texts), inflections(&terms));
+    let most_seeds = MOST_SEEDS.min(MOST_STRENGTHS / companions::SIZES.len() / index.sample().len().max(1));
+    let seeds = common.iter().take(most_seeds).take_while(|term| uses(term) >= 2 * fewest_notes(texts)).count();
     if seeds > 0 && common.len() >= FEWEST_TERMS {
-        // Ordered by a hash of the text, so that the sample has nothing to do with the sides.
-        let mut sample: Vec<usize> = (0..notes).collect();
-        if sample.len() > MOST_NOTES {
-            sample.sort_by_cached_key(|&row| Key::of(texts.rows()[row]));
-            sample.truncate(MOST_NOTES);
-        }
-        memberships.extend(companions::memberships(embeddings, &sample, common, seeds)?);
-        memberships.extend(substitutes::memberships(texts, &sample, common));
+        let sample = blind_sample(texts, MOST_NOTES.min(index.sample().len()));
+        let (companions, substitutes) = rayon::join(
+            || companions::memberships(embeddings, &sample, common, seeds),
+            || substitutes::memberships(texts, &sample, common),
+        );
+        memberships.extend(companions?.into_iter().chain(substitutes));
     }
     memberships.sort_unstable();
     memberships.dedup();
+    let in_sample: Vec<Column> =
+        terms.par_iter().map(|term| term.candidate.strengths().among(index.places())).collect();
     let topic = |members: &Vec<usize>| {
-        Topic::candidate(members.iter().map(|&term| terms[term].candidate.clone()).collect(), notes)
+        let parts = members.iter().map(|&term| terms[term].candidate.clone()).collect();
+        Topic::candidate(parts, members.iter().map(|&term| &in_sample[term]), &index)
     };
     Ok(memberships.par_iter().map(topic).collect())
 }

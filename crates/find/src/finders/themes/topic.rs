@@ -2,16 +2,28 @@
 
 use noteshift_core::{Candidate, Column, FindingKind, Property, Quote, Reading, Texts};
 
+use crate::index::Index;
+
 pub(super) struct Topic {
     parts: Vec<Candidate>,
 }
 
 impl Topic {
-    pub(super) fn candidate(parts: Vec<Candidate>, notes: usize) -> Candidate {
-        let mut counts = vec![0; notes];
-        parts.iter().flat_map(|part| part.strengths().rows()).for_each(|&row| counts[row as usize] += 1);
+    /// `in_sample` has the notes of each part, as places in the index's sample.
+    pub(super) fn candidate<'a>(
+        parts: Vec<Candidate>,
+        in_sample: impl Iterator<Item = &'a Column>,
+        index: &Index,
+    ) -> Candidate {
+        let mut counts = vec![0u32; index.sample().len()];
+        in_sample.flat_map(Column::rows).for_each(|&place| counts[place as usize] += 1);
         let by_count: Vec<f32> = (0..=parts.len()).map(strength).collect();
-        Candidate::from_strengths(Self { parts }, Column::from_dense(counts.iter().map(|&count| by_count[count])))
+        let strengths = || counts.iter().map(|&count| by_count[count as usize]);
+        // A note outside the sample counts as an average one. For a rare topic that is nearly 0 anyway.
+        let mean = || strengths().sum::<f32>() / counts.len() as f32;
+        let centre = if index.keeps_all() || mean() < 0.2 { 0.0 } else { mean() };
+        let strengths = index.sample().iter().copied().zip(strengths().map(|strength| strength - centre));
+        Candidate::from_strengths(Self { parts }, strengths.collect::<Column>())
     }
 }
 

@@ -87,7 +87,7 @@ fn measure(
     let sides = [Side::A, Side::B].map(|side| valued(record, &values, window.periods(side)));
     let [a, b] =
         sides.each_ref().map(|side| Vec::<&Note>::from_iter(side.iter().map(|&(row, _)| record.rows[row].note)));
-    let design = Design::of_feed_within(&Feed::new(&a, &b, Vec::new()), strata, &Vec::from_iter(0..a.len() + b.len()));
+    let design = Design::of_feed(&Feed::new(&a, &b, Vec::new()), strata);
     let values: Vec<_> = sides.iter().flatten().map(|&(_, value)| Some(value)).collect();
     let (means, interval) = difference_interval(&design, &values, readings.unit)?;
 

@@ -50,7 +50,7 @@ pub(super) fn terms(pipeline: &Pipeline, record: &Record<'_>) -> Result<Vec<Arc<
         notes.push((row.note.text(), cell as u32, unit));
     }
     let (progress, periods) = (pipeline.progress(), record.names.len());
-    let census = task(progress, "Counting the terms of every note", notes.len(), || {
+    let census = task(progress, "Counting the terms of every note", 2 * notes.len(), || {
         Census::take(&notes, FEWEST_USES, progress)
     })?;
 

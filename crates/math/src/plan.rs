@@ -1,12 +1,13 @@
-//! Which notes a test compares, and how their sides are relabelled.
+//! Which notes a test compares, and with which they may change sides.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use ndarray::Array2;
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use rustc_hash::FxHashMap;
 
-use crate::{Contrasts, Design, Rng};
+use crate::contrasts::Layout;
+use crate::{Design, Rng};
 
 /// Units that span the same strata are shuffled among themselves, with all their notes, if each side has this many.
 const FEWEST_ALIKE: usize = 5;
@@ -37,7 +38,7 @@ pub(crate) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(crate) fn of(design: &'a Design, rng: &mut Rng) -> Self {
-        let (mut numbers, mut pieces, mut piece_of) = (HashMap::new(), Vec::new(), Vec::new());
+        let (mut numbers, mut pieces, mut piece_of) = (FxHashMap::default(), Vec::new(), Vec::new());
         let mut units = vec![Vec::new(); design.unit_count()];
         for (row, (&unit, &stratum)) in design.unit_of().iter().zip(design.stratum_of()).enumerate() {
             let piece = *numbers.entry((unit, stratum)).or_insert_with(|| {
@@ -59,7 +60,7 @@ impl<'a> Plan<'a> {
     /// both sides; or else in all, if enough units span just those; or else in that of one of its notes.
     fn blocks_of(&self, units: Vec<Vec<usize>>, rng: &mut Rng) -> Vec<Block> {
         let strata = |unit: &[usize]| Vec::from_iter(unit.iter().map(|&piece| self.pieces[piece].stratum));
-        let mut alike: HashMap<Vec<usize>, [usize; 2]> = HashMap::new();
+        let mut alike: FxHashMap<Vec<usize>, [usize; 2]> = FxHashMap::default();
         for unit in units.iter().filter(|unit| unit.len() > 1) {
             if let Some(side) = self.only_side(unit, |piece| piece.notes) {
                 alike.entry(strata(unit)).or_default()[side] += 1;
@@ -110,46 +111,29 @@ impl<'a> Plan<'a> {
         ties * (-log_labellings).exp()
     }
 
-    pub(crate) fn contrasts(mut self, permutations: usize, rng: &mut Rng) -> Contrasts {
+    pub(crate) fn layout(mut self, rng: &mut Rng) -> Layout {
         let blocks = std::mem::take(&mut self.blocks);
         blocks.iter().for_each(|block| self.choose_counts(block, rng));
-        let rows = self.compared_rows(rng);
         let side = |unit: &Vec<usize>| self.only_side(unit, |piece| piece.compared);
-        let paired: Vec<_> = blocks.iter().flat_map(|block| &block.units).filter(|unit| side(unit).is_none()).collect();
-        // For each block, its one-sided units and whether each is labelled A.
-        let mut singles: Vec<(Vec<&Vec<usize>>, Vec<bool>)> = (blocks.iter())
-            .map(|block| block.units.iter().filter_map(|unit| Some((unit, side(unit)? == 0))).unzip())
-            .collect();
 
-        // The weight of each piece's notes from A and from B.
-        let mut weights = vec![[0.0f32; 2]; self.pieces.len()];
-        let mut matrix = Array2::zeros((permutations + 1, self.piece_of.len()));
-        for (labelling, mut contrast) in matrix.outer_iter_mut().enumerate() {
-            for (units, in_a) in &mut singles {
-                if labelling > 0 {
-                    in_a.shuffle(rng);
-                }
-                for stratum in 0..units.first().map_or(0, |unit| unit.len()) {
-                    let labelled = || units.iter().map(|unit| unit[stratum]).zip(in_a.iter().copied());
-                    let size = |(piece, _): (usize, bool)| self.pieces[piece].compared.iter().sum::<usize>() as f32;
-                    let share_a =
-                        labelled().filter(|own| own.1).map(size).sum::<f32>() / labelled().map(size).sum::<f32>();
-                    labelled().for_each(|(piece, a)| weights[piece] = [f32::from(a) - share_a; 2]);
-                }
-            }
-            for unit in &paired {
-                let swapped = if labelling > 0 && rng.random() { [-0.5, 0.5] } else { [0.5, -0.5] };
-                unit.iter().for_each(|&piece| weights[piece] = swapped);
-            }
-            for &row in &rows {
-                contrast[row] = weights[self.piece_of[row]][self.design.place(row)];
-            }
-            let length = contrast.iter().map(|&w| f64::from(w).powi(2)).sum::<f64>().sqrt();
-            if length > 0.0 {
-                contrast /= length as f32;
-            }
+        let mut layout = Layout::new(self.piece_of.len());
+        // For each piece, the seats of its notes from A and from B.
+        let mut seats = vec![Default::default(); self.pieces.len()];
+        for unit in blocks.iter().flat_map(|block| &block.units).filter(|unit| side(unit).is_none()) {
+            let own = layout.add_paired();
+            unit.iter().for_each(|&piece| seats[piece] = own);
         }
-        Contrasts::from_labellings(matrix, self.design.is_stratified())
+        for block in &blocks {
+            let (units, in_a): (Vec<&Vec<usize>>, Vec<bool>) =
+                block.units.iter().filter_map(|unit| Some((unit, side(unit)? == 0))).unzip();
+            let pieces = || units.iter().copied().flatten().copied();
+            let sizes = pieces().map(|piece| self.pieces[piece].compared.iter().sum::<usize>() as f32).collect();
+            pieces().zip(layout.add_block(in_a, sizes)).for_each(|(piece, seat)| seats[piece] = [seat; 2]);
+        }
+        for row in self.compared_rows(rng) {
+            layout.seat(row, seats[self.piece_of[row]][self.design.place(row)]);
+        }
+        layout
     }
 
     /// Settles how many of each piece's notes from A and from B take part.

@@ -3,10 +3,10 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use noteshift_core::Progress;
+use crate::Progress;
 
-/// Hears the encoder work on one chunk, and passes that on in notes, whatever unit the encoder counts in.
-pub(crate) struct Relay<'a> {
+/// Hears an encoder work on one chunk, and passes that on in notes, whatever unit the encoder counts in.
+pub struct Relay<'a> {
     outer: &'a dyn Progress,
     notes: u64,
     notes_reported: AtomicU64,
@@ -15,12 +15,13 @@ pub(crate) struct Relay<'a> {
 }
 
 impl<'a> Relay<'a> {
-    pub(crate) fn new(outer: &'a dyn Progress, notes: u64) -> Self {
+    /// For a chunk of so many `notes`, within a task that `outer` has started.
+    pub fn new(outer: &'a dyn Progress, notes: u64) -> Self {
         Self { outer, notes, notes_reported: 0.into(), steps: notes.into(), steps_done: 0.into() }
     }
 
     /// Reports whatever the encoder did not.
-    pub(crate) fn complete(&self) {
+    pub fn complete(&self) {
         self.report(self.notes);
     }
 
