@@ -42,11 +42,6 @@ impl Column {
         (!self.values.is_empty()).then_some(&self.values)
     }
 
-    /// The value of a row.
-    pub fn at(&self, row: usize) -> f32 {
-        self.rows.binary_search(&(row as u32)).map_or(0.0, |place| self.value(place))
-    }
-
     #[inline]
     fn value(&self, place: usize) -> f32 {
         self.values.get(place).copied().unwrap_or(1.0)

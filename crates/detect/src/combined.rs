@@ -60,7 +60,8 @@ impl Combined {
         // The feed and the sample have other rows, and so relabellings of their own. That treats them as independent of
         // the rest, which errs towards no shift.
         let feed = Flaws::new().with_permutations(self.permutations).measure(pool, seed).map(|(largest, _)| largest);
-        let drawn = (pool.notes().len() > EXACT_UP_TO).then(|| design.sample(EXACT_UP_TO / 2, seed));
+        let drawn =
+            (pool.notes().len() > EXACT_UP_TO).then(|| design.with_partners(design.sample(EXACT_UP_TO / 2, seed)));
         let sample = drawn.map(|rows| pool.filter(|row| rows.binary_search(&row).is_ok())).transpose()?;
         let of_sample = sample.as_ref().map(|sample| Design::of(sample).contrasts(permutations, seed));
         let mut sample_batches = of_sample.iter().flat_map(|contrasts| contrasts.batches());

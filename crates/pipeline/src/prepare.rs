@@ -15,14 +15,14 @@ const DIRECTIONS: usize = 128;
 const BATCH: usize = 8192;
 
 /// Two corpora that are to be compared. If no column says whose the notes are, those that were copied forward are
-/// [tied into groups](noteshift_text::tie_copies) across both.
+/// [tied into groups](noteshift_text::tie_sides) across both.
 #[derive(Clone, Debug)]
 pub struct Sides<'a>(Vec<Cow<'a, Corpus>>);
 
 impl<'a> Sides<'a> {
     /// Takes A and B.
     pub fn new(a: &'a Corpus, b: &'a Corpus) -> Self {
-        Self(noteshift_text::tie_copies(&[a, b]))
+        Self(noteshift_text::tie_sides(a, b))
     }
 
     /// One side's notes, in their groups.

@@ -25,7 +25,7 @@ mod section;
 mod token;
 mod unicode;
 
-pub use copied::tie_copies;
+pub use copied::{tie_copies, tie_sides};
 pub use document::{Document, Term};
 pub use field::Field;
 pub use key::Key;

@@ -1,7 +1,7 @@
 //! Notes that are put together from stock text, which chains them to each other as no patient's are.
 
 use noteshift_core::{Corpus, Note};
-use noteshift_text::{Key, tie_copies};
+use noteshift_text::{Key, tie_copies, tie_sides};
 
 /// Each note has one of 1,000 openings and one of as many endings, from the stock called `stock`.
 fn assembled(stock: &str, side: &str, notes: usize) -> Corpus {
@@ -28,7 +28,14 @@ fn a_chain_through_most_of_the_notes_is_not_one_patient() {
 }
 
 #[test]
-fn copies_that_fall_on_both_sides_by_chance_tie_nothing() {
-    let (a, b) = (assembled("same", "a", 9000), assembled("same", "b", 9000));
-    assert!(tie_copies(&[&a, &b]).iter().all(|corpus| corpus.notes().iter().all(|note| note.group().is_none())));
+fn copies_that_fall_on_both_sides_by_chance_are_untied_for_a_comparison_and_a_stay_is_not() {
+    let history = Vec::from_iter((0..30).map(|word| format!("history{word}"))).join(" ");
+    let stay = (0..30).map(|day| Note::new("stay", format!("{history} day{day}")));
+    let a = assembled("same", "a", 9000);
+    let b: Corpus = assembled("same", "b", 9000).notes().iter().cloned().chain(stay).collect();
+    let tied = tie_sides(&a, &b);
+    let grouped = Vec::from_iter(tied.iter().flat_map(|side| side.notes()).filter(|note| note.group().is_some()));
+    assert!(grouped.len() == 30 && grouped.iter().all(|note| note.id() == "stay"), "{}", grouped.len());
+    // A split for training must still keep copies together.
+    assert!(tie_copies(&[&a, &b])[0].notes().iter().filter(|note| note.group().is_some()).count() > 4500);
 }

@@ -65,7 +65,7 @@ fn mention(document: &Document<'_>, run: Range<usize>) -> (Key, Span) {
 }
 
 pub(crate) fn all(document: &Document<'_>) -> Vec<(Key, Span)> {
-    let mut mentions = Vec::with_capacity(document.tokens().len());
+    let mut mentions = Vec::with_capacity(5 * document.tokens().len() / 4);
     each_term(document, |_| true, |run| mentions.push(mention(document, run)));
     mentions
 }

@@ -81,6 +81,12 @@ impl Index {
             .map_or_else(|| Cow::Owned(read()), |place| Cow::Borrowed(self.kept[place as usize].get_or_init(read)))
     }
 
+    /// Whether a note that would have to be read again is known not to be among the `rows` that have something.
+    pub(crate) fn surely_lacks(&self, row: usize, rows: impl FnOnce(&Postings) -> Option<&[u32]>) -> bool {
+        self.places[row].is_none()
+            && self.gathered().and_then(rows).is_some_and(|rows| rows.binary_search(&(row as u32)).is_err())
+    }
+
     /// Reads the notes on every core, a run at a time, and hands `take` what `find` gives for each row of the run.
     pub(crate) fn scan<T: Send>(
         &self,
@@ -131,5 +137,9 @@ pub(crate) fn blind_sample(texts: &Texts<'_>, most: usize) -> Vec<usize> {
 
 /// Where one note mentions something.
 pub(crate) fn spans(texts: &Texts<'_>, row: usize, source: Source, key: Key) -> Vec<Span> {
-    Index::of(texts).read(texts, row).spans(source, key).collect()
+    let index = Index::of(texts);
+    match index.surely_lacks(row, |postings| Some(postings.column(source, key)?.rows())) {
+        true => Vec::new(),
+        false => index.read(texts, row).spans(source, key).collect(),
+    }
 }

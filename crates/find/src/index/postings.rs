@@ -47,15 +47,18 @@ impl Postings {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let tally = Tally::new(texts, fewest);
-        let counted = || sources.iter().filter(|source| source.is_open() && !source.is_part_of_terms());
-        let count = |read: &Read| counted().flat_map(|&source| read.keys(source)).for_each(|key| tally.add(key));
+        let counted = Vec::from_iter(sources.iter().copied().filter(|own| own.is_open() && !own.is_part_of_terms()));
+        let count = |read: &Read| {
+            let keys = tally.look_up(read, &counted);
+            keys.into_iter().filter(|(_, is_common)| !is_common).for_each(|((_, key), _)| tally.add(key));
+        };
         index.scan(texts, progress, count, |_| ())?;
 
         let is_measured = sources == Source::ALL;
         let find = |read: &Read| {
-            let keys = sources.iter().flat_map(|&source| read.keys(source).map(move |key| (source, key)));
-            let common = Vec::from_iter(keys.filter(|&(source, key)| !source.is_open() || tally.is_common(key)));
-            (common, if is_measured { Measure::all_in(read) } else { Vec::new() })
+            let mut keys = tally.look_up(read, sources);
+            keys.retain(|&((source, _), is_common)| is_common || !source.is_open());
+            (keys, if is_measured { Measure::all_in(read) } else { Vec::new() })
         };
         let mut postings = Self::default();
         let shard_count = rayon::current_num_threads().next_power_of_two().min(8);
@@ -63,7 +66,10 @@ impl Postings {
         index.scan(texts, progress, find, |run| {
             shards.par_iter_mut().enumerate().for_each(|(shard, rows)| {
                 for (row, (keys, _)) in run {
-                    let own = keys.iter().filter(|(_, key)| (hash(*key) >> 32) as usize & (shard_count - 1) == shard);
+                    let own = keys
+                        .iter()
+                        .map(|own| &own.0)
+                        .filter(|(_, key)| (hash(*key) >> 32) as usize & (shard_count - 1) == shard);
                     own.for_each(|&key| rows.entry(key).or_default().push(*row));
                 }
             });
@@ -148,7 +154,12 @@ impl Tally {
         let _ = self.counter(key).fetch_update(Relaxed, Relaxed, |count| (count < self.enough).then(|| count + 1));
     }
 
-    fn is_common(&self, key: Key) -> bool {
-        self.counter(key).load(Relaxed) >= self.enough
+    /// Each key of a note, and whether its count is full.
+    fn look_up(&self, note: &Read, sources: &[Source]) -> Vec<((Source, Key), bool)> {
+        let mut keys = Vec::with_capacity(sources.iter().map(|&source| note.mentions(source).len()).sum());
+        sources.iter().for_each(|&source| keys.extend(note.keys(source).map(|key| ((source, key), false))));
+        // In a loop with no branch, the misses of the cache overlap.
+        keys.iter_mut().for_each(|((_, key), is_full)| *is_full = self.counter(*key).load(Relaxed) >= self.enough);
+        keys
     }
 }

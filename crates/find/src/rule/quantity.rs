@@ -162,7 +162,9 @@ impl Quantity {
     }
 
     pub(super) fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
-        let taken = self.measure.take(&Index::of(texts).read(texts, row));
+        let index = Index::of(texts);
+        let is_absent = index.surely_lacks(row, |postings| Some(postings.numbers(self.measure.key())?.0));
+        let taken = if is_absent { None } else { self.measure.take(&index.read(texts, row)) };
         let Some((number, spans)) = taken else { return Reading::default() };
         Reading::new(Some(self.value(number)), self.strength(number), spans)
     }

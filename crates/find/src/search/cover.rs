@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ndarray::Array1;
 use noteshift_core::{FindingKind, Pool, Side, Span, Texts, Unit};
 use noteshift_math::Design;
+use rayon::prelude::*;
 
 use super::importance::Counts;
 use super::settings::ECHO;
@@ -28,6 +29,8 @@ pub(super) struct Cover<'a> {
     claims: Vec<&'a Tested>,
     /// For each note of the index's sample.
     claimed: Vec<Claimed>,
+    /// For each other note, the places among `claims` of those that it has.
+    unread: Vec<Vec<u32>>,
 }
 
 /// The spans of one note, apart and in order.
@@ -75,7 +78,8 @@ impl<'a> Cover<'a> {
     pub(super) fn new(pool: &'a Pool<'a>, design: &'a Design, flaws: Vec<Flaw>) -> Self {
         let index = Index::of(pool.texts());
         let claimed = index.sample().iter().map(|&row| Claimed::spoiled_by(&flaws, pool.texts().rows()[row])).collect();
-        Self { pool, weights: design.weights(), index, flaws, claims: Vec::new(), claimed }
+        let unread = vec![Vec::new(); pool.notes().len()];
+        Self { pool, weights: design.weights(), index, flaws, claims: Vec::new(), claimed, unread }
     }
 
     /// Gives the places where a candidate shows to a listed finding.
@@ -84,12 +88,13 @@ impl<'a> Cover<'a> {
         if matches!(tested.kind, FindingKind::Length | FindingKind::Format) {
             return;
         }
-        self.claims.push(tested);
         for (row, _) in tested.strengths().iter() {
-            if let Some(place) = self.index.places()[row] {
-                self.claimed[place as usize].claim(tested, self.pool.texts(), row);
+            match self.index.places()[row] {
+                Some(place) => self.claimed[place as usize].claim(tested, self.pool.texts(), row),
+                None => self.unread[row].push(self.claims.len() as u32),
             }
         }
+        self.claims.push(tested);
     }
 
     /// Whether a note shows a candidate only in claimed text.
@@ -100,10 +105,7 @@ impl<'a> Cover<'a> {
         // Alone, the note is kept for as long as it is needed.
         let alone = Texts::new(vec![self.pool.texts().rows()[row]]);
         let mut claimed = Claimed::spoiled_by(&self.flaws, alone.rows()[0]);
-        self.claims
-            .iter()
-            .filter(|claim| claim.strengths().at(row) != 0.0)
-            .for_each(|claim| claimed.claim(claim, &alone, 0));
+        self.unread[row].iter().for_each(|&claim| claimed.claim(self.claims[claim as usize], &alone, 0));
         claimed.holds(tested, &alone, 0)
     }
 
@@ -147,9 +149,13 @@ impl<'a> Cover<'a> {
                 own().filter(|&(row, _)| !is_kept(row) && self.pool.texts().rows()[row].len() <= LONGEST_EXAMINED);
             examined.extend(others.step_by((notes - examined.len()).div_ceil(wanted)));
         }
-        let inside = examined.iter().filter(|&&(row, _)| self.holds(tested, row));
-        inside.map(|&(row, strength)| f64::from(strength * contrast[row])).sum::<f64>() * notes as f64
-            / examined.len().max(1) as f64
+        let added = |&(row, strength): &(usize, f32)| {
+            f64::from(if self.holds(tested, row) { strength * contrast[row] } else { 0.0 })
+        };
+        // A kept note is too quick to share out.
+        let at_once = if self.index.keeps_all() { 1024 } else { 16 };
+        let added: Vec<f64> = examined.par_iter().with_min_len(at_once).map(added).collect();
+        added.iter().sum::<f64>() * notes as f64 / examined.len().max(1) as f64
     }
 
     /// Added or lost text changes a note's length, and any other mean over its words.

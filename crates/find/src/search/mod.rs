@@ -87,7 +87,9 @@ impl Search {
 
     /// Searches a pool. Unless `verdict` is [`Verdict::Shifted`], all that it finds are leads.
     pub fn run(&self, pool: &Pool<'_>, verdict: Verdict, seed: u64, progress: &dyn Progress) -> Result<Findings> {
-        read_ahead(pool.texts(), progress)?;
+        if default_finders().iter().any(|built_in| self.finders.iter().any(|own| own.name() == built_in.name())) {
+            read_ahead(pool.texts(), progress)?;
+        }
         task(progress, "Looking for findings", self.finders.len() + 1, || self.search(pool, verdict, seed, progress))
     }
 
@@ -96,7 +98,7 @@ impl Search {
         let (feed, most) = (pool.feed(), self.permutations.count());
         let permutations = if verdict == Verdict::Shifted { most } else { (most / 4).max(Contrasts::BATCH - 1) };
         let flaws = feed
-            .map(|feed| flaws::find(feed, pool.strata(), MOST_FLAWS.min(self.limit), self.alpha, permutations, seed))
+            .map(|feed| flaws::find(feed, pool.strata(), MOST_FLAWS.min(self.limit), self.alpha, most, seed))
             .unwrap_or_default();
 
         let design = Design::of(pool);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use noteshift_core::FindingKind;
+use rayon::prelude::*;
 
 use super::importance::Counts;
 use super::test::Tested;
@@ -41,14 +42,15 @@ impl Word {
 
 impl Shorthand {
     /// The change of shorthand, if most short words that plainly moved one way are part of one.
-    pub(super) fn among(all: &[Tested], is_significant: impl Fn(usize) -> bool) -> Option<Self> {
+    pub(super) fn among(all: &[Tested], is_significant: impl Fn(usize) -> bool + Sync) -> Option<Self> {
         let word = |(place, tested): (usize, &Tested)| {
             let counts = tested.counts.filter(|_| tested.kind == FindingKind::Term)?;
             Some(Word { place, letters: tested.candidate.property().label().to_lowercase().replace('/', ""), counts })
         };
         let mut words: Vec<Word> = all.iter().enumerate().filter_map(word).collect();
-        words.sort_by(|x, y| all[y.place].importance(1.0).total_cmp(&all[x.place].importance(1.0)));
-        let moved: Vec<&Word> = words.iter().filter(|word| word.is_plain() && is_significant(word.place)).collect();
+        // An importance is never negative, so its bits have its order.
+        words.sort_by_cached_key(|word| std::cmp::Reverse(all[word.place].importance(1.0).abs().to_bits()));
+        let moved: Vec<&Word> = words.par_iter().filter(|word| word.is_plain() && is_significant(word.place)).collect();
         let either = [0, 1].into_iter().filter_map(|full| Self::spelled_out_in(full, &moved, &words));
         either.max_by_key(|(votes, _)| *votes).map(|(_, shorthand)| shorthand)
     }

@@ -71,6 +71,18 @@ fn a_large_side_is_sampled_by_group_and_a_small_one_is_kept() {
 }
 
 #[test]
+fn a_sample_has_many_groups_and_can_keep_a_patient_on_both_sides() {
+    let huge = design((0..1000).map(|row| row / 100), (0..1000).map(|row| 10 + row / 100));
+    let mut units = Vec::from_iter(huge.sample(100, 0).into_iter().map(|row| huge.unit_of()[row]));
+    units.dedup();
+    assert_eq!(units.len(), 20);
+
+    let paired = design(0..50, 0..1000);
+    let rows = paired.with_partners(paired.sample(50, 0));
+    assert!((0..100).all(|row| rows.contains(&row)) && rows.len() <= 150, "{rows:?}");
+}
+
+#[test]
 fn a_z_score_is_in_the_spread_that_relabelling_gives_whatever_the_groups_and_strata() {
     // Patients of one to four notes: some in both wards, and some on both sides.
     let note = |row: usize| {

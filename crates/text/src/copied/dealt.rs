@@ -8,9 +8,10 @@ use super::units::sizes;
 /// The largest standard error at which the sides can be seen to be dealt by chance. It takes some 800 units.
 const LARGEST_ERROR: f64 = 0.05;
 
-/// Whether the texts of each unit are spread over the first corpus and the others as by chance.
-pub(super) fn is_by_chance(units: &[usize], is_in_first: &[bool]) -> bool {
-    let sizes = sizes(units);
+/// The same units, unless their texts are spread over the sides as by chance. Then only those stay that lean to one side
+/// more than chance lets any, as one long stay among stock text does.
+pub(super) fn bearing(units: Vec<usize>, is_in_first: &[bool]) -> Vec<usize> {
+    let sizes = sizes(&units);
     let tied = || (0..units.len()).filter(|&text| sizes[units[text]] > 1);
     let (texts, in_first) = (tied().count() as f64, tied().filter(|&text| is_in_first[text]).count() as f64);
     let share = is_in_first.iter().filter(|&&is_first| is_first).count() as f64 / units.len() as f64;
@@ -22,5 +23,10 @@ pub(super) fn is_by_chance(units: &[usize], is_in_first: &[bool]) -> bool {
     let inflation = leans.iter().map(|lean| lean * lean).sum::<f64>() / if_independent;
     let pairs: f64 = sizes.iter().map(|&size| (size * size.saturating_sub(1)) as f64).sum();
     let error = (2.0 * pairs).sqrt() / texts;
-    error <= LARGEST_ERROR && (inflation - 1.0).abs() <= 3.0 * error
+    if !(error <= LARGEST_ERROR && (inflation - 1.0).abs() <= 3.0 * error) {
+        return units;
+    }
+    let by_chance = 2.0 * texts.ln() * share * (1.0 - share);
+    let leans_far = |unit: usize| leans[unit].powi(2) > by_chance * sizes[unit] as f64;
+    units.iter().enumerate().map(|(text, &unit)| if leans_far(unit) { unit } else { text }).collect()
 }

@@ -20,7 +20,7 @@ use self::stays::{NEVER_A_TEMPLATE, most_notes, usual_notes};
 /// many. `docs/input.md` has the rules and their limits.
 ///
 /// A corpus comes back as it is if it has groups, other than for repeated ids, or if they are turned off. All do if too
-/// little was copied to matter, or if copies fall among the corpora as chance would deal them.
+/// little was copied to matter.
 ///
 /// ```
 /// use noteshift_core::{Corpus, Note};
@@ -34,7 +34,21 @@ use self::stays::{NEVER_A_TEMPLATE, most_notes, usual_notes};
 /// assert_eq!(Note::units(tied[0].notes())[..7], [0, 0, 0, 1, 1, 1, 2]);
 /// ```
 pub fn tie_copies<'a>(corpora: &[&'a Corpus]) -> Vec<Cow<'a, Corpus>> {
-    let tied = units_of_texts(&Vec::from_iter(corpora.iter().copied().filter(|corpus| lacks_patients(corpus))));
+    tie(corpora, |_, units| units)
+}
+
+/// The same for two sides that are to be compared, and for nothing else. Copies that fall on the sides just as chance would
+/// deal them are left untied.
+pub fn tie_sides<'a>(a: &'a Corpus, b: &'a Corpus) -> Vec<Cow<'a, Corpus>> {
+    tie(&[a, b], |texts, units| {
+        let of_a = FxHashSet::from_iter(a.texts());
+        dealt::bearing(units, &Vec::from_iter(texts.iter().map(|text| of_a.contains(text))))
+    })
+}
+
+/// `settle` has the last word on the unit of each text.
+fn tie<'a>(corpora: &[&'a Corpus], settle: impl Fn(&[&str], Vec<usize>) -> Vec<usize>) -> Vec<Cow<'a, Corpus>> {
+    let tied = units_of_texts(&Vec::from_iter(corpora.iter().copied().filter(|corpus| lacks_patients(corpus))), settle);
     let unit_of = |note: &Note| tied.get(note.text()).copied();
     let tie = |&corpus: &&'a Corpus| {
         if lacks_patients(corpus) && corpus.notes().iter().any(|note| unit_of(note).is_some()) {
@@ -53,7 +67,10 @@ fn lacks_patients(corpus: &Corpus) -> bool {
 }
 
 /// The unit of each text that needs a group.
-fn units_of_texts<'a>(corpora: &[&'a Corpus]) -> FxHashMap<&'a str, usize> {
+fn units_of_texts<'a>(
+    corpora: &[&'a Corpus],
+    settle: impl Fn(&[&str], Vec<usize>) -> Vec<usize>,
+) -> FxHashMap<&'a str, usize> {
     // A canned text stays out, or its rows would count as one for the feed. So do rows that one corpus alone repeats.
     let usual_rows = |corpus: &&Corpus| {
         let rows = rows_of(&[corpus]);
@@ -63,11 +80,7 @@ fn units_of_texts<'a>(corpora: &[&'a Corpus]) -> FxHashMap<&'a str, usize> {
     let (texts, rows): (Vec<&str>, Vec<usize>) =
         rows_of(corpora).into_iter().filter(|&(_, rows)| rows <= most_rows).unzip();
 
-    let matters = |units: &Vec<usize>| {
-        let first: FxHashSet<&str> = corpora.iter().take(1).flat_map(|corpus| corpus.texts()).collect();
-        !dealt::is_by_chance(units, &Vec::from_iter(texts.iter().map(|text| first.contains(text))))
-    };
-    let units = units::of(&texts).filter(matters).unwrap_or_else(|| (0..texts.len()).collect());
+    let units = units::of(&texts).map_or_else(|| (0..texts.len()).collect(), |units| settle(&texts, units));
     let sizes = units::sizes(&units);
     let is_tied = |&text: &usize| sizes[units[text]] > 1 || rows[text] > NEVER_A_TEMPLATE;
     (0..texts.len()).filter(is_tied).map(|text| (texts[text], units[text])).collect()
