@@ -86,7 +86,7 @@ fn a_sample_has_many_groups_and_can_keep_a_patient_on_both_sides() {
 fn a_z_score_is_in_the_spread_that_relabelling_gives_whatever_the_groups_and_strata() {
     // Patients of one to four notes: some in both wards, and some on both sides.
     let note = |row: usize| {
-        let patient = if row % 10 == 0 {
+        let patient = if row.is_multiple_of(10) {
             row % 400
         } else {
             1000 + row / (1 + row / 100 % 4) * 4 + row / 100 % 4 + row / 400 * 9000
