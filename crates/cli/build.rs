@@ -1,7 +1,9 @@
-//! With the feature `torch`, lets the command find libtorch at run time.
+//! Lets programs find libtorch at run time, if they depend on `torch-sys`.
+//!
+//! Cargo passes no library's link flags on, so `noteshift-torch`, the examples and the benchmarks use this script too.
 
 fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-env-changed=DEP_TCH_LIBTORCH_LIB");
     if let Ok(folder) = std::env::var("DEP_TCH_LIBTORCH_LIB") {
         println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
         // Nothing calls libtorch's CUDA part by name, so the linker would drop it.
