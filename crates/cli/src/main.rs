@@ -1,5 +1,11 @@
 //! The `noteshift` command.
 
 fn main() -> std::process::ExitCode {
-    noteshift_cli::main(std::env::args_os()).into()
+    let status = noteshift_cli::main(std::env::args_os());
+    // At a normal exit libtorch takes its table of operators apart, which takes a seventh of a second.
+    #[cfg(unix)]
+    if cfg!(feature = "torch") && std::io::Write::flush(&mut std::io::stdout()).is_ok() {
+        signal_hook::low_level::exit(status.into());
+    }
+    status.into()
 }
