@@ -1,12 +1,14 @@
 //! Text to token ids.
 
 mod build;
+mod known;
 
 use std::path::PathBuf;
 
 use noteshift_core::Span;
 use tokenizers::Encoding;
 
+use self::known::KnownWords;
 use crate::error::{Error, Result};
 use crate::vocabulary::Vocabulary;
 
@@ -23,13 +25,7 @@ pub(crate) struct Tokenizer {
     prefix: String,
     /// Without any white space at its end, which many tokenizers join to the next word.
     prefix_ids: Vec<u32>,
-}
-
-/// Some of a text as tokens.
-struct Piece {
-    encoding: Encoding,
-    /// The tokens and the bytes at its start that are the prefix's.
-    skipped: (usize, usize),
+    known: Option<KnownWords>,
 }
 
 impl Tokenizer {
@@ -45,15 +41,15 @@ impl Tokenizer {
             return Err(Error::file(&path, format!("it has the token id {id}, but the model has {rows} embeddings")));
         }
         let prefix_ids = inner.encode_fast(prefix.trim_end(), false).map_err(unusable)?.get_ids().to_vec();
-        Ok(Self { inner, path, specials, prefix: prefix.to_owned(), prefix_ids })
+        Ok(Self { known: KnownWords::of(&inner), inner, path, specials, prefix: prefix.to_owned(), prefix_ids })
     }
 
     /// The first `limit` ids of a text, without the frame, and whether it has more.
     pub(crate) fn ids(&self, text: &str, limit: usize) -> Result<(Vec<u32>, bool)> {
         let mut ids = Vec::new();
         for (start, piece) in pieces(text) {
-            let Piece { encoding, skipped } = self.encode(start, piece, |text| self.inner.encode_fast(text, false))?;
-            ids.extend(&encoding.get_ids()[skipped.0..]);
+            let (found, skipped) = self.encode(start, piece, |text| self.only_ids(text), Vec::as_slice)?;
+            ids.extend(&found[skipped.0..]);
             if ids.len() > limit {
                 ids.truncate(limit);
                 return Ok((ids, true));
@@ -66,7 +62,8 @@ impl Tokenizer {
     pub(crate) fn words(&self, text: &str, limit: usize) -> Result<Vec<Span>> {
         let mut words = Vec::new();
         for (start, piece) in pieces(text) {
-            let Piece { encoding, skipped } = self.encode(start, piece, |text| self.inner.encode(text, false))?;
+            let (encoding, skipped) =
+                self.encode(start, piece, |text| self.inner.encode(text, false), Encoding::get_ids)?;
             let place = |offset: usize| start + offset.saturating_sub(skipped.1);
             let spans = encoding.get_offsets().iter().map(|&(from, to)| trimmed(text, place(from), place(to)));
             let tokens: Vec<_> = encoding.get_word_ids().iter().zip(spans).skip(skipped.0).collect();
@@ -84,16 +81,29 @@ impl Tokenizer {
         Ok(words)
     }
 
+    fn only_ids(&self, text: &str) -> tokenizers::Result<Vec<u32>> {
+        let ids = |text: &str| Ok(self.inner.encode_fast(text, false)?.get_ids().to_vec());
+        self.known.as_ref().map_or_else(|| ids(text), |known| known.ids(text, ids))
+    }
+
+    /// A piece's tokens, and how many tokens and bytes at their start are the prefix's.
+    ///
     /// A text's first piece is tokenised together with the prefix, as in Python, unless a token would join the two.
-    fn encode(&self, start: usize, piece: &str, by: impl Fn(&str) -> tokenizers::Result<Encoding>) -> Result<Piece> {
+    fn encode<T>(
+        &self,
+        start: usize,
+        piece: &str,
+        by: impl Fn(&str) -> tokenizers::Result<T>,
+        ids: impl Fn(&T) -> &[u32],
+    ) -> Result<(T, (usize, usize))> {
         let encode = |text: &str| by(text).map_err(|error| Error::file(&self.path, error));
         if start == 0 && !self.prefix.is_empty() {
-            let encoding = encode(&format!("{}{piece}", self.prefix))?;
-            if encoding.get_ids().starts_with(&self.prefix_ids) {
-                return Ok(Piece { encoding, skipped: (self.prefix_ids.len(), self.prefix.len()) });
+            let tokens = encode(&format!("{}{piece}", self.prefix))?;
+            if ids(&tokens).starts_with(&self.prefix_ids) {
+                return Ok((tokens, (self.prefix_ids.len(), self.prefix.len())));
             }
         }
-        Ok(Piece { encoding: encode(piece)?, skipped: (0, 0) })
+        Ok((encode(piece)?, (0, 0)))
     }
 
     /// The text that a token stands for.
