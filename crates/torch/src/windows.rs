@@ -72,7 +72,8 @@ impl Limits {
 
     /// Those windows in batches of up to so many `tokens`, but for a window that has more by itself.
     ///
-    /// Each batch takes the longest that still fits. So batches are full, equal lengths meet, and long ones go first.
+    /// Each batch takes the longest that still fits, or two that fill it exactly. So batches are full, equal lengths
+    /// meet, and long ones go first.
     pub(crate) fn batches(self, notes: &[Vec<u32>], tokens: usize) -> Vec<Vec<Window<'_>>> {
         let mut left: BTreeMap<_, _> = self
             .windows(notes)
@@ -82,7 +83,11 @@ impl Limits {
         let mut batches = Vec::new();
         while let Some(((length, _), longest)) = left.pop_last() {
             let (mut batch, mut room) = (vec![longest], tokens.saturating_sub(length));
-            while let Some((&key, _)) = left.range(..(room + 1, 0)).next_back() {
+            while let Some((&fitting, _)) = left.range(..(room + 1, 0)).next_back() {
+                let of = |length: usize| left.range((length, 0)..(length + 1, 0)).map(|(&key, _)| key);
+                let completes = |key: &(usize, usize)| key.0 == room || of(room - key.0).any(|other| other != *key);
+                let mut longer = (room.div_ceil(2)..=fitting.0).rev().filter_map(|length| of(length).next_back());
+                let key = longer.find(completes).unwrap_or(fitting);
                 batch.extend(left.remove(&key));
                 room -= key.0;
             }
