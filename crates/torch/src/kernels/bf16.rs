@@ -1,9 +1,9 @@
 //! AVX-512 BF16, which multiplies two pairs of numbers in the time of one pair of `f32`.
 #![expect(unsafe_code, reason = "pulp has no safe wrapper for these instructions")]
 
-use std::arch::x86_64::{__cpuid_count, _mm512_dpbf16_ps};
+use std::arch::x86_64::{__cpuid_count, __m512i, _mm512_dpbf16_ps};
 
-use pulp::bytemuck::cast;
+use pulp::bytemuck::{cast, cast_slice, pod_read_unaligned};
 use pulp::x86::V4;
 use pulp::{Simd, f32x16};
 
@@ -58,6 +58,13 @@ impl Multiplier for Pairs {
         let Some(&second) = vectors.get(1) else { return cast(first) };
         let second = simd.and_u32s(simd.add_u32s(cast(second), simd.splat_u32s(ROUNDER)), simd.splat_u32s(UPPER_HALF));
         cast(simd.or_u32s(first, second))
+    }
+
+    #[inline(always)]
+    fn across(self, words: &[f32], feature: usize) -> f32x16 {
+        let [first, second]: [__m512i; 2] = pod_read_unaligned(cast_slice(words));
+        let halves: [u16; 32] = std::array::from_fn(|token| (2 * token + feature) as u16);
+        cast(self.0.avx512bw._mm512_permutex2var_epi16(first, cast(halves), second))
     }
 
     #[inline(always)]

@@ -4,6 +4,8 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LOG2_E};
 
 use pulp::Simd;
 
+use super::multiplier::{Multiplier, Vector};
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Activation {
     Gelu,
@@ -12,14 +14,35 @@ pub(crate) enum Activation {
 }
 
 impl Activation {
+    #[inline(always)]
+    pub(super) fn apply<M: Multiplier, const N: usize>(self, multiplier: M, xs: &mut [Vector<M>; N]) {
+        // The choice is made outside the loop, so that the loop is unrolled and `xs` can stay in registers.
+        match self {
+            Self::Gelu => Self::Gelu.of_each(multiplier, xs),
+            Self::GeluTanh => Self::GeluTanh.of_each(multiplier, xs),
+            Self::Relu => Self::Relu.of_each(multiplier, xs),
+        }
+    }
+
+    #[inline(always)]
+    fn of_each<M: Multiplier, const N: usize>(self, multiplier: M, xs: &mut [Vector<M>; N]) {
+        for x in xs {
+            *x = self.of(multiplier, *x);
+        }
+    }
+
     /// Each is `max(x, 0)`, less `|x|` times a tail that falls from a half to 0.
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(self, simd: S, x: S::f32s) -> S::f32s {
+    fn of<M: Multiplier>(self, multiplier: M, x: Vector<M>) -> Vector<M> {
         /// From here on the tail is nothing, and would lead to subnormal numbers, which are slow.
         const FAR: f32 = 8.0;
+        let simd = multiplier.simd();
         let (ramp, size) = (simd.max_f32s(simd.splat_f32s(0.0), x), simd.abs_f32s(x));
         let size = simd.min_f32s(simd.splat_f32s(FAR), size);
         let tail = match self {
+            Self::Gelu if M::PACKED > 1 => {
+                return simd.sub_f32s(ramp, simd.div_f32s(size, rough_inverse_tail(simd, size)));
+            }
             Self::Gelu => normal_tail(simd, size),
             Self::GeluTanh => logistic_tail(simd, size),
             Self::Relu => return ramp,
@@ -37,6 +60,16 @@ fn normal_tail<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
         power = simd.mul_f32s(power, power);
     }
     simd.div_f32s(simd.splat_f32s(0.5), power)
+}
+
+/// 1 / Φ(−x) for x ≥ 0, fitted in the same form. It leaves GELU within 10⁻⁴, which does for `bf16`.
+#[inline(always)]
+fn rough_inverse_tail<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    let mut power = polynomial(simd, [0.004113618, 0.000620513, 0.058443055, 0.10459573, 1.0910465], x);
+    for _ in 0..3 {
+        power = simd.mul_f32s(power, power);
+    }
+    power
 }
 
 /// (1 − tanh(√(2/π) (x + 0.044715 x³))) / 2 for x ≥ 0.

@@ -21,8 +21,9 @@ pub(super) struct Head<'a> {
     pub(super) reach: usize,
     /// The sequence's place in the batch.
     pub(super) tokens: Range<usize>,
+    /// The words of all the heads, and of one.
     pub(super) width: usize,
-    pub(super) depth: usize,
+    pub(super) words: usize,
     pub(super) head: usize,
 }
 
@@ -35,32 +36,28 @@ impl Head<'_> {
         first: usize,
         projections: &[Vector<M>],
         context: &mut [Vector<M>],
-        scratch: &mut [Vector<M>],
+        scores: &mut [Vector<M>],
     ) {
-        let (&Self { stride, width, depth, head, .. }, simd) = (self, multiplier.simd());
+        let (&Self { stride, width, words, head, .. }, simd) = (self, multiplier.simd());
         let (Range { start, end }, query) = (self.tokens.clone(), first * M::LANES);
         let seen = query.saturating_sub(start + self.reach) / M::PACKED * M::PACKED
             ..(query + GROUPS * M::LANES + self.reach).min(end) - start;
-        let (queries, scores) = scratch.as_chunks_mut::<GROUPS>().0.split_at_mut(depth.div_ceil(M::PACKED));
-        for group in 0..GROUPS {
-            let own = &projections[3 * (first + group) * width + head * depth..][..depth];
-            for (words, vectors) in queries.iter_mut().zip(own.chunks(M::PACKED)) {
-                words[group] = multiplier.words(vectors);
-            }
-        }
+        let (scores, depth) = (scores.as_chunks_mut::<GROUPS>().0, words * M::PACKED);
+        let queries: [_; GROUPS] =
+            std::array::from_fn(|group| &projections[3 * (first + group) * width + head * words..][..words]);
 
-        let (mut ahead, share) = ((head + 1) * depth..(head + 2) * depth, (depth * ROWS).div_ceil(seen.len()));
+        let (mut ahead, share) = ((head + 1) * words..(head + 2) * words, (words * ROWS).div_ceil(seen.len()));
         for (scores, key) in scores.as_chunks_mut::<ROWS>().0.iter_mut().zip(seen.clone().step_by(ROWS)) {
             // The next head's projections, and the place for this one's context, come into the cache meanwhile.
-            for feature in ahead.by_ref().take(share) {
+            for word in ahead.by_ref().take(share) {
                 for part in 3 * first..3 * (first + GROUPS) {
-                    prefetch(projections.as_ptr().wrapping_add(part * width + feature));
+                    prefetch(projections.as_ptr().wrapping_add(part * width + word));
                 }
                 for group in first..first + GROUPS {
-                    prefetch(context.as_ptr().wrapping_add(group * width + feature - depth));
+                    prefetch(context.as_ptr().wrapping_add(group * width + word - words));
                 }
             }
-            *scores = self.score(multiplier, start % M::LANES + key, queries);
+            *scores = self.score(multiplier, start % M::LANES + key, &queries);
         }
         // A key that gets no weight fills the last word.
         let scores = &mut scores[..seen.len().next_multiple_of(M::PACKED)];
@@ -85,9 +82,13 @@ impl Head<'_> {
                 // A group at either end is shared with another sequence.
                 let base = query + group * M::LANES;
                 let own = simd.mask_between_m32s(start.saturating_sub(base) as u32, (end - base).min(M::LANES) as u32);
-                let features = &mut context[(first + group) * width + head * depth..][feature..depth];
-                for (feature, sums) in features.iter_mut().zip(&sums) {
-                    *feature = simd.select_f32s(own.mask(), simd.mul_f32s(sums[group], shares[group]), *feature);
+                let context = &mut context[(first + group) * width + head * words..][feature / M::PACKED..words];
+                let mut means = [shares[group]; ROWS];
+                for row in 0..ROWS {
+                    means[row] = simd.mul_f32s(sums[row][group], shares[group]);
+                }
+                for (word, means) in context.iter_mut().zip(means.chunks_exact(M::PACKED)) {
+                    *word = simd.select_f32s(own.mask(), multiplier.words(means), *word);
                 }
             }
         }
@@ -99,10 +100,11 @@ impl Head<'_> {
         &self,
         multiplier: M,
         column: usize,
-        queries: &[[Vector<M>; GROUPS]],
+        queries: &[&[Vector<M>]; GROUPS],
     ) -> [[Vector<M>; GROUPS]; ROWS] {
         let mut sums = [[multiplier.simd().splat_f32s(0.0); GROUPS]; ROWS];
-        for (keys, &vectors) in self.keys.chunks_exact(self.stride).zip(queries) {
+        for (word, keys) in (0..self.words).zip(self.keys.chunks_exact(self.stride)) {
+            let vectors = queries.map(|queries| queries[word]);
             multiplier.accumulate(&mut sums, &keys[column..][..ROWS].as_chunks().0[0], vectors);
         }
         sums

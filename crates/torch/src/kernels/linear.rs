@@ -1,17 +1,11 @@
 //! A linear layer, with its bias and its activation or residual sum done while each result is still at hand.
 
-use std::ops::Range;
-
 use pulp::Simd;
 
-use super::multiplier::{Kernel, Multiplier, Vector, prefetch};
-use super::states::Aligned;
-use super::{Activation, Kernels, States};
+use super::multiplier::{Kernel, Multiplier};
+use super::tile::{Ahead, CRAMPED_GROUPS, ROOMY_GROUPS, ROWS, padded, prefetch_tile, store, tile_product};
+use super::{Activation, Form, Kernels, States};
 
-/// A *tile* is the outputs and the groups of tokens that are summed at once. It fills three quarters of the registers.
-const ROWS: usize = 6;
-pub(super) const ROOMY_GROUPS: usize = 4;
-pub(super) const CRAMPED_GROUPS: usize = 2;
 /// The words of input that are taken at once, so that a tile's weights stay in the first cache.
 const DEPTH: usize = 384;
 /// The groups that are taken at once, so that their inputs stay in the second cache.
@@ -38,9 +32,10 @@ impl Linear {
         Self { weights: kernels.run(Packing { weights, inputs: weights.len() / bias.len() }), bias }
     }
 
-    pub(crate) fn apply(&self, inputs: &States, outputs: &mut States, finish: Finish) {
+    /// Reads the words of `inputs`, and leaves `outputs` in this `form`.
+    pub(crate) fn apply(&self, inputs: &States, outputs: &mut States, finish: Finish, form: Form) {
         outputs.reshape(inputs.tokens, self.bias.len());
-        inputs.kernels.run(Product { layer: self, inputs, outputs, finish });
+        inputs.kernels.run(Product { layer: self, inputs, outputs, finish, form });
     }
 }
 
@@ -79,6 +74,7 @@ struct Product<'a> {
     inputs: &'a States,
     outputs: &'a mut States,
     finish: Finish,
+    form: Form,
 }
 
 impl Kernel for Product<'_> {
@@ -97,106 +93,61 @@ impl Kernel for Product<'_> {
 impl Product<'_> {
     #[inline(always)]
     fn in_tiles<M: Multiplier, const GROUPS: usize>(self, multiplier: M) {
-        let Self { layer, inputs, outputs, finish } = self;
-        let (from, to) = (inputs.width, outputs.width);
-        let (outputs, scratch) = outputs.parts::<M>();
+        let (Self { layer, inputs, outputs, finish, form }, simd) = (self, multiplier.simd());
+        let (from, to, to_words) = (inputs.width.div_ceil(M::PACKED), outputs.width, outputs.width.div_ceil(M::PACKED));
+        let (inputs, (numbers, mut words, _)) = (inputs.words::<M>(), outputs.parts::<M>());
         // Blocks of equal size, since a small last one would wait for its weights.
-        let groups = outputs.len() / to;
-        let block = groups.div_ceil(groups.div_ceil(BLOCK)).next_multiple_of(GROUPS);
+        let groups = numbers.len() / to;
+        let size = groups.div_ceil(groups.div_ceil(BLOCK)).next_multiple_of(GROUPS);
 
-        for (inputs, outputs) in inputs.vectors::<M>().chunks(block * from).zip(outputs.chunks_mut(block * to)) {
+        for block in (0..groups).step_by(size).map(|first| first..groups.min(first + size)) {
             let mut weights = layer.weights.as_chunks::<ROWS>().0;
-            let step = size_of::<[f32; ROWS]>().div_ceil(inputs.len() / (GROUPS * from));
-            for first in (0..from).step_by(DEPTH * M::PACKED) {
-                let stretch = first..from.min(first + DEPTH * M::PACKED);
-                let depth = stretch.len().div_ceil(M::PACKED);
-                let (words, apart) = words(multiplier, inputs, from, stretch.clone(), scratch);
+            let step = size_of::<[f32; ROWS]>().div_ceil(block.len() / GROUPS);
+            for first in (0..from).step_by(DEPTH) {
+                let (depth, is_last) = (DEPTH.min(from - first), first + DEPTH >= from);
                 let adds = first > 0 || matches!(finish, Finish::Add);
-                let finish = if stretch.end == from { finish } else { Finish::Set };
+                let mut words = words.as_deref_mut().filter(|_| is_last && matches!(form, Form::Words));
 
                 for (tile, bias) in layer.bias.chunks(ROWS).enumerate() {
                     let own;
                     (own, weights) = weights.split_at(depth);
-                    let mut start = [0.0; ROWS];
-                    if first == 0 {
-                        start.iter_mut().zip(bias).for_each(|(start, &bias)| *start = bias);
-                    }
+                    let start = if first == 0 { padded(bias, 0.0) } else { [0.0; ROWS] };
                     let mut ahead = Ahead { next: weights.as_ptr().cast(), step };
-                    for (words, outputs) in words.chunks(GROUPS * apart).zip(outputs.chunks_exact_mut(GROUPS * to)) {
-                        let outputs = &mut outputs[tile * ROWS..];
-                        for group in 0..GROUPS {
-                            (0..ROWS).for_each(|row| prefetch(outputs.as_ptr().wrapping_add(group * to + row)));
+                    for group in block.clone().step_by(GROUPS) {
+                        let numbers = &mut numbers[group * to + tile * ROWS..];
+                        let words =
+                            words.as_mut().map(|words| &mut words[group * to_words + tile * ROWS / M::PACKED..]);
+                        match &words {
+                            Some(words) if !adds => prefetch_tile::<_, GROUPS>(words, to_words, ROWS / M::PACKED),
+                            _ => prefetch_tile::<_, GROUPS>(numbers, to, ROWS),
                         }
-                        let sums = tile_product::<M, GROUPS>(multiplier, &start, own, words, apart, &mut ahead);
-                        for group in 0..GROUPS {
-                            let outputs = &mut outputs[group * to..][..bias.len()];
-                            for (output, sums) in outputs.iter_mut().zip(&sums) {
-                                let simd = multiplier.simd();
-                                let sum = if adds { simd.add_f32s(*output, sums[group]) } else { sums[group] };
-                                *output = match finish {
-                                    Finish::Activate(activation) => activation.apply(simd, sum),
-                                    Finish::Set | Finish::Add => sum,
-                                };
+                        let inputs = &inputs[group * from + first..];
+                        let mut sums = tile_product::<M, GROUPS>(multiplier, &start, own, inputs, from, &mut ahead);
+                        if adds {
+                            for group in 0..GROUPS {
+                                let before = padded(&numbers[group * to..][..bias.len()], simd.splat_f32s(0.0));
+                                for row in 0..ROWS {
+                                    sums[row][group] = simd.add_f32s(before[row], sums[row][group]);
+                                }
                             }
+                        }
+                        if is_last && let Finish::Activate(activation) = finish {
+                            // A loop over the rows would move all the sums from registers to memory.
+                            let [a, b, c, d, e, f] = &mut sums;
+                            activation.apply(multiplier, a);
+                            activation.apply(multiplier, b);
+                            activation.apply(multiplier, c);
+                            activation.apply(multiplier, d);
+                            activation.apply(multiplier, e);
+                            activation.apply(multiplier, f);
+                        }
+                        match words {
+                            Some(words) => store(multiplier, &sums, M::PACKED, words, to_words, bias.len()),
+                            None => store(multiplier, &sums, 1, numbers, to, bias.len()),
                         }
                     }
                 }
             }
         }
     }
-}
-
-/// A `stretch` of each group's `inputs` as words, and how far apart the groups lie.
-#[inline(always)]
-fn words<'a, M: Multiplier>(
-    multiplier: M,
-    inputs: &'a [Vector<M>],
-    width: usize,
-    stretch: Range<usize>,
-    scratch: &'a mut Aligned,
-) -> (&'a [Vector<M>], usize) {
-    if M::PACKED == 1 {
-        return (&inputs[stretch.start..], width);
-    }
-    let depth = stretch.len().div_ceil(M::PACKED);
-    let packed = scratch.vectors::<M>(inputs.len() / width * depth);
-    for (packed, group) in packed.chunks_exact_mut(depth).zip(inputs.chunks_exact(width)) {
-        multiplier.pack(&group[stretch.clone()], packed);
-    }
-    (packed, depth)
-}
-
-/// The next tile's weights, which are fetched from memory `step` bytes at a time while this tile is at work.
-struct Ahead {
-    next: *const u8,
-    step: usize,
-}
-
-#[inline(always)]
-fn tile_product<M: Multiplier, const GROUPS: usize>(
-    multiplier: M,
-    start: &[f32; ROWS],
-    weights: &[[f32; ROWS]],
-    inputs: &[Vector<M>],
-    apart: usize,
-    ahead: &mut Ahead,
-) -> [[Vector<M>; GROUPS]; ROWS] {
-    let zeros = [multiplier.simd().splat_f32s(0.0); GROUPS];
-    let (mut sums, mut groups) = ([zeros; ROWS], [inputs; GROUPS]);
-    for row in 0..ROWS {
-        sums[row] = [multiplier.simd().splat_f32s(start[row]); GROUPS];
-    }
-    for (index, group) in groups.iter_mut().enumerate() {
-        *group = &inputs[index * apart..][..weights.len()];
-    }
-    for word in 0..weights.len() {
-        let mut vectors = zeros;
-        for group in 0..GROUPS {
-            vectors[group] = groups[group][word];
-        }
-        multiplier.accumulate(&mut sums, &weights[word], vectors);
-        prefetch(ahead.next);
-        ahead.next = ahead.next.wrapping_add(ahead.step);
-    }
-    sums
 }

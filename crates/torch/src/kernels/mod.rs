@@ -19,6 +19,7 @@ mod multiplier;
 mod norm;
 mod rotation;
 mod states;
+mod tile;
 
 pub(crate) use self::attention::{Attention, Biases};
 pub(crate) use self::functions::Activation;
@@ -26,4 +27,4 @@ pub(crate) use self::linear::{Finish, Linear};
 pub(crate) use self::multiplier::Kernels;
 pub(crate) use self::norm::Norm;
 pub(crate) use self::rotation::Rotation;
-pub(crate) use self::states::States;
+pub(crate) use self::states::{Form, States};

@@ -1,10 +1,11 @@
 //! The CPU's multiply-add units, and the choice among them.
 
+use pulp::bytemuck::{cast_slice, pod_read_unaligned};
 use pulp::{Arch, Simd, WithSimd};
 
 #[cfg(target_arch = "x86_64")]
 use super::bf16;
-use super::linear::{CRAMPED_GROUPS, ROOMY_GROUPS};
+use super::tile::{CRAMPED_GROUPS, ROOMY_GROUPS};
 
 /// One number for each of a group of tokens.
 pub(super) type Vector<M> = <<M as Multiplier>::Simd as Simd>::f32s;
@@ -37,6 +38,9 @@ pub(super) trait Multiplier: Copy {
             *word = self.words(vectors);
         }
     }
+
+    /// `words` are those of `PACKED × LANES` tokens. Returns words that each hold one `feature` of `PACKED` tokens.
+    fn across(self, words: &[f32], feature: usize) -> Vector<Self>;
 
     fn multiply_add(self, x: Vector<Self>, y: Vector<Self>, sum: Vector<Self>) -> Vector<Self>;
 
@@ -97,6 +101,11 @@ impl Kernels {
         };
         #[cfg(not(target_arch = "x86_64"))]
         return None.filter(|_| in_bf16);
+    }
+
+    /// Attention needs each head to fill whole words.
+    pub(crate) fn fit_heads_of(self, width: usize) -> bool {
+        matches!(self, Self::F32(_)) || width.is_multiple_of(2)
     }
 
     /// All that this CPU can run.
@@ -162,6 +171,11 @@ impl<S: Simd> Multiplier for Singles<S> {
     #[inline(always)]
     fn words(self, vectors: &[S::f32s]) -> S::f32s {
         vectors[0]
+    }
+
+    #[inline(always)]
+    fn across(self, words: &[f32], _: usize) -> S::f32s {
+        pod_read_unaligned(cast_slice(words))
     }
 
     #[inline(always)]

@@ -30,7 +30,7 @@ impl Kernel for (&Rotation, &mut States) {
         let ((Rotation(turns), projections), simd) = (self, multiplier.simd());
         let (width, depth) = (projections.width, turns.width);
         let groups = projections.parts::<M>().0.chunks_exact_mut(width);
-        for (group, turns) in groups.zip(turns.vectors::<M>().chunks_exact(depth)) {
+        for (group, turns) in groups.zip(turns.numbers::<M>().chunks_exact(depth)) {
             let (cosines, sines) = turns.split_at(depth / 2);
             for head in group[..width / 3 * 2].chunks_exact_mut(depth) {
                 let (xs, ys) = head.split_at_mut(depth / 2);

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use pulp::bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Kernels;
-use super::multiplier::{Multiplier, Vector};
+use super::multiplier::{Kernel, Multiplier, Vector};
 
 const CACHE_LINE: usize = 64;
 pub(super) const LINE_NUMBERS: usize = CACHE_LINE / size_of::<f32>();
@@ -50,6 +50,15 @@ impl DerefMut for Aligned {
     }
 }
 
+/// How states are held. In `f32` the two are the same memory.
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    /// In full, for sums and norms.
+    Numbers,
+    /// As the factors that linear layers and attention read. In `bf16` they take half the room in the cache.
+    Words,
+}
+
 /// `[groups, width, lanes]`: a vector for each feature of each group of tokens. The groups come to whole tiles of a
 /// linear layer, so the last lanes are spare.
 pub(crate) struct States {
@@ -57,14 +66,19 @@ pub(crate) struct States {
     pub(super) tokens: usize,
     pub(super) width: usize,
     numbers: Aligned,
-    /// Where a kernel that writes these states keeps its packed operands.
+    words: Aligned,
+    /// For a kernel that writes these states.
     pub(super) scratch: Aligned,
 }
+
+/// The numbers, the words unless they are the same, and the scratch memory.
+type Parts<'a, M> = (&'a mut [Vector<M>], Option<&'a mut [Vector<M>]>, &'a mut Aligned);
 
 impl States {
     /// No tokens yet.
     pub(crate) fn new(kernels: Kernels) -> Self {
-        Self { kernels, tokens: 0, width: 0, numbers: Aligned::default(), scratch: Aligned::default() }
+        let [numbers, words, scratch] = Default::default();
+        Self { kernels, tokens: 0, width: 0, numbers, words, scratch }
     }
 
     /// Takes this shape, and leaves the numbers to the caller.
@@ -109,14 +123,38 @@ impl States {
         self.numbers.iter_mut().zip(other.numbers.iter()).for_each(|(number, factor)| *number *= factor);
     }
 
+    /// Makes the words from the numbers.
+    pub(crate) fn pack(&mut self) {
+        self.kernels.run(self);
+    }
+
     #[inline(always)]
-    pub(super) fn vectors<M: Multiplier>(&self) -> &[Vector<M>] {
+    pub(super) fn numbers<M: Multiplier>(&self) -> &[Vector<M>] {
         cast_slice(&self.numbers)
     }
 
-    /// The vectors, and the scratch memory.
     #[inline(always)]
-    pub(super) fn parts<M: Multiplier>(&mut self) -> (&mut [Vector<M>], &mut Aligned) {
-        (cast_slice_mut(&mut self.numbers), &mut self.scratch)
+    pub(super) fn words<M: Multiplier>(&self) -> &[Vector<M>] {
+        cast_slice(if M::PACKED == 1 { &self.numbers } else { &self.words })
+    }
+
+    #[inline(always)]
+    pub(super) fn parts<M: Multiplier>(&mut self) -> Parts<'_, M> {
+        let numbers: &mut [Vector<M>] = cast_slice_mut(&mut self.numbers);
+        let count = numbers.len() / self.width * self.width.div_ceil(M::PACKED);
+        (numbers, (M::PACKED > 1).then(|| self.words.vectors::<M>(count)), &mut self.scratch)
+    }
+}
+
+impl Kernel for &mut States {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<M: Multiplier>(self, multiplier: M) {
+        let width = self.width;
+        let (numbers, Some(words), _) = self.parts::<M>() else { return };
+        for (numbers, words) in numbers.chunks_exact(width).zip(words.chunks_exact_mut(width.div_ceil(M::PACKED))) {
+            multiplier.pack(numbers, words);
+        }
     }
 }

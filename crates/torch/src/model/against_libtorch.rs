@@ -10,7 +10,7 @@ use super::attention::by_libtorch;
 use super::distances::Distances;
 use super::parts::{Weights, numbers, to_tensor};
 use super::{Engine, Packed};
-use crate::kernels::{Activation, Attention, Finish, Kernels, Linear, States};
+use crate::kernels::{Activation, Attention, Finish, Form, Kernels, Linear, States};
 use crate::{Bert, Precision};
 
 fn fixture(name: &str) -> Bert {
@@ -27,7 +27,16 @@ fn random(rows: usize, columns: usize, size: f32) -> Tensor {
 fn states(kernels: Kernels, rows: &Tensor) -> States {
     let mut states = States::new(kernels);
     states.set_rows(&numbers(rows).unwrap(), rows.size()[1] as usize);
+    states.pack();
     states
+}
+
+/// The words as a linear layer reads them.
+fn words(kernels: Kernels, states: &States, width: usize) -> Tensor {
+    let identity = numbers(&Tensor::eye(width as i64, (Kind::Float, tch::Device::Cpu))).unwrap();
+    let mut read = States::new(kernels);
+    Linear::new(kernels, &identity, vec![0.0; width]).apply(states, &mut read, Finish::Set, Form::Numbers);
+    to_tensor(&read).unwrap()
 }
 
 /// `scale` is about the size of the numbers that are summed.
@@ -51,10 +60,13 @@ fn a_linear_layer_matches_at_any_shape_and_with_any_finish() {
             (Finish::Activate(Activation::Gelu), plain.gelu("none")),
         ] {
             for kernels in Kernels::all() {
-                let mut found = states(kernels, &before);
+                let [mut found, mut packed] = [(); 2].map(|()| states(kernels, &before));
                 let layer = Linear::new(kernels, &numbers(&weights).unwrap(), numbers(&bias).unwrap());
-                layer.apply(&states(kernels, &x), &mut found, finish);
-                assert_close(kernels, &to_tensor(&found).unwrap(), &expected, 1.0, &format!("{inputs} to {outputs}"));
+                layer.apply(&states(kernels, &x), &mut found, finish, Form::Numbers);
+                layer.apply(&states(kernels, &x), &mut packed, finish, Form::Words);
+                for found in [to_tensor(&found).unwrap(), words(kernels, &packed, outputs)] {
+                    assert_close(kernels, &found, &expected, 1.0, &format!("{inputs} to {outputs}"));
+                }
             }
         }
     }
@@ -62,13 +74,18 @@ fn a_linear_layer_matches_at_any_shape_and_with_any_finish() {
 
 #[test]
 fn activations_match_far_into_their_tails() {
-    let x = Tensor::linspace(-30.0, 30.0, 6001, (Kind::Float, tch::Device::Cpu)).view([-1, 1]);
-    let (kernels, mut found) = (Kernels::f32(), States::new(Kernels::f32()));
-    for (activation, expected) in
-        [(Activation::Gelu, x.gelu("none")), (Activation::GeluTanh, x.gelu("tanh")), (Activation::Relu, x.relu())]
-    {
-        Linear::new(kernels, &[1.0], vec![0.0]).apply(&states(kernels, &x), &mut found, Finish::Activate(activation));
-        assert_close(kernels, &to_tensor(&found).unwrap(), &expected, 0.2, &format!("{activation:?}"));
+    let all = Tensor::linspace(-30.0, 30.0, 6001, (Kind::Float, tch::Device::Cpu)).view([-1, 1]);
+    for kernels in Kernels::all() {
+        // These are the numbers after rounding, so only the activation's own error is left.
+        let x = words(kernels, &states(kernels, &all), 1);
+        let (layer, mut found) = (Linear::new(kernels, &[1.0], vec![0.0]), States::new(kernels));
+        let scale = if matches!(kernels, Kernels::F32(_)) { 0.2 } else { 0.003 };
+        for (activation, expected) in
+            [(Activation::Gelu, x.gelu("none")), (Activation::GeluTanh, x.gelu("tanh")), (Activation::Relu, x.relu())]
+        {
+            layer.apply(&states(kernels, &x), &mut found, Finish::Activate(activation), Form::Numbers);
+            assert_close(kernels, &to_tensor(&found).unwrap(), &expected, scale, &format!("{activation:?}"));
+        }
     }
 }
 
@@ -81,6 +98,7 @@ fn attention_matches_at_any_length_and_head_width_and_with_any_biases() {
     for (lengths, head_width, size, distances) in [
         (&[1][..], 1, 1.0, None),
         (&[3, 32, 33, 1, 64], 7, 2.0, None),
+        (&[3, 32, 33, 1, 64], 26, 2.0, None),
         (&[141, 50], 64, 2.0, None),
         (&[50], 32, 12.0, None),
         (&[5, 300, 17], 8, 2.0, Some(&buckets)),
@@ -91,10 +109,11 @@ fn attention_matches_at_any_length_and_head_width_and_with_any_biases() {
         let by_sequence = |sequence: &Tensor| by_libtorch(&sequence.unsqueeze(0), heads, distances).unwrap();
         let expected = Tensor::cat(&all.split_with_sizes(sizes, 0).iter().map(by_sequence).collect::<Vec<_>>(), 0);
         let biases = distances.map(|distances| distances.for_kernel(heads).unwrap());
-        for kernels in Kernels::all() {
+        for kernels in Kernels::all().into_iter().filter(|kernels| kernels.fit_heads_of(head_width)) {
             let (projections, mut found) = (&states(kernels, &all), States::new(kernels));
             Attention { projections, lengths, heads, biases: biases.as_ref() }.fill(&mut found);
-            assert_close(kernels, &to_tensor(&found).unwrap(), &expected, size * size, &format!("{lengths:?}"));
+            let found = words(kernels, &found, heads * head_width);
+            assert_close(kernels, &found, &expected, size * size, &format!("{lengths:?}"));
         }
     }
 }

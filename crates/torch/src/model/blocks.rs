@@ -16,7 +16,7 @@ pub(super) struct Embeddings {
     token_types: Option<Shared>,
     positions: Option<Shared>,
     padding: Option<usize>,
-    norm: Option<LayerNorm>,
+    pub(super) norm: Option<LayerNorm>,
 }
 
 impl Embeddings {
@@ -34,6 +34,11 @@ impl Embeddings {
     }
 
     pub(super) fn forward(&self, batch: &Packed) -> Result<Tensor, TchError> {
+        LayerNorm::apply(self.norm.as_ref(), &self.sum(batch)?)
+    }
+
+    /// Before the norm.
+    pub(super) fn sum(&self, batch: &Packed) -> Result<Tensor, TchError> {
         let rows = |table: Tensor, indices: Tensor| table.f_index_select(0, &indices.f_to_device(table.device())?);
         let mut sum = rows(self.words.get(), batch.ids()?)?;
         if let Some(token_types) = &self.token_types {
@@ -43,7 +48,7 @@ impl Embeddings {
         if let Some(positions) = &self.positions {
             sum = sum.f_add_(&rows(positions.get(), batch.positions(self.padding)?)?)?;
         }
-        LayerNorm::apply(self.norm.as_ref(), &sum)
+        Ok(sum)
     }
 }
 

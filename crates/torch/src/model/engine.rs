@@ -22,7 +22,9 @@ impl Engine {
     pub(crate) fn load(checkpoint: &Checkpoint, config: &Config, backend: Backend) -> Result<Self> {
         // Our kernels are very slow unoptimised.
         let is_fit = backend.device == tch::Device::Cpu && !cfg!(debug_assertions);
-        Self::load_for(Kernels::fastest(backend.kind == Kind::BFloat16).filter(|_| is_fit), checkpoint, config, backend)
+        let kernels = Kernels::fastest(backend.kind == Kind::BFloat16)
+            .filter(|kernels| is_fit && kernels.fit_heads_of(config.width / config.heads));
+        Self::load_for(kernels, checkpoint, config, backend)
     }
 
     /// Loads the levels side by side.

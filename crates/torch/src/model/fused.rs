@@ -10,7 +10,7 @@ use super::distances::Rotary;
 use super::parts::{LayerNorm, numbers, to_tensor};
 use super::{Model, Packed};
 use crate::error::{Error, Result};
-use crate::kernels::{Activation, Attention, Biases, Finish, Kernels, Linear, Norm, Rotation, States};
+use crate::kernels::{Activation, Attention, Biases, Finish, Form, Kernels, Linear, Norm, Rotation, States};
 
 /// A whole transformer, with its weights packed once.
 pub(crate) struct Fused {
@@ -23,6 +23,7 @@ pub(crate) struct Fused {
 /// A level is packed as soon as it is read, so that no second copy of the whole model is held.
 pub(super) struct Level {
     embeddings: Option<Embeddings>,
+    embedding_norm: Option<Norm>,
     layers: Vec<Layer>,
     final_norm: Option<Norm>,
 }
@@ -32,6 +33,7 @@ impl Level {
         Ok(Self {
             layers: level.layers.iter().map(|layer| Layer::new(kernels, layer)).collect::<Result<_, _>>()?,
             final_norm: LayerNorm::for_kernel(level.final_norm.as_ref())?,
+            embedding_norm: LayerNorm::for_kernel(level.embeddings.as_ref().and_then(|own| own.norm.as_ref()))?,
             embeddings: level.embeddings,
         })
     }
@@ -46,11 +48,12 @@ impl Fused {
     pub(super) fn forward(&self, batch: &Packed, progress: &dyn Progress) -> Result<Tensor> {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
         let mut space = spare().pop().unwrap_or_else(|| [self.kernels; 4].map(States::new));
-        for Level { embeddings, layers, final_norm } in &self.levels {
+        for Level { embeddings, embedding_norm, layers, final_norm } in &self.levels {
             Error::check_cancelled(progress)?;
             if let Some(embeddings) = embeddings {
-                let embedded = embeddings.forward(batch)?;
+                let embedded = embeddings.sum(batch)?;
                 space[0].set_rows(&numbers(&embedded)?, embedded.size2()?.1 as usize);
+                embedding_norm.iter().for_each(|norm| norm.apply(&mut space[0]));
             }
             layers.iter().try_for_each(|layer| layer.forward(self.kernels, batch, &mut space))?;
             final_norm.iter().for_each(|norm| norm.apply(&mut space[0]));
@@ -103,21 +106,28 @@ impl Layer {
         let [states, narrow, wide, gates] = space;
         let (lengths, biases) = (&batch.lengths(), self.biases.as_ref());
 
-        self.query_key_value.apply(self.before(&self.attention_norm, states, narrow), wide, Finish::Set);
+        let inputs = self.before(&self.attention_norm, states, narrow);
         if let Some(rotary) = self.rotary {
+            self.query_key_value.apply(inputs, wide, Finish::Set, Form::Numbers);
             Rotation::new(kernels, &numbers(&rotary.turns(batch, tch::Device::Cpu)?)?, rotary.head_width).apply(wide);
+            wide.pack();
+        } else {
+            self.query_key_value.apply(inputs, wide, Finish::Set, Form::Words);
         }
         Attention { projections: wide, lengths, heads: self.heads, biases }.fill(narrow);
-        self.attention_output.apply(narrow, states, Finish::Add);
+        self.attention_output.apply(narrow, states, Finish::Add, Form::Numbers);
         self.after(&self.attention_norm, states);
 
         let inputs = self.before(&self.feed_forward_norm, states, narrow);
-        self.expand.apply(inputs, wide, Finish::Activate(self.activation));
         if let Some(gate) = &self.gate {
-            gate.apply(inputs, gates, Finish::Set);
+            self.expand.apply(inputs, wide, Finish::Activate(self.activation), Form::Numbers);
+            gate.apply(inputs, gates, Finish::Set, Form::Numbers);
             wide.multiply(gates);
+            wide.pack();
+        } else {
+            self.expand.apply(inputs, wide, Finish::Activate(self.activation), Form::Words);
         }
-        self.contract.apply(wide, states, Finish::Add);
+        self.contract.apply(wide, states, Finish::Add, Form::Numbers);
         self.after(&self.feed_forward_norm, states);
         Ok(())
     }

@@ -99,6 +99,17 @@ fn a_note_is_flagged_only_when_tokens_are_lost() {
 }
 
 #[test]
+fn bf16_works_with_heads_of_an_odd_width() {
+    let folder = Folder::copy_of("megatron");
+    folder.set("config.json", "num_attention_heads", 8);
+    let [exact, rounded] = [Precision::F32, Precision::Bf16]
+        .map(|precision| folder.builder().precision(precision).build().unwrap().encode(&texts(), &Silent).unwrap());
+    for (exact, rounded) in exact.view().outer_iter().zip(rounded.view().outer_iter()) {
+        assert!(cosine(exact, rounded) > 0.99);
+    }
+}
+
+#[test]
 fn bf16_works_on_any_cpu() {
     let (megatron, sentence) = (fixture("megatron"), fixture("sentence"));
     for (model, case, least) in
