@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use noteshift::io::ScratchFile;
 use noteshift::report::{self, Html, Terminal};
 use noteshift::trend::DateError;
 use noteshift::{Corpus, Encoder, Pipeline, Split};
@@ -63,7 +64,7 @@ pub(crate) struct Flags {
 
 pub(crate) fn run(flags: &Flags, host: &Host) -> Outcome {
     flags.report.check([&flags.a, &flags.b, &flags.score].into_iter().flatten().chain(flags.ready_made.paths()))?;
-    let reader = flags.input.reader()?;
+    let reader = flags.input.reader()?.with_scratch(ScratchFile::new());
     let to_score = flags.score.as_ref().map(|path| host.read(&reader, path)).transpose()?;
     let reader = flags.columns.reader(flags.groups.apply(reader));
     let mut whole = None;

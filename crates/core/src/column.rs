@@ -3,9 +3,9 @@
 /// The non-zero values of one property, by row.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
-    rows: Vec<u32>,
+    pub(crate) rows: Vec<u32>,
     /// Empty while every value is 1, as it is in most columns.
-    values: Vec<f32>,
+    pub(crate) values: Vec<f32>,
 }
 
 impl Column {
@@ -53,11 +53,10 @@ impl Column {
         self.rows.iter().enumerate().map(|(place, &row)| (row as usize, self.value(place)))
     }
 
-    /// Whether the rows ascend and are below `len`, and the values are finite.
-    pub(crate) fn fits(&self, len: usize) -> bool {
-        self.rows.is_sorted_by(|x, y| x < y)
-            && self.rows.last().is_none_or(|&last| (last as usize) < len)
-            && self.values.iter().all(|value| value.is_finite())
+    /// The number of rows that it must be of. `None` unless its rows ascend and its values are finite.
+    pub(crate) fn fewest_rows(&self) -> Option<usize> {
+        let is_sound = self.rows.is_sorted_by(|x, y| x < y) && self.values.iter().all(|value| value.is_finite());
+        is_sound.then(|| self.rows.last().map_or(0, |&last| last as usize + 1))
     }
 
     /// The dot product with a value for every row.

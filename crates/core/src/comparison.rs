@@ -145,7 +145,7 @@ impl Tally {
             name: None,
             notes,
             skipped: rows.clone().count() - notes,
-            duplicates: notes - with_text().map(Note::text).collect::<HashSet<_>>().len(),
+            duplicates: notes - with_text().map(Note::body).collect::<HashSet<_>>().len(),
             truncated: 0,
             groups: (!groups.is_empty()).then_some(groups.len()),
             grouped_by: GroupedBy::default(),

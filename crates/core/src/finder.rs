@@ -1,10 +1,10 @@
 //! The stage that proposes ways in which notes may differ.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{About, Column, Embeddings, Error, FindingKind, Quote, Result, SavedRule, Span, Texts, Unit};
+use crate::{About, Column, Embeddings, Error, FindingKind, Quote, Result, SavedRule, SharedColumn, Span, Texts, Unit};
 
 /// Proposes properties of notes that may be worth testing.
 ///
@@ -65,7 +65,8 @@ pub trait Finder: Send + Sync {
 ///     }
 ///
 ///     fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
-///         let places = texts.rows()[row].match_indices(self.0);
+///         let text = texts.read(row);
+///         let places = text.match_indices(self.0);
 ///         Reading::present_at(places.map(|(start, found)| Span::new(start, start + found.len())).collect())
 ///     }
 /// }
@@ -136,19 +137,19 @@ impl Reading {
 #[derive(Clone)]
 pub struct Candidate {
     property: Arc<dyn Property>,
-    strengths: Arc<Column>,
+    column: SharedColumn,
 }
 
 impl Candidate {
     /// Reads `property` in every text.
     pub fn new(property: impl Property + 'static, texts: &Texts<'_>) -> Self {
-        let strengths = Column::from_dense((0..texts.rows().len()).map(|row| property.read(texts, row).strength));
-        Self::from_strengths(property, strengths)
+        let strengths = Column::from_dense((0..texts.len()).map(|row| property.read(texts, row).strength));
+        Self::from_strengths(property, SharedColumn::new(strengths, texts.scratch()))
     }
 
     /// For a finder that already has the strengths that [`Property::read`] would give.
-    pub fn from_strengths(property: impl Property + 'static, strengths: impl Into<Arc<Column>>) -> Self {
-        Self { property: Arc::new(property), strengths: strengths.into() }
+    pub fn from_strengths(property: impl Property + 'static, strengths: impl Into<SharedColumn>) -> Self {
+        Self { property: Arc::new(property), column: strengths.into() }
     }
 
     /// The property.
@@ -157,18 +158,20 @@ impl Candidate {
     }
 
     /// Its strength in each note.
-    pub fn strengths(&self) -> &Column {
-        &self.strengths
+    pub fn strengths(&self) -> Cow<'_, Column> {
+        self.column.read()
+    }
+
+    /// The same, not yet read.
+    pub fn column(&self) -> &SharedColumn {
+        &self.column
     }
 
     /// Asks `finder` for candidates, and refuses any whose strengths are not finite or do not fit the texts.
     pub fn proposed_by(finder: &dyn Finder, texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Self>> {
         let candidates = finder.propose(texts, embeddings)?;
-        // Many candidates may share a part.
-        let mut seen = HashSet::new();
-        let with_parts = candidates.iter().flat_map(|candidate| candidate.property.parts().iter().chain([candidate]));
-        let fits = |strengths: &Arc<Column>| !seen.insert(Arc::as_ptr(strengths)) || strengths.fits(texts.rows().len());
-        if with_parts.map(|candidate| &candidate.strengths).all(fits) {
+        let with_parts = candidates.iter().flat_map(|own| own.property.parts().iter().chain([own]));
+        if with_parts.map(Self::column).all(|column| column.fits(texts.len())) {
             return Ok(candidates);
         }
         let problem = "gave a strength that is not finite, is out of order or belongs to no note";

@@ -245,7 +245,7 @@ impl Evidence {
     /// Quotes a span of a note, or gives `None` if the span does not slice its text.
     pub fn new(side: Side, note: &crate::Note, span: Span) -> Option<Self> {
         const CONTEXT_BYTES: usize = 70;
-        let text = note.text();
+        let text = &*note.body().read();
         let quoted = span.slice(text)?;
         let from = text.ceil_char_boundary(span.start().saturating_sub(CONTEXT_BYTES));
         let to = text.floor_char_boundary(span.end() + CONTEXT_BYTES);

@@ -15,6 +15,7 @@
 //! | [`Matcher`] | Finds each [`Admission`] that two databases share. |
 //! | [`OutcomeModel`] | Trains a [`Predictor`]. |
 //! | [`Progress`] | Hears how long work is going, and can stop it. |
+//! | [`Scratch`] | Keeps what is too large for memory. |
 //!
 //! This crate does no I/O, and neither its errors nor its `Debug` output hold note text.
 //!
@@ -53,13 +54,17 @@ mod pool;
 mod progress;
 mod quote;
 mod relay;
+mod scratch;
 mod segment;
 mod selector;
+mod shared_column;
 mod size;
 mod span;
 mod spreadsheet;
 mod strata;
 mod support;
+mod tape;
+mod text;
 mod texts;
 mod trend;
 
@@ -93,14 +98,18 @@ pub use pool::Pool;
 pub use progress::{Progress, Silent, task};
 pub use quote::Quote;
 pub use relay::Relay;
+pub use scratch::Scratch;
 pub use segment::{Placement, Scope, Segment, SegmentValues, Segmentation};
 pub use selector::{Pick, Selection, Selector};
+pub use shared_column::SharedColumn;
 pub use size::Size;
 pub use span::Span;
 #[doc(hidden)]
 pub use spreadsheet::spreadsheet_text;
 pub use strata::Strata;
 pub use support::{Headcount, Patients, Support};
+pub use tape::Tape;
+pub use text::Text;
 pub use texts::Texts;
 pub use trend::{
     ChangePoint, Direction, Onset, Pattern, Period, PeriodValue, SegmentTrend, Series, Trend, TrendSettings, Window,

@@ -4,8 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Note, Texts};
-
 /// Markup that was taken off a note as it was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,24 +24,5 @@ impl fmt::Display for Markup {
             Self::Rtf => "RTF markup",
             Self::Hl7 => "HL7 escape codes",
         })
-    }
-}
-
-#[derive(Default)]
-struct Markups(Vec<Option<Markup>>);
-
-impl<'a> Texts<'a> {
-    /// The texts of some notes, with the markup that each arrived in. Read a finding about the feed in these: bare texts
-    /// no longer show their markup.
-    pub fn of_notes(notes: impl IntoIterator<Item = &'a Note>) -> Self {
-        let (texts, markups) = notes.into_iter().map(|note| (note.text(), note.markup())).unzip();
-        let texts = Self::new(texts);
-        texts.shared(|| Markups(markups));
-        texts
-    }
-
-    /// The markup that a row arrived in, if these are [the texts of notes](Self::of_notes).
-    pub fn markup(&self, row: usize) -> Option<Markup> {
-        self.shared(Markups::default).0.get(row).copied().flatten()
     }
 }

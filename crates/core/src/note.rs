@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::{GroupedBy, Markup, Quote};
+use crate::{GroupedBy, Markup, Quote, Scratch, Text};
 
 /// One of the two sets being compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -40,7 +41,7 @@ impl fmt::Display for Side {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     id: String,
-    text: Quote,
+    body: Text,
     markup: Option<Markup>,
     group: Option<String>,
     attributes: BTreeMap<String, Quote>,
@@ -49,7 +50,7 @@ pub struct Note {
 impl Note {
     /// A note with no group and no attributes.
     pub fn new(id: impl Into<String>, text: impl Into<Quote>) -> Self {
-        Self { id: id.into(), text: text.into(), markup: None, group: None, attributes: BTreeMap::new() }
+        Self { id: id.into(), body: Text::new(text), markup: None, group: None, attributes: BTreeMap::new() }
     }
 
     /// Puts the note in a group, such as its patient. Notes of one group are not treated as independent.
@@ -70,14 +71,25 @@ impl Note {
         self
     }
 
+    /// Moves its text out of memory, if `scratch` takes it.
+    #[must_use]
+    pub fn set_aside(self, scratch: &Arc<dyn Scratch>) -> Self {
+        Self { body: self.body.set_aside(scratch), ..self }
+    }
+
     /// The identifier.
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// The text.
+    /// The text. One that was [set aside](Self::set_aside) comes back into memory for good.
     pub fn text(&self) -> &str {
-        &self.text
+        self.body.lend()
+    }
+
+    /// The text, to be read for a while or compared, wherever it is.
+    pub fn body(&self) -> &Text {
+        &self.body
     }
 
     /// The markup that was taken off the text, if any.
@@ -97,7 +109,7 @@ impl Note {
 
     /// Whether the text is empty or only white space.
     pub fn is_blank(&self) -> bool {
-        self.text.trim().is_empty()
+        self.body.is_blank()
     }
 
     /// Numbers each note's independent unit from 0, in order of first appearance. A unit is a group, or the ungrouped
@@ -106,7 +118,7 @@ impl Note {
         let mut numbers = HashMap::new();
         let number = |note: &'a Self| {
             let next = numbers.len();
-            *numbers.entry(note.group().ok_or(note.text())).or_insert(next)
+            *numbers.entry(note.group().ok_or(note.body())).or_insert(next)
         };
         notes.into_iter().map(number).collect()
     }

@@ -34,7 +34,7 @@ impl<'a> Pool<'a> {
             return Err(Error::empty_side(Side::B, None));
         }
         Error::check_shape("embeddings", notes.len(), embeddings.len())?;
-        let texts = Texts::new(notes.iter().map(|note| note.text()).collect());
+        let texts = Texts::of_notes(notes.iter().copied());
         Ok(Self { notes, count_a, texts: texts.into(), embeddings: embeddings.into(), feed: None, strata: None })
     }
 

@@ -69,7 +69,7 @@ impl Pick {
     /// The note's text, or its picked parts joined by ellipses. It is an error if the pool lacks the row or a span.
     pub fn text(&self, pool: &Pool<'_>) -> Result<Quote> {
         let outside = || Error::contract("selector", None, "picked a row or span that is not in the pool");
-        let text = pool.notes().get(self.row).ok_or_else(outside)?.text();
+        let text = &*pool.notes().get(self.row).ok_or_else(outside)?.body().read();
         let parts: Vec<&str> =
             self.spans.iter().map(|span| span.slice(text)).collect::<Option<_>>().ok_or_else(outside)?;
         Ok(if parts.is_empty() { text.into() } else { parts.join(" … ").into() })
@@ -102,7 +102,7 @@ impl Selection {
 
         let mut rows = order.into_iter();
         let mut seen = HashSet::new();
-        let mut is_new = |&row: &usize| seen.insert(pool.notes()[row].text());
+        let mut is_new = |&row: &usize| seen.insert(pool.notes()[row].body());
         let mut selection = Self::default();
         while selection.a.len() < k {
             let Some(top) = rows.find(&mut is_new) else { break };

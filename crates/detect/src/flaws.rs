@@ -1,6 +1,6 @@
 //! The test of how notes arrive.
 
-use noteshift_core::{Candidate, Detection, Detector, Pool, Progress, Result, Statistic};
+use noteshift_core::{Detection, Detector, Pool, Progress, Result, Statistic};
 use noteshift_math::{Design, p_value};
 
 use crate::Permutations;
@@ -29,8 +29,8 @@ impl Flaws {
         if feed.flaws().is_empty() {
             return Some((vec![0.0; permutations + 1], None));
         }
-        let (design, flaws) = (Design::of_feed(feed, pool.strata()), feed.flaws().iter().map(Candidate::strengths));
-        Some((design.contrasts(permutations, seed).z_scores(&Vec::from_iter(flaws)).largest, Some(design)))
+        let design = Design::of_feed(feed, pool.strata());
+        Some((design.contrasts(permutations, seed).z_scores(feed.flaws()).largest, Some(design)))
     }
 }
 

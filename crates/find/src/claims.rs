@@ -24,7 +24,7 @@ pub fn check_claims(held_out: &Pool<'_>, claims: Vec<Claim>, alpha: f64, seed: u
         let has = |phrase: &Vec<Word>| !phrase.is_empty() && note.windows(phrase.len()).any(|run| run == phrase);
         Vec::from_iter(phrases.iter().map(|phrases| phrases.iter().any(has)))
     };
-    let fitted: Vec<Vec<bool>> = (0..texts.rows().len()).into_par_iter().map(fitted).collect();
+    let fitted: Vec<Vec<bool>> = (0..texts.len()).into_par_iter().map(fitted).collect();
 
     let check = |(place, claim): (usize, Claim)| {
         let fits = Vec::from_iter(fitted.iter().map(|note| note[place]));

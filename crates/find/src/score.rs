@@ -29,7 +29,7 @@ impl Scorer {
     /// Weighs `shown` as a ridge discriminant would, and each flaw by its log odds ratio.
     pub(crate) fn new(shown: &[Shown], flaws: &[Found], notes: usize) -> Result<Self> {
         let moments = |shown: &Shown| {
-            let [mean, square] = shown.candidate.strengths().moments().map(|sum| sum / notes as f64);
+            let [mean, square] = shown.candidate.column().moments().map(|sum| sum / notes as f64);
             (mean as f32, ((square - mean * mean).max(0.0).sqrt() as f32).max(f32::MIN_POSITIVE))
         };
         let (means, spreads): (Vec<f32>, Vec<f32>) = shown.iter().map(moments).unzip();
@@ -79,9 +79,9 @@ impl Scorer {
             let sum = |weighed: &[(Arc<dyn Property>, f32)]| {
                 weighed.iter().fold(0.0, |sum, (property, weight)| sum + property.read(texts, row).strength * weight)
             };
-            let is_blank = texts.rows()[row].trim().is_empty();
+            let is_blank = texts.read(row).trim().is_empty();
             sum(&self.of_feed) + if is_blank { 0.0 } else { sum(&self.of_text) - self.centre }
         };
-        (0..texts.rows().len()).map(|row| f64::from(score(row))).collect()
+        (0..texts.len()).map(|row| f64::from(score(row))).collect()
     }
 }

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Read CSV, TSV, JSON, Parquet, Arrow, Excel, FHIR or a folder | [`read()`], or a [`Reader`] to name columns |
 //! | Take notes from a stream, or from memory | [`Reader::read_from`], [`Reader::read_batches`], [`Reader::read_frame`] |
+//! | Compare more text than memory holds | [`Reader::with_scratch`] and a [`ScratchFile`] |
 //! | Read or write any CSV file a row at a time | [`CsvReader`], [`write_csv`] |
 //! | Encode each text only once, across runs | [`Store`] |
 //! | Hand vectors to other tools | [`write_embeddings`] |
@@ -42,6 +43,7 @@ mod place;
 mod read;
 mod ready_made;
 mod record_folder;
+mod scratch;
 mod seal;
 mod shard;
 mod sheet;
@@ -66,6 +68,7 @@ pub use read::{CsvReader, Frame, Origin, Reader, read};
 pub use ready_made::{ReadyMade, ReadyMadeError};
 #[doc(hidden)]
 pub use record_folder::{RecordFolder, digest};
+pub use scratch::ScratchFile;
 pub use shard::Shard;
 pub use sheet::{CsvWriter, write_csv};
 pub use store::{Store, StoredEncoder};

@@ -1,10 +1,11 @@
 //! The steps of a comparison.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use noteshift_core::{
     Comparison, ComparisonSettings, Corpus, Detection, Detector, Encoder, Error, Explainer, Finder, MapPoint, Pool,
-    Progress, Result, Selector, Side, Tally, Verdict,
+    Progress, Result, Selector, Side, Tally, Text, Verdict,
 };
 use noteshift_detect::{Flaws, Permutations};
 use noteshift_find::{Findings, Search};
@@ -126,17 +127,15 @@ impl Pipeline {
         }
         let design = Design::of(pool);
         let matched = |side: Side| pool.rows(side).filter(|&row| design.is_matched(row));
-        let [mut a, mut b] =
-            [Side::A, Side::B].map(|side| Vec::from_iter(matched(side).map(|row| pool.texts().rows()[row])));
-        a.sort_unstable();
-        b.sort_unstable();
-        if a == b || a.len().min(b.len()) < FEWEST_NOTES {
+        let [a, b] = [Side::A, Side::B].map(|side| Vec::from_iter(matched(side).map(|row| pool.notes()[row].body())));
+        let are_same = a.len() == b.len() && copies(&a) == copies(&b);
+        if are_same || a.len().min(b.len()) < FEWEST_NOTES {
             // What the notes say cannot be tested, but how they arrive can.
             let flaws = Flaws::new().with_permutations(permutations);
             let detection = flaws.detect(pool, self.settings.seed, &self.progress)?;
             return Ok(match pool.arrived(Side::A).len().min(pool.arrived(Side::B).len()) >= FEWEST_NOTES {
                 true if detection.p_value <= alpha => (Verdict::Shifted, detection),
-                true if a == b && !a.is_empty() => (Verdict::NoShiftFound, Detection::new(1.0)),
+                true if are_same && !a.is_empty() => (Verdict::NoShiftFound, Detection::new(1.0)),
                 _ => (Verdict::TooFewNotes, Detection::new(1.0)),
             });
         }
@@ -174,6 +173,12 @@ impl Pipeline {
         self.progress.warn(&warning);
         comparison.warnings.push(warning);
     }
+}
+
+fn copies<'a>(texts: &[&'a Text]) -> HashMap<&'a Text, usize> {
+    let mut copies = HashMap::new();
+    texts.iter().for_each(|&text| *copies.entry(text).or_default() += 1);
+    copies
 }
 
 fn tally(pool: &Pool<'_>, side: Side) -> Tally {

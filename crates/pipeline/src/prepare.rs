@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use noteshift_core::ndarray::Array2;
-use noteshift_core::{Corpus, Embeddings, Error, Note, Pool, Progress, Relay, Result, Side, task};
+use noteshift_core::{Corpus, Embeddings, Error, Note, Pool, Progress, Relay, Result, Side, Texts, task};
 use noteshift_math::Projection;
 
 use crate::Pipeline;
@@ -13,6 +14,8 @@ use crate::Pipeline;
 const MOST_KEPT_WHOLE: usize = 50_000;
 const DIRECTIONS: usize = 128;
 const BATCH: usize = 8192;
+/// The encoder gets about this much text at once, at most.
+const RUN_BYTES: usize = 32 << 20;
 
 /// Two corpora that are to be compared. If no column says whose the notes are, those that were copied forward are
 /// [tied into groups](noteshift_text::tie_sides) across both.
@@ -51,7 +54,7 @@ impl Pipeline {
         // A text on both sides is encoded once, so that not even rounding tells the sides apart.
         let (mut numbers, mut distinct, mut rows) = (HashMap::new(), Vec::new(), Vec::new());
         for kept in kept_a.iter().chain(&kept_b) {
-            rows.push(*numbers.entry(kept.note.text()).or_insert_with(|| {
+            rows.push(*numbers.entry(kept.note.body()).or_insert_with(|| {
                 distinct.push(kept);
                 distinct.len() - 1
             }));
@@ -74,8 +77,19 @@ impl Pipeline {
     }
 
     fn encode_notes(&self, notes: &[&Kept<'_>], progress: &dyn Progress) -> Result<Embeddings> {
-        let texts = Vec::from_iter(notes.iter().map(|kept| kept.note.text()));
-        self.encode_with(&texts, |text| (Some(notes[text].side), notes[text].row), progress)
+        let texts = Texts::of_notes(notes.iter().map(|kept| kept.note));
+        let encode = |run: Range<usize>, progress: &dyn Progress| {
+            let origin = |text: usize| (Some(notes[run.start + text].side), notes[run.start + text].row);
+            texts.with_rows(run.clone(), |texts| self.encode_with(texts, origin, progress))
+        };
+        let runs = texts.runs(RUN_BYTES);
+        if runs.len() <= 1 {
+            return encode(0..notes.len(), progress);
+        }
+        let relayed = |run: &Range<usize>| relay(progress, run.len(), |relay| encode(run.clone(), relay));
+        task(progress, "Encoding notes", notes.len(), || {
+            runs[1..].iter().try_fold(relayed(&runs[0])?, |earlier, run| earlier.concat(&relayed(run)?))
+        })
     }
 
     fn encode_shortened(&self, notes: &[&Kept<'_>]) -> Result<Embeddings> {
@@ -83,9 +97,8 @@ impl Pipeline {
         let batches = notes.len().div_ceil(BATCH);
         let rows = |batch: usize| (batch..notes.len()).step_by(batches);
         let encode = |batch: usize| {
-            Error::check_cancelled(&self.progress)?;
-            let relay = Relay::new(&self.progress, rows(batch).len() as u64);
-            self.encode_notes(&Vec::from_iter(rows(batch).map(|row| notes[row])), &relay).inspect(|_| relay.complete())
+            let notes = Vec::from_iter(rows(batch).map(|row| notes[row]));
+            relay(&self.progress, notes.len(), |relay| self.encode_notes(&notes, relay))
         };
         let first = encode(0)?;
         let projection = Projection::fit(first.view(), DIRECTIONS, self.settings.seed)?;
@@ -120,11 +133,22 @@ impl Pipeline {
     }
 }
 
+/// Encodes so many notes as one step of a longer task.
+fn relay(
+    outer: &dyn Progress,
+    notes: usize,
+    encode: impl FnOnce(&Relay<'_>) -> Result<Embeddings>,
+) -> Result<Embeddings> {
+    Error::check_cancelled(outer)?;
+    let relay = Relay::new(outer, notes as u64);
+    encode(&relay).inspect(|_| relay.complete())
+}
+
 fn sift(corpus: &Corpus, side: Side) -> Result<Vec<Kept<'_>>> {
     let with_text = corpus.notes().iter().enumerate().filter(|(_, note)| !note.is_blank());
     let mut seen = HashSet::new();
     let kept: Vec<_> =
-        with_text.filter(|(_, note)| seen.insert(note.text())).map(|(row, note)| Kept { side, row, note }).collect();
+        with_text.filter(|(_, note)| seen.insert(note.body())).map(|(row, note)| Kept { side, row, note }).collect();
     if kept.is_empty() {
         return Err(Error::empty_side(side, corpus.name()));
     }

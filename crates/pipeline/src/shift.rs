@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use noteshift_core::{Comparison, Corpus, Score};
+use noteshift_core::{Comparison, Corpus, Score, Texts};
 use noteshift_find::Findings;
 
 /// A [`Comparison`], whose fields it shows as its own, together with the means to score new notes.
@@ -23,7 +23,10 @@ impl Shift {
     /// How much each note is like A, in the corpus's order, from what the result shows alone. The average note of A and
     /// B scores 0. So does a blank one, unless blank notes are a finding.
     pub fn score(&self, corpus: &Corpus) -> Vec<Score> {
-        let scores = self.findings.score(&corpus.texts());
+        const RUN_BYTES: usize = 16 << 20;
+        let texts = Texts::of_notes(corpus.notes());
+        let scores =
+            texts.runs(RUN_BYTES).into_iter().flat_map(|run| texts.with_rows(run, |run| self.findings.score(run)));
         let scored = corpus.notes().iter().zip(scores);
         scored.map(|(note, score)| Score::new(note.id(), score)).collect()
     }

@@ -34,7 +34,7 @@ impl Selector for Random {
         // The sides take turns, so that neither uses up the texts that they share.
         for _ in 0..k.min(pool.notes().len()) {
             for (queue, picks) in queues.iter_mut().zip(&mut picks) {
-                picks.extend(queue.find(|&row| seen.insert(pool.notes()[row].text())).map(|row| Pick::new(row, 0.0)));
+                picks.extend(queue.find(|&row| seen.insert(pool.notes()[row].body())).map(|row| Pick::new(row, 0.0)));
             }
         }
         let [a, b] = picks;

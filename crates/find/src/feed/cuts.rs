@@ -11,26 +11,48 @@ const NEIGHBOURS: usize = 15;
 /// A cut has at least this many times the notes that those lengths would give it.
 const PILE: usize = 4;
 
+/// Where a text stops.
+#[derive(Clone, Copy)]
+pub(super) struct End {
+    characters: usize,
+    bytes: usize,
+    /// Its last character, with any digit as 0.
+    last: Option<char>,
+}
+
+impl End {
+    pub(super) fn of(whole: &str) -> Self {
+        // A cut may leave dots, or a mark such as "[truncated]".
+        let marked = whole.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+        let text = marked.map_or(whole, |(text, _)| text.trim_end());
+        let text = text.strip_suffix("...").or(text.strip_suffix('…')).unwrap_or(text).trim_end();
+        let last = text.chars().next_back().map(|last| if last.is_numeric() { '0' } else { last });
+        Self { characters: whole.chars().count(), bytes: whole.len(), last }
+    }
+}
+
+/// A length, and the last character of a note that has it.
+type Stop = (usize, Option<char>);
+
 /// A cut at each length where at least `fewest` of some distinct texts pile up, and stop anywhere.
-pub(super) fn cuts(texts: &[&str], fewest: usize) -> Vec<Flaw> {
-    let in_characters = piles(texts, LengthUnit::Characters, fewest);
+pub(super) fn cuts(ends: &[End], fewest: usize) -> Vec<Flaw> {
+    let in_characters = piles(ends.iter().map(|end| (end.characters, end.last)).collect(), fewest);
     // In plain ASCII the two are one cut.
     let is_new = |&(at, notes): &(usize, usize)| {
         !in_characters.iter().any(|&(other, as_many)| other.abs_diff(at) <= NEIGHBOURS && as_many >= notes)
     };
-    let in_bytes = piles(texts, LengthUnit::Bytes, fewest).into_iter().filter(is_new);
+    let in_bytes = piles(ends.iter().map(|end| (end.bytes, end.last)).collect(), fewest).into_iter().filter(is_new);
     let in_bytes: Vec<Flaw> = in_bytes.map(|(at, _)| Flaw::Cut { at, unit: LengthUnit::Bytes }).collect();
     in_characters.iter().map(|&(at, _)| Flaw::Cut { at, unit: LengthUnit::Characters }).chain(in_bytes).collect()
 }
 
 /// Each such length, with its number of notes.
-fn piles(texts: &[&str], unit: LengthUnit, fewest: usize) -> Vec<(usize, usize)> {
-    let mut by_length: Vec<(usize, &str)> = texts.iter().map(|&text| (unit.length(text), text)).collect();
+fn piles(mut by_length: Vec<Stop>, fewest: usize) -> Vec<(usize, usize)> {
     by_length.sort_unstable_by_key(|&(length, _)| length);
     let between = |low: usize, high: usize| {
         &by_length[by_length.partition_point(|note| note.0 < low)..by_length.partition_point(|note| note.0 <= high)]
     };
-    let pile_at = |same: &[(usize, &str)]| {
+    let pile_at = |same: &[Stop]| {
         let at = Some(same[0].0).filter(|&at| at >= SHORTEST_CUT)?;
         let (pile, below, above) = (
             between(at - CUT_SLACK, at),
@@ -44,16 +66,9 @@ fn piles(texts: &[&str], unit: LengthUnit, fewest: usize) -> Vec<(usize, usize)>
     by_length.chunk_by(|x, y| x.0 == y.0).filter_map(pile_at).collect()
 }
 
-/// Notes that fill in one template share a length too, but they end alike, or with a full stop. A cut may
-/// leave dots, or a mark such as "[truncated]".
-fn stop_anywhere(notes: &[(usize, &str)]) -> bool {
+/// Notes that fill in one template share a length too, but they end alike, or with a full stop.
+fn stop_anywhere(notes: &[Stop]) -> bool {
     let mut endings: FxHashMap<Option<char>, usize> = FxHashMap::default();
-    for (_, text) in notes {
-        let marked = text.strip_suffix(']').and_then(|text| text.rsplit_once('['));
-        let text = marked.map_or(*text, |(text, _)| text.trim_end());
-        let text = text.strip_suffix("...").or(text.strip_suffix('…')).unwrap_or(text).trim_end();
-        *endings.entry(text.chars().next_back().map(|last| if last.is_numeric() { '0' } else { last })).or_default() +=
-            1;
-    }
+    notes.iter().for_each(|&(_, last)| *endings.entry(last).or_default() += 1);
     endings.len() > 2 && endings.values().all(|&count| 2 * count < notes.len())
 }

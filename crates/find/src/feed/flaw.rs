@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use noteshift_core::{Markup, Span, Texts};
 use regex::Regex;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// A cut may take a last space with it, or stop short of a character that would not fit.
@@ -45,7 +44,7 @@ pub(crate) enum LengthUnit {
 }
 
 impl LengthUnit {
-    pub(super) fn length(self, text: &str) -> usize {
+    fn length(self, text: &str) -> usize {
         if self == Self::Bytes { text.len() } else { text.chars().count() }
     }
 
@@ -129,19 +128,23 @@ impl Flaw {
         format!("The note {rule}. The share is of all rows, blanks and copies included.")
     }
 
-    /// Whether a note would show the flaw if its feed had it.
-    pub(super) fn could_show_in(&self, text: &str) -> bool {
-        match self {
+    /// Whether a row with this text has the flaw. `None` if it would not show it, though its feed had it.
+    pub(super) fn shows_in(&self, text: &str, texts: &Texts<'_>, row: usize) -> Option<bool> {
+        let could_show = match self {
             Self::Cut { at, unit } => unit.length(text) + CUT_SLACK >= *at,
             Self::CrLf | Self::Cr => text.contains(['\r', '\n']),
             _ => true,
-        }
+        };
+        could_show.then(|| self.find_in(text, texts, row).is_some())
     }
 
     /// Where a note shows the flaw, if it has it.
     pub(crate) fn find(&self, texts: &Texts<'_>, row: usize) -> Option<Span> {
+        self.find_in(&texts.read(row), texts, row)
+    }
+
+    fn find_in(&self, text: &str, texts: &Texts<'_>, row: usize) -> Option<Span> {
         const SHOWN_BYTES: usize = 30;
-        let text = texts.rows()[row];
         let opening = Span::new(0, text.ceil_char_boundary(SHOWN_BYTES));
         match self {
             Self::Blank => text.trim().is_empty().then_some(opening),
@@ -149,7 +152,7 @@ impl Flaw {
                 longer.iter().chain([canned]).any(|canned| canned == text.trim()).then_some(opening)
             }
             Self::ArrivedIn { markup } => (texts.markup(row) == Some(*markup)).then_some(opening),
-            Self::Repeated => repeats(texts).0[row].then_some(opening),
+            Self::Repeated => texts.shared(|| Repeats(texts.repeats())).0[row].then_some(opening),
             Self::Cut { at, unit } => (at.saturating_sub(CUT_SLACK)..=*at)
                 .contains(&unit.length(text))
                 .then(|| Span::new(text.floor_char_boundary(text.len().saturating_sub(SHOWN_BYTES)), text.len())),
@@ -188,10 +191,3 @@ impl Flaw {
 
 /// Whether each note with text repeats an earlier one.
 struct Repeats(Vec<bool>);
-
-fn repeats(texts: &Texts<'_>) -> std::sync::Arc<Repeats> {
-    texts.shared(|| {
-        let mut seen = FxHashSet::default();
-        Repeats(texts.rows().iter().map(|&text| !text.trim().is_empty() && !seen.insert(text)).collect())
-    })
-}

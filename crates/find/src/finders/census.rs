@@ -6,7 +6,7 @@ use noteshift_core::{Progress, Property, Result, Texts};
 use rayon::prelude::*;
 
 use super::terms;
-use crate::index::{Index, Postings, Source, Uses};
+use crate::index::{Entry, Index, Postings, Source, Uses, Wanted};
 
 /// Notes that have been read take some twenty times the room of their text.
 const RUN_BYTES: usize = 2 << 20;
@@ -24,16 +24,8 @@ struct Counted {
 }
 
 /// Splits texts into runs that are small enough to be read and held at once, and gives the rows of each.
-pub fn runs(texts: &[&str]) -> Vec<std::ops::Range<usize>> {
-    let (mut runs, mut start, mut bytes) = (Vec::new(), 0, 0);
-    for (row, text) in texts.iter().enumerate() {
-        bytes += text.len();
-        if bytes >= RUN_BYTES || row + 1 == texts.len() {
-            runs.push(start..row + 1);
-            (start, bytes) = (row + 1, 0);
-        }
-    }
-    runs
+pub fn runs(texts: &Texts<'_>) -> Vec<std::ops::Range<usize>> {
+    texts.runs(RUN_BYTES)
 }
 
 impl Census {
@@ -43,9 +35,10 @@ impl Census {
     pub fn take(notes: &[(&str, u32, usize)], fewest: usize, progress: &dyn Progress) -> Result<Self> {
         let texts = Texts::new(notes.iter().map(|note| note.0).collect());
         let (index, source) = (Index::of(&texts), Source::Terms);
-        let postings = Postings::gather(&index, &texts, &[source, Source::DeniedTerms], fewest, progress)?;
+        let postings = Postings::gather(&index, &texts, Wanted::TERMS, fewest, progress)?;
         let count = |uses: &Uses<'_>| {
-            let mut units = Vec::from_iter(uses.entry.column.iter().map(|(row, _)| (notes[row].1, notes[row].2)));
+            let mut units =
+                Vec::from_iter(uses.entry.column.read().iter().map(|(row, _)| (notes[row].1, notes[row].2)));
             units.dedup();
             let property =
                 Arc::clone(terms::plain(&postings, uses).filter(|_| units.len() >= fewest)?.candidate.property());
@@ -53,7 +46,7 @@ impl Census {
             Some(Counted { is_phrase: property.label().contains(' '), property, counts })
         };
         let of_entry = |entry, notes: &[&_]| count(&Uses { entry, source, notes });
-        let terms = index.with_examples(&texts, postings.entries(source), |entry| entry.column.rows(), of_entry);
+        let terms = index.with_examples(&texts, postings.entries(source), Entry::rows, of_entry);
         Ok(Self { terms: terms.into_par_iter().flatten().collect() })
     }
 

@@ -1,6 +1,6 @@
 //! Which notes have some words in a row.
 
-use noteshift_core::{Candidate, Column, Silent, Span, Texts};
+use noteshift_core::{Candidate, SharedColumn, Silent, Span, Tape, Texts};
 use noteshift_text::{Document, Key, Token};
 use rustc_hash::FxHashMap;
 
@@ -67,14 +67,16 @@ pub(super) fn candidates(texts: &Texts<'_>, mut wordings: Vec<Wording>) -> Vec<C
         found.dedup();
         found
     };
-    let mut rows = vec![Vec::new(); wordings.len()];
+    let mut rows = vec![Tape::default(); wordings.len()];
     // Nothing can cancel it.
     let _ = Index::of(texts).scan(texts, &Silent, found_in, |run| {
-        run.iter().for_each(|(row, found)| found.iter().for_each(|&number| rows[number].push(*row)));
+        run.iter().for_each(|(row, found)| found.iter().for_each(|&number| rows[number].push(*row, texts.scratch())));
     });
-    let common = wordings.into_iter().zip(rows).filter(|(_, rows)| rows.len() >= fewest_notes(texts));
+    let common = wordings.into_iter().zip(rows).filter(|(_, rows)| rows.count() >= fewest_notes(texts));
     common
-        .map(|(Wording { label, words }, rows)| Rule::new(label, Test::Passage { words }).candidate(Column::ones(rows)))
+        .map(|(Wording { label, words }, rows)| {
+            Rule::new(label, Test::Passage { words }).candidate(SharedColumn::ones(rows))
+        })
         .collect()
 }
 

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Column, Span, Texts};
+use noteshift_core::{Candidate, SharedColumn, Span, Tape, Texts};
 use noteshift_text::{Class, Document, Gap, Key, is_spaceless, normal_form};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::index::{Index, Postings, Read, Source, Uses, fewest_notes, one_line};
+use crate::index::{Entry, Index, Postings, Read, Source, Uses, fewest_notes, one_line};
 use crate::rule::{Rule, Test, key_of};
 
 const LONGEST_PHRASE: usize = 3;
@@ -109,10 +109,10 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     pub(super) fn of(texts: &Texts<'_>) -> Arc<Self> {
         texts.shared(|| {
-            let (index, fewest) = (Index::of(texts), fewest_notes(texts));
+            let index = Index::of(texts);
             let postings = index.postings(texts);
             let both =
-                index.describe(texts, Source::Terms, |uses| (plain(postings, uses), senses(postings, uses, fewest)));
+                index.describe(texts, Source::Terms, |uses| (plain(postings, uses), senses(texts, postings, uses)));
             let (plain, by_negation): (Vec<_>, Vec<_>) = both.into_iter().unzip();
             Self {
                 plain: plain.into_iter().flatten().collect(),
@@ -123,7 +123,7 @@ impl Vocabulary {
 }
 
 impl Term {
-    fn new(uses: &Uses<'_>, rule: Rule, column: Arc<Column>) -> Self {
+    fn new(uses: &Uses<'_>, rule: Rule, column: SharedColumn) -> Self {
         let tokens = uses.example().1;
         Self {
             key: uses.entry.key,
@@ -135,30 +135,35 @@ impl Term {
 }
 
 /// The notes that have a term, and negate it wherever they do.
-fn deniers<'a>(postings: &'a Postings, uses: &Uses<'_>) -> &'a [u32] {
-    postings.column(Source::DeniedTerms, uses.entry.key).map_or(&[], |column| column.rows())
+fn deniers<'a>(postings: &'a Postings, uses: &Uses<'_>) -> Option<&'a Entry> {
+    postings.entry(Source::DeniedTerms, uses.entry.key)
 }
 
 /// A term as it is spelled, unless the notes mostly negate it.
 pub(super) fn plain(postings: &Postings, uses: &Uses<'_>) -> Option<Term> {
     let (column, rule) = (&uses.entry.column, || Rule::new(uses.spelling(label), Test::Term { words: uses.words() }));
-    (2 * deniers(postings, uses).len() < column.rows().len()).then(|| Term::new(uses, rule(), column.clone()))
+    let denied = deniers(postings, uses).map_or(0, |deniers| deniers.column.count());
+    (2 * denied < column.count()).then(|| Term::new(uses, rule(), column.clone()))
 }
 
 /// A term as negated and as affirmed, where that would give other figures.
-fn senses(postings: &Postings, uses: &Uses<'_>, fewest: usize) -> Vec<Term> {
-    let (all, deniers) = (uses.entry.column.rows(), deniers(postings, uses));
-    let is_mixed = 4 * deniers.len() >= all.len() && 10 * deniers.len() <= 9 * all.len();
-    let Some(negated) = postings.column(Source::NegatedTerms, uses.entry.key).filter(|_| is_mixed) else {
+fn senses(texts: &Texts<'_>, postings: &Postings, uses: &Uses<'_>) -> Vec<Term> {
+    let all = uses.entry.column.count();
+    let is_mixed = |deniers: &&Entry| 4 * deniers.column.count() >= all && 10 * deniers.column.count() <= 9 * all;
+    let negated = || postings.entry(Source::NegatedTerms, uses.entry.key);
+    let Some((deniers, negated)) =
+        deniers(postings, uses).filter(is_mixed).and_then(|own| Some((own.rows(), negated()?)))
+    else {
         return Vec::new();
     };
-    let affirmed = all.iter().copied().filter(|row| deniers.binary_search(row).is_err()).collect();
+    let affirmed = uses.entry.rows().iter().copied().filter(|row| deniers.binary_search(row).is_err()).collect();
+    let affirmed = SharedColumn::ones(Tape::of(affirmed, texts.scratch()));
     let senses = [
-        ("negated", Test::NegatedTerm { words: uses.words() }, negated.clone()),
-        ("not negated", Test::AffirmedTerm { words: uses.words() }, Arc::new(Column::ones(affirmed))),
+        ("negated", Test::NegatedTerm { words: uses.words() }, negated.column.clone()),
+        ("not negated", Test::AffirmedTerm { words: uses.words() }, affirmed),
     ];
     let (label, common) =
-        (uses.spelling(label), senses.into_iter().filter(|(.., column)| column.rows().len() >= fewest));
+        (uses.spelling(label), senses.into_iter().filter(|(.., column)| column.count() >= fewest_notes(texts)));
     common.map(|(sense, test, column)| Term::new(uses, Rule::new(format!("{label} ({sense})"), test), column)).collect()
 }
 
@@ -182,11 +187,12 @@ fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
 
 /// Whether "no rash" is in nearly the same notes as "rash (negated)", and so the better name: a reader can count it.
 fn spells_out(spelled: &Term, sense: &Term) -> bool {
-    let [x, y] = [spelled, sense].map(|term| term.candidate.strengths().rows());
-    let is_most = |notes: usize| 10 * notes >= 9 * x.len().max(y.len());
-    is_most(x.len().min(y.len()))
+    let [x, y] = [spelled, sense].map(|term| term.candidate.column());
+    let is_most = |notes: usize| 10 * notes >= 9 * x.count().max(y.count());
+    let shared = |x: &[u32], y: &[u32]| x.iter().filter(|row| y.binary_search(row).is_ok()).count();
+    is_most(x.count().min(y.count()))
         && spelled.forms.windows(sense.forms.len()).any(|run| run == sense.forms)
-        && is_most(x.iter().filter(|row| y.binary_search(row).is_ok()).count())
+        && is_most(shared(x.read().rows(), y.read().rows()))
 }
 
 /// A term in lower case, unless it is an abbreviation.

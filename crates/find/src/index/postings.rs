@@ -3,46 +3,43 @@
 //! Most phrases are in one note. A first reading counts them in a table of fixed size, where a clash can only count too
 //! many. The second lists the notes of those that reached the threshold, and so misses nothing and counts exactly.
 
-use std::hash::BuildHasher;
-use std::sync::Arc;
-use std::sync::atomic::AtomicU8;
-use std::sync::atomic::Ordering::Relaxed;
-
-use noteshift_core::{Column, Progress, Result, Texts};
+use noteshift_core::{Progress, Result, Tape, Texts};
 use noteshift_text::Key;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::{Index, Read, Source};
+use super::tally::{Tally, hash};
+use super::{Entry, Index, Numbers, Read, Source};
 use crate::rule::Measure;
 
 /// Beyond so many entries of one source, the rarest are left out.
 const MOST_TERMS: usize = 500_000;
 const MOST_OTHERS: usize = 50_000;
-const BYTES_FOR_A_COUNTER: usize = 8;
-const MOST_COUNTERS: usize = 1 << 28;
 
-/// Something that several notes mention.
-pub(crate) struct Entry {
-    pub(crate) key: Key,
-    /// The notes that mention it.
-    pub(crate) column: Arc<Column>,
+/// What is to be gathered.
+pub(crate) struct Wanted {
+    sources: &'static [Source],
+    measures: bool,
+}
+
+impl Wanted {
+    pub(crate) const ALL: Self = Self { sources: &Source::ALL, measures: true };
+    pub(crate) const TERMS: Self = Self { sources: &[Source::Terms, Source::DeniedTerms], measures: false };
 }
 
 #[derive(Default)]
 pub(crate) struct Postings {
     entries: [Vec<Entry>; Source::ALL.len()],
-    /// For each measure, the rows that have it and their numbers.
-    numbers: FxHashMap<Key, (Vec<u32>, Vec<f64>)>,
+    numbers: FxHashMap<Key, Numbers>,
 }
 
 impl Postings {
-    /// What at least `fewest` notes mention, and with every source what twice as many measure. `progress` advances by two
-    /// steps for each note.
+    /// What at least `fewest` notes mention, and what twice as many measure. `progress` advances by two steps for each
+    /// note.
     pub(crate) fn gather(
         index: &Index,
         texts: &Texts<'_>,
-        sources: &[Source],
+        Wanted { sources, measures }: Wanted,
         fewest: usize,
         progress: &dyn Progress,
     ) -> Result<Self> {
@@ -54,15 +51,15 @@ impl Postings {
         };
         index.scan(texts, progress, count, |_| ())?;
 
-        let is_measured = sources == Source::ALL;
+        let scratch = texts.scratch();
         let find = |read: &Read| {
             let mut keys = tally.look_up(read, sources);
             keys.retain(|&((source, _), is_common)| is_common || !source.is_open());
-            (keys, if is_measured { Measure::all_in(read) } else { Vec::new() })
+            (keys, if measures { Measure::all_in(read) } else { Vec::new() })
         };
         let mut postings = Self::default();
         let shard_count = rayon::current_num_threads().next_power_of_two().min(8);
-        let mut shards = vec![FxHashMap::<(Source, Key), Vec<u32>>::default(); shard_count];
+        let mut shards = vec![FxHashMap::<(Source, Key), Tape<u32>>::default(); shard_count];
         index.scan(texts, progress, find, |run| {
             shards.par_iter_mut().enumerate().for_each(|(shard, rows)| {
                 for (row, (keys, _)) in run {
@@ -70,25 +67,23 @@ impl Postings {
                         .iter()
                         .map(|own| &own.0)
                         .filter(|(_, key)| (hash(*key) >> 32) as usize & (shard_count - 1) == shard);
-                    own.for_each(|&key| rows.entry(key).or_default().push(*row));
+                    own.for_each(|&key| rows.entry(key).or_default().push(*row, scratch));
                 }
             });
             for (row, &(key, number)) in run.iter().flat_map(|(row, found)| found.1.iter().map(move |own| (*row, own)))
             {
-                let (rows, numbers) = postings.numbers.entry(key).or_default();
-                rows.push(row);
-                numbers.push(number);
+                let measured = postings.numbers.entry(key).or_default();
+                measured.rows.push(row, scratch);
+                measured.numbers.push(number, scratch);
             }
         })?;
 
-        postings.numbers.retain(|_, (rows, _)| rows.len() >= 2 * fewest);
+        postings.numbers.retain(|_, measured| measured.rows.count() >= 2 * fewest);
         postings.numbers.shrink_to_fit();
-        for ((source, key), mut rows) in shards.into_iter().flatten() {
-            if rows.len() >= fewest || source.is_part_of_terms() {
-                rows.shrink_to_fit();
-                postings.entries[source as usize].push(Entry { key, column: Arc::new(Column::ones(rows)) });
-            }
-        }
+        let common = (shards.into_par_iter().flat_map_iter(|shard| shard))
+            .filter(|((source, _), rows)| rows.count() >= fewest || source.is_part_of_terms());
+        let entries: Vec<_> = common.map(|((source, key), rows)| (source, Entry::new(key, rows))).collect();
+        entries.into_iter().for_each(|(source, entry)| postings.entries[source as usize].push(entry));
         for (entries, source) in postings.entries.iter_mut().zip(Source::ALL) {
             if !source.is_part_of_terms() {
                 keep_commonest(entries, if source == Source::Terms { MOST_TERMS } else { MOST_OTHERS });
@@ -103,9 +98,9 @@ impl Postings {
         &self.entries[source as usize]
     }
 
-    pub(crate) fn column(&self, source: Source, key: Key) -> Option<&Arc<Column>> {
+    pub(crate) fn entry(&self, source: Source, key: Key) -> Option<&Entry> {
         let entries = self.entries(source);
-        Some(&entries[entries.binary_search_by_key(&key, |entry| entry.key).ok()?].column)
+        Some(&entries[entries.binary_search_by_key(&key, |entry| entry.key).ok()?])
     }
 
     /// The keys of all that is measured, in order.
@@ -115,51 +110,14 @@ impl Postings {
         keys
     }
 
-    /// The rows that have a measure, and their numbers.
-    pub(crate) fn numbers(&self, measure: Key) -> Option<(&[u32], &[f64])> {
-        self.numbers.get(&measure).map(|(rows, numbers)| (&rows[..], &numbers[..]))
+    pub(crate) fn numbers(&self, measure: Key) -> Option<&Numbers> {
+        self.numbers.get(&measure)
     }
 }
 
 fn keep_commonest(entries: &mut Vec<Entry>, most: usize) {
     if entries.len() > most {
-        entries.select_nth_unstable_by_key(most, |entry| (std::cmp::Reverse(entry.column.rows().len()), entry.key));
+        entries.select_nth_unstable_by_key(most, |entry| (std::cmp::Reverse(entry.column.count()), entry.key));
         entries.truncate(most);
-    }
-}
-
-fn hash(key: Key) -> u64 {
-    FxBuildHasher.hash_one(key)
-}
-
-/// Counts up to a threshold. Keys share counters.
-struct Tally {
-    counters: Vec<AtomicU8>,
-    enough: u8,
-}
-
-impl Tally {
-    fn new(texts: &Texts<'_>, enough: usize) -> Self {
-        let bytes: usize = texts.rows().iter().map(|text| text.len()).sum();
-        let counters = (bytes / BYTES_FOR_A_COUNTER).next_power_of_two().min(MOST_COUNTERS);
-        Self { counters: (0..counters).map(|_| 0.into()).collect(), enough: enough.try_into().unwrap_or(u8::MAX) }
-    }
-
-    fn counter(&self, key: Key) -> &AtomicU8 {
-        &self.counters[hash(key) as usize & (self.counters.len() - 1)]
-    }
-
-    fn add(&self, key: Key) {
-        // It fails when the counter is full.
-        let _ = self.counter(key).fetch_update(Relaxed, Relaxed, |count| (count < self.enough).then(|| count + 1));
-    }
-
-    /// Each key of a note, and whether its count is full.
-    fn look_up(&self, note: &Read, sources: &[Source]) -> Vec<((Source, Key), bool)> {
-        let mut keys = Vec::with_capacity(sources.iter().map(|&source| note.mentions(source).len()).sum());
-        sources.iter().for_each(|&source| keys.extend(note.keys(source).map(|key| ((source, key), false))));
-        // In a loop with no branch, the misses of the cache overlap.
-        keys.iter_mut().for_each(|((_, key), is_full)| *is_full = self.counter(*key).load(Relaxed) >= self.enough);
-        keys
     }
 }

@@ -18,13 +18,14 @@ impl Index {
         &self,
         texts: &Texts<'_>,
         items: &'i [I],
-        rows: impl Fn(&'i I) -> &'i [u32] + Sync,
+        rows: impl Fn(&'i I) -> Cow<'i, [u32]> + Sync,
         make: impl Fn(&'i I, &[&Read]) -> T + Sync,
     ) -> Vec<T> {
         let examples = |(place, item): (usize, &'i I)| {
-            let kept = Vec::from_iter(rows(item).iter().copied().filter(|&row| self.places[row as usize].is_some()));
+            let rows = rows(item);
+            let kept = Vec::from_iter(rows.iter().copied().filter(|&row| self.places[row as usize].is_some()));
             let spaced = Vec::from_iter(kept.iter().copied().step_by(kept.len().div_ceil(MOST_EXAMPLES).max(1)));
-            (spaced.first().copied().unwrap_or(rows(item)[0]), place, spaced)
+            (spaced.first().copied().unwrap_or(rows[0]), place, spaced)
         };
         // In order of their first example, so that a note that is not kept is read once.
         let mut examples: Vec<_> = items.par_iter().enumerate().map(examples).collect();
@@ -51,12 +52,7 @@ impl Index {
         make: impl Fn(&Uses<'_>) -> T + Sync,
     ) -> Vec<T> {
         let entries = self.postings(texts).entries(source);
-        self.with_examples(
-            texts,
-            entries,
-            |entry| entry.column.rows(),
-            |entry, notes| make(&Uses { entry, source, notes }),
-        )
+        self.with_examples(texts, entries, Entry::rows, |entry, notes| make(&Uses { entry, source, notes }))
     }
 }
 

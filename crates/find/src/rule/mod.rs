@@ -6,7 +6,7 @@ mod quantity;
 use std::sync::{Arc, OnceLock};
 
 use noteshift_core::{
-    Candidate, Column, Error, FindingKind, Property, Quote, Reading, Result, SavedRule, Span, Texts, Unit,
+    Candidate, Error, FindingKind, Property, Quote, Reading, Result, SavedRule, SharedColumn, Span, Texts, Unit,
 };
 use noteshift_text::{Key, Token};
 use serde::{Deserialize, Serialize};
@@ -115,7 +115,7 @@ impl Rule {
         Self { version: VERSION, label: label.into(), test }
     }
 
-    pub(crate) fn candidate(self, strengths: impl Into<Arc<Column>>) -> Candidate {
+    pub(crate) fn candidate(self, strengths: impl Into<SharedColumn>) -> Candidate {
         Candidate::from_strengths(self, strengths)
     }
 
@@ -134,7 +134,7 @@ impl Rule {
                 _ => {}
             }
         }
-        let mut values = vec![Some(0.0); texts.rows().len()];
+        let mut values = vec![Some(0.0); texts.len()];
         candidate.strengths().iter().for_each(|(row, strength)| values[row] = Some(strength.into()));
         Some(values)
     }

@@ -1,12 +1,12 @@
 //! Rules that give a number for each note.
 
-use noteshift_core::{Candidate, Column, FindingKind, Reading, Span, Texts, Unit};
+use noteshift_core::{Candidate, Column, FindingKind, Reading, SharedColumn, Span, Texts, Unit};
 use noteshift_text::Key;
 use serde::{Deserialize, Serialize};
 
 use super::{Rule, Test};
 use crate::finders::{length, numbers, times};
-use crate::index::{Index, Postings, Read};
+use crate::index::{Index, Numbers, Postings, Read};
 
 /// A quantity's scale is cut into this many equal shares of the notes.
 const STEPS: usize = 40;
@@ -62,7 +62,8 @@ impl Measure {
 
     /// Each row that has a number, with that number. `None` if few have.
     fn gathered(&self, postings: &Postings) -> Option<Vec<(usize, f64)>> {
-        let (rows, numbers) = postings.numbers(self.key())?;
+        let Numbers { rows, numbers, .. } = postings.numbers(self.key())?;
+        let (rows, numbers) = (rows.read(), numbers.read());
         let convert = if let Self::Number(context) = self { Some(context.converter()) } else { None };
         let converted = numbers.iter().map(|&number| convert.as_ref().map_or(number, |convert| convert(number)));
         Some(rows.iter().map(|&row| row as usize).zip(converted).collect())
@@ -80,7 +81,8 @@ impl Measure {
         let mut quantity = Quantity { measure: self, quantiles, mean_rank: 0.0 };
         quantity.mean_rank = sorted.iter().map(|&value| quantity.rank(value)).sum::<f64>() / sorted.len() as f64;
         let strengths: Column = values.into_iter().map(|(row, value)| (row, quantity.strength(value))).collect();
-        Some(Rule::new(label(quantity.percentile(50)), Test::Quantity(quantity)).candidate(strengths))
+        let rule = Rule::new(label(quantity.percentile(50)), Test::Quantity(quantity));
+        Some(rule.candidate(SharedColumn::new(strengths, texts.scratch())))
     }
 }
 
@@ -163,7 +165,7 @@ impl Quantity {
 
     pub(super) fn read(&self, texts: &Texts<'_>, row: usize) -> Reading {
         let index = Index::of(texts);
-        let is_absent = index.surely_lacks(row, |postings| Some(postings.numbers(self.measure.key())?.0));
+        let is_absent = index.surely_lacks(row, |postings| Some(postings.numbers(self.measure.key())?.members()));
         let taken = if is_absent { None } else { self.measure.take(&index.read(texts, row)) };
         let Some((number, spans)) = taken else { return Reading::default() };
         Reading::new(Some(self.value(number)), self.strength(number), spans)
@@ -171,8 +173,7 @@ impl Quantity {
 
     /// The value of every note, if the finders have gathered this measure from them.
     pub(super) fn known_values(&self, texts: &Texts<'_>) -> Option<Vec<Option<f64>>> {
-        let (numbers, mut values) =
-            (self.measure.gathered(Index::of(texts).gathered()?)?, vec![None; texts.rows().len()]);
+        let (numbers, mut values) = (self.measure.gathered(Index::of(texts).gathered()?)?, vec![None; texts.len()]);
         numbers.into_iter().for_each(|(row, number)| values[row] = Some(self.value(number)));
         Some(values)
     }

@@ -13,7 +13,7 @@ use super::importance::Counts;
 use super::settings::ECHO;
 use super::test::Tested;
 use crate::feed::Flaw;
-use crate::index::Index;
+use crate::index::{Index, Members};
 
 /// Where the index keeps fewer of a candidate's notes on a side, others are read to make up about this many.
 const FEWEST_EXAMINED: usize = 50;
@@ -26,11 +26,10 @@ pub(super) struct Cover<'a> {
     weights: &'a [f32],
     index: Arc<Index>,
     flaws: Vec<Flaw>,
-    claims: Vec<&'a Tested>,
+    /// Each with the notes that have it.
+    claims: Vec<(&'a Tested, Members)>,
     /// For each note of the index's sample.
     claimed: Vec<Claimed>,
-    /// For each other note, the places among `claims` of those that it has.
-    unread: Vec<Vec<u32>>,
 }
 
 /// The spans of one note, apart and in order.
@@ -47,9 +46,9 @@ fn layer(kind: FindingKind) -> usize {
 }
 
 impl Claimed {
-    fn spoiled_by(flaws: &[Flaw], text: &str) -> Self {
+    fn spoiled_by(flaws: &[Flaw], texts: &Texts<'_>, row: usize) -> Self {
         let mut spans = Vec::new();
-        flaws.iter().for_each(|flaw| add(&mut spans, &flaw.spoils(text)));
+        flaws.iter().for_each(|flaw| add(&mut spans, &flaw.spoils(&texts.read(row))));
         Self { layers: [spans.clone(), spans], novel: Vec::new() }
     }
 
@@ -77,9 +76,8 @@ impl<'a> Cover<'a> {
     /// At first, it holds what the feed's `flaws` spoil.
     pub(super) fn new(pool: &'a Pool<'a>, design: &'a Design, flaws: Vec<Flaw>) -> Self {
         let index = Index::of(pool.texts());
-        let claimed = index.sample().iter().map(|&row| Claimed::spoiled_by(&flaws, pool.texts().rows()[row])).collect();
-        let unread = vec![Vec::new(); pool.notes().len()];
-        Self { pool, weights: design.weights(), index, flaws, claims: Vec::new(), claimed, unread }
+        let claimed = index.sample().iter().map(|&row| Claimed::spoiled_by(&flaws, pool.texts(), row)).collect();
+        Self { pool, weights: design.weights(), index, flaws, claims: Vec::new(), claimed }
     }
 
     /// Gives the places where a candidate shows to a listed finding.
@@ -88,13 +86,11 @@ impl<'a> Cover<'a> {
         if matches!(tested.kind, FindingKind::Length | FindingKind::Format) {
             return;
         }
-        for (row, _) in tested.strengths().iter() {
-            match self.index.places()[row] {
-                Some(place) => self.claimed[place as usize].claim(tested, self.pool.texts(), row),
-                None => self.unread[row].push(self.claims.len() as u32),
-            }
+        let strengths = tested.strengths();
+        for (row, place) in strengths.iter().filter_map(|(row, _)| Some((row, self.index.places()[row]?))) {
+            self.claimed[place as usize].claim(tested, self.pool.texts(), row);
         }
-        self.claims.push(tested);
+        self.claims.push((tested, Members::of(strengths.rows())));
     }
 
     /// Whether a note shows a candidate only in claimed text.
@@ -103,9 +99,10 @@ impl<'a> Cover<'a> {
             return self.claimed[place as usize].holds(tested, self.pool.texts(), row);
         }
         // Alone, the note is kept for as long as it is needed.
-        let alone = Texts::new(vec![self.pool.texts().rows()[row]]);
-        let mut claimed = Claimed::spoiled_by(&self.flaws, alone.rows()[0]);
-        self.unread[row].iter().for_each(|&claim| claimed.claim(self.claims[claim as usize], &alone, 0));
+        let text = self.pool.texts().read(row);
+        let alone = Texts::new(vec![&text]);
+        let mut claimed = Claimed::spoiled_by(&self.flaws, &alone, 0);
+        self.claims.iter().filter(|(_, notes)| notes.has(row)).for_each(|(claim, _)| claimed.claim(claim, &alone, 0));
         claimed.holds(tested, &alone, 0)
     }
 
@@ -141,12 +138,12 @@ impl<'a> Cover<'a> {
         if self.claims.is_empty() && self.flaws.is_empty() {
             return 0.0;
         }
-        let own = || tested.strengths().iter().filter(|(row, _)| self.pool.side(*row) == side);
+        let strengths = tested.strengths();
+        let own = || strengths.iter().filter(|(row, _)| self.pool.side(*row) == side);
         let is_kept = |row: usize| self.index.places()[row].is_some();
         let (notes, mut examined) = (own().count(), Vec::from_iter(own().filter(|&(row, _)| is_kept(row))));
         if let Some(wanted @ 1..) = FEWEST_EXAMINED.min(notes).checked_sub(examined.len()) {
-            let others =
-                own().filter(|&(row, _)| !is_kept(row) && self.pool.texts().rows()[row].len() <= LONGEST_EXAMINED);
+            let others = own().filter(|&(row, _)| !is_kept(row) && self.pool.texts().bytes(row) <= LONGEST_EXAMINED);
             examined.extend(others.step_by((notes - examined.len()).div_ceil(wanted)));
         }
         let added = |&(row, strength): &(usize, f32)| {
@@ -169,7 +166,7 @@ impl<'a> Cover<'a> {
                 weighted.sum::<f64>() as f32 / own().count() as f32
             })
         };
-        let [all_a, all_b] = means(&|row, _| self.pool.texts().rows()[row].len());
+        let [all_a, all_b] = means(&|row, _| self.pool.texts().bytes(row));
         let [a, b] = means(&|_, claimed| claimed.layers[0].iter().map(|span| span.end() - span.start()).sum());
         if kind == FindingKind::Length {
             1.0 - (a - b) / (all_a - all_b) < ECHO

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noteshift_core::{Candidate, Feed, Patients, Side, Strata, Texts};
+use noteshift_core::{Feed, Patients, Side, Strata, Texts};
 use noteshift_math::{Design, share_at_least};
 
 use super::Found;
@@ -32,7 +32,7 @@ pub(super) fn find(
     }
     let design = Design::of_feed(feed, strata);
     let contrasts = design.contrasts(permutations, seed);
-    let scores = contrasts.z_scores(&Vec::from_iter(feed.flaws().iter().map(Candidate::strengths)));
+    let scores = contrasts.z_scores(feed.flaws());
     // The feed is a second search, and so gets only half of the significance level.
     let p_value = |z: f32| (2.0 * share_at_least(&scores.largest, z.abs().into())).min(1.0);
     let mut significant: Vec<_> =
@@ -51,13 +51,13 @@ pub(super) fn find(
     let mut flaws = Flaws { found: Vec::new(), rows: vec![[false; 2]; feed.notes().len()] };
     for (flaw, &z) in significant {
         if flaws.found.len() < places
-            && explained.left(flaw.strengths(), flaw.strengths().dot(&contrast), z) >= ECHO
+            && explained.left(&flaw.strengths(), flaw.strengths().dot(&contrast), z) >= ECHO
             && presenter.shows_its_direction(flaw, z)
             && let Some(finding) = presenter.finding(flaw, &[], p_value(z))
             // It was tested among the rows that could show it, and is shown as a share of all.
             && !(finding.interval.low..=finding.interval.high).contains(&0.0)
         {
-            explained.add(flaw.strengths(), None);
+            explained.add(&flaw.strengths(), None);
             for (row, has_it) in flaws.rows.iter_mut().zip(presenter.read(flaw.property(), |own| own.strength > 0.0)) {
                 row[usize::from(finding.more_in == Side::B)] |= has_it;
             }

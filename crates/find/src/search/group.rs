@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use noteshift_core::{Candidate, Column, FindingKind, Pool, Side};
-use noteshift_math::{Contrasts, Design};
+use noteshift_math::{Batch, Contrasts, Design};
 use rayon::prelude::*;
 
 use super::cover::Cover;
@@ -54,6 +54,7 @@ pub(super) struct Grouper<'a> {
     /// Once a loud change gives the sides away, a finder relates words that only follow the side by chance.
     topics_are_blind: bool,
     contrasts: &'a Contrasts,
+    real: Batch<'a>,
     /// The |z| from which each kind of candidate is significant.
     critical_z: Box<dyn Fn(FindingKind) -> f32 + Sync>,
 }
@@ -74,7 +75,7 @@ impl<'a> Grouper<'a> {
         }
         let likely = Likely::new(all, design, &tests.contrast);
         let likely_z: Vec<f32> =
-            all.par_iter().map(|tested| likely.z(tested.strengths(), tested.difference, tested.z).abs()).collect();
+            all.par_iter().map(|tested| likely.z(&tested.strengths(), tested.difference, tested.z).abs()).collect();
         let may_be_named = |(tested, &likely): (&Tested, &f32)| {
             f32::from(tested.z.abs() >= NAMED_Z || tested.z.abs().min(likely) >= WEAKEST_Z)
         };
@@ -95,6 +96,7 @@ impl<'a> Grouper<'a> {
             shorthand: None,
             topics_are_blind: all.iter().all(|tested| tested.correlation(pool.notes().len()) < LOUD),
             contrasts,
+            real: contrasts.real(),
             critical_z: Box::new(tests.critical_z(alpha)),
         }
     }
@@ -207,8 +209,9 @@ impl<'a> Grouper<'a> {
             (all[seed].candidate.clone(), all[seed].z)
         } else {
             let words = theme.words.iter().map(|&word| Arc::clone(all[word].candidate.property())).collect();
-            let z = self.contrasts.z_score(&theme.strengths);
-            (Candidate::from_strengths(AnyOf(words), theme.strengths), z)
+            let candidate = Candidate::from_strengths(AnyOf(words), theme.strengths);
+            let z = self.contrasts.z_score(&self.real, candidate.column());
+            (candidate, z)
         };
         // The words were picked by looking at the sides, so their z-score cannot be tested as it stands. It counts only up
         // to that of the seed or the topic, which were proposed blind.
@@ -220,7 +223,7 @@ impl<'a> Grouper<'a> {
         let p_values =
             vouched.map(|(blind, left)| self.tests.p_value(all[blind].kind, z.abs().min(left * all[blind].z.abs())));
         let (p_value, counts) =
-            (p_values.fold(1.0, f64::min), Counts::of(candidate.strengths(), self.notes, self.design));
+            (p_values.fold(1.0, f64::min), Counts::of(&candidate.strengths(), self.notes, self.design));
         let difference = candidate.strengths().dot(&self.tests.contrast);
         let importance = importance(z, self.unexplained(&candidate, difference, z, counts), counts);
         Cause { candidate, named: theme.words, topic, long_forms: Vec::new(), z, p_value, importance }
@@ -229,7 +232,7 @@ impl<'a> Grouper<'a> {
     fn list(&mut self, cause: Cause) {
         let (all, place) = (&self.tests.all, self.listed.len());
         cause.named.iter().for_each(|&word| self.cover.claim(&all[word]));
-        self.explained.add(cause.candidate.strengths(), Some(place));
+        self.explained.add(&cause.candidate.strengths(), Some(place));
         self.listed.push(cause);
         for twin in self.twins(place) {
             self.cover.claim(&all[twin]);
@@ -245,7 +248,7 @@ impl<'a> Grouper<'a> {
             let echoes = (0..all.len()).filter(|&echo| self.outside[echo] >= SEPARATE).filter(is_echo);
             let Some(echo) = self.best_of(echoes) else { break };
             let owner = self.explained.chief_cause(&all[echo]).map_or(place, |chief| chief.0);
-            self.explained.add(all[echo].strengths(), Some(owner));
+            self.explained.add(&all[echo].strengths(), Some(owner));
             self.left[echo] = 0.0;
             self.reassess();
         }
@@ -265,6 +268,6 @@ impl<'a> Grouper<'a> {
         let of_words = counts.filter(|_| !candidate.property().kind().is_structural());
         let beyond_shorthand =
             self.shorthand.as_ref().zip(of_words).map_or(1.0, |(shorthand, counts)| shorthand.left(counts));
-        self.explained.left(candidate.strengths(), difference, z).min(beyond_shorthand)
+        self.explained.left(&candidate.strengths(), difference, z).min(beyond_shorthand)
     }
 }

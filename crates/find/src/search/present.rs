@@ -24,13 +24,13 @@ impl Presenter<'_> {
     /// What `take` gives for a property's reading in each note.
     pub(super) fn read<T: Send>(&self, property: &dyn Property, take: impl Fn(Reading) -> T + Sync) -> Vec<T> {
         let read = |texts: &&Texts<'_>| {
-            (0..texts.rows().len()).into_par_iter().map(|row| take(property.read(texts, row))).collect::<Vec<_>>()
+            (0..texts.len()).into_par_iter().map(|row| take(property.read(texts, row))).collect::<Vec<_>>()
         };
         self.texts.iter().flat_map(read).collect()
     }
 
     pub(super) fn read_row(&self, property: &dyn Property, mut row: usize) -> Option<Reading> {
-        let holds_it = |texts: &&&Texts<'_>| row.checked_sub(texts.rows().len()).map(|further| row = further).is_none();
+        let holds_it = |texts: &&&Texts<'_>| row.checked_sub(texts.len()).map(|further| row = further).is_none();
         let texts = self.texts.iter().find(holds_it)?;
         Some(property.read(texts, row))
     }

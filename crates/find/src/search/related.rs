@@ -29,13 +29,13 @@ impl<'a> Grouper<'a> {
     pub(super) fn twins(&self, cause: usize) -> Vec<usize> {
         let cause = &self.listed[cause];
         let sort = sort_of_wording(cause.candidate.property().kind());
-        let companion = Companion::new(cause.candidate.strengths(), self.notes);
+        let companion = Companion::new(&cause.candidate.strengths(), self.notes);
         let is_twin = |tested: &Tested| {
             sort.is_some()
                 && sort == sort_of_wording(tested.kind)
                 && tested.parts.is_empty()
                 && tested.z / cause.z >= SAME_NOTES
-                && companion.correlations(tested.strengths())[0] >= SAME_NOTES
+                && companion.correlations(&tested.strengths())[0] >= SAME_NOTES
         };
         (0..self.tests.all.len())
             .into_par_iter()

@@ -1,5 +1,6 @@
 //! The max-statistic permutation test over all candidates (Westfall and Young, 1993).
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -42,11 +43,11 @@ impl Tested {
 
     /// The length of its strengths, once they are centred.
     pub(super) fn length(&self, notes: usize) -> f32 {
-        let [sum, squares] = self.strengths().moments();
+        let [sum, squares] = self.candidate.column().moments();
         (squares - sum * sum / notes as f64).max(1e-6).sqrt() as f32
     }
 
-    pub(crate) fn strengths(&self) -> &Column {
+    pub(crate) fn strengths(&self) -> Cow<'_, Column> {
         self.candidate.strengths()
     }
 }
@@ -100,13 +101,13 @@ impl Tests {
         for ((kind, candidates), scores) in rivals.iter().zip(scans.scores()) {
             let chance = quantile(&scores.largest, 0.5) as f32;
             all.par_extend(candidates.par_iter().zip(&scores.observed).map(|(&candidate, &z)| {
-                let label = candidate.property().label();
+                let (label, strengths) = (candidate.property().label(), candidate.strengths());
                 Tested {
                     candidate: candidate.clone(),
                     kind: *kind,
                     z,
-                    difference: candidate.strengths().dot(&contrast),
-                    counts: Counts::of(candidate.strengths(), notes, design),
+                    difference: strengths.dot(&contrast),
+                    counts: Counts::of(&strengths, notes, design),
                     wording: (!label.starts_with('#'), label.len()),
                     chance,
                     rivals: candidates.len(),

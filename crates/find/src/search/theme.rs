@@ -50,7 +50,7 @@ impl Grower<'_> {
         let mut next = Some((seed, self.with(Sums::default(), &has, seed)));
         while let Some((word, sums)) = next {
             words.push(word);
-            self.rows(word).for_each(|row| has[row] = true);
+            self.each_row(word, |row| has[row] = true);
             let enough = (1.0 + LEAST_GAIN) * self.importance(sums) + 0.5;
             let grown =
                 kin.iter().filter(|_| words.len() < MOST_WORDS).map(|&word| (word, self.with(sums, &has, word)));
@@ -60,33 +60,37 @@ impl Grower<'_> {
         Theme { words, strengths: Column::from_dense(has.into_iter().map(f32::from)) }
     }
 
-    fn rows(&self, word: usize) -> impl Iterator<Item = usize> {
-        self.all[word].strengths().iter().filter(|&(_, strength)| strength > 0.0).map(|(row, _)| row)
+    fn each_row(&self, word: usize, mut take: impl FnMut(usize)) {
+        self.all[word].strengths().iter().filter(|&(_, strength)| strength > 0.0).for_each(|(row, _)| take(row));
     }
 
     /// The words that a reader would take to be about the same thing as `seed`.
     pub(super) fn coherent(&self, seed: usize, kin: Vec<Kin>) -> Vec<usize> {
         let (seed, notes) = (&self.all[seed], (self.notes[0] + self.notes[1]) as f32);
-        let (companion, noise) = (Companion::new(seed.strengths(), self.notes), 2.0 / notes.sqrt());
+        let (companion, noise) = (Companion::new(&seed.strengths(), self.notes), 2.0 / notes.sqrt());
         let belongs = |kin: &Kin| {
             let word = &self.all[kin.word];
-            let [_, within_sides] = companion.correlations(word.strengths());
+            let [_, within_sides] = companion.correlations(&word.strengths());
             // Two separate changes both follow the side, which makes them look related to a finder.
             let by_side = seed.z * word.z / notes;
             let meets_only_by_side = by_side > noise && within_sides.abs() < by_side / 2.0;
-            let shared = within_sides * ((seed.strengths().rows().len() * word.strengths().rows().len()) as f32).sqrt();
+            let shared =
+                within_sides * ((seed.candidate.column().count() * word.candidate.column().count()) as f32).sqrt();
             !meets_only_by_side && (kin.is_close || (within_sides >= COMPANY.max(noise) && shared >= FEWEST_SHARED))
         };
         kin.into_iter().filter(belongs).map(|kin| kin.word).collect()
     }
 
     fn with(&self, mut sums: Sums, has: &[bool], word: usize) -> Sums {
-        for row in self.rows(word).filter(|&row| !has[row]) {
+        self.each_row(word, |row| {
+            if has[row] {
+                return;
+            }
             sums.notes[usize::from(row >= self.notes[0])] += f64::from(self.weights[row]);
             sums.difference += f64::from(self.explained.contrast()[row]);
             sums.likely += f64::from(self.likely.weights()[row]);
             sums.predicted += f64::from(self.explained.prediction()[row]);
-        }
+        });
         sums
     }
 

@@ -22,7 +22,7 @@ impl Grouper<'_> {
         let mut causes: Vec<(&Cause, Vec<usize>)> = self.listed.iter().zip(related).collect();
         let weight = |cause: &Cause| {
             let is_novel =
-                Counts::of(cause.candidate.strengths(), self.notes, self.design).is_some_and(Counts::is_novel);
+                Counts::of(&cause.candidate.strengths(), self.notes, self.design).is_some_and(Counts::is_novel);
             cause.importance * if is_novel { NOVELTY } else { 1.0 }
         };
         let rank = |cause: &Cause| match cause.p_value <= self.alpha {
@@ -51,7 +51,7 @@ impl Grouper<'_> {
 
         let weighed = |candidate: &Candidate, z: f32| {
             let (strengths, candidate) = (candidate.strengths(), candidate.clone());
-            Shown { z: self.likely.z(strengths, strengths.dot(&self.tests.contrast), z), candidate }
+            Shown { z: self.likely.z(&strengths, strengths.dot(&self.tests.contrast), z), candidate }
         };
         let mut shown = vec![weighed(&cause.candidate, cause.z)];
         let mut show = |&place: &usize| -> Option<Figures> {

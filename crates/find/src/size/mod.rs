@@ -75,7 +75,7 @@ impl Sizer<'_> {
         let candidates =
             self.tests.all.par_iter().filter(|tested| has_topics || tested.parts.is_empty()).map(|tested| {
                 let all = tested.strengths();
-                let strengths = places.as_ref().map_or(Cow::Borrowed(all), |places| Cow::Owned(all.among(places)));
+                let strengths = if let Some(places) = &places { Cow::Owned(all.among(places)) } else { all };
                 Feature { strengths, is_topic: tested.kind == FindingKind::Theme, chance: tested.chance }
             });
         let is_sound = |&row: &usize| {

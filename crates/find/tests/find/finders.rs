@@ -140,7 +140,7 @@ fn themes_follow_the_embeddings_that_they_are_given() {
     let lexical = Lexical::new().encode(&notes.texts(), &Silent).unwrap();
     let reversed = lexical.select(&Vec::from_iter((0..200).rev()));
     let strengths = |texts: &Texts<'_>, embeddings| -> Vec<_> {
-        Themes::new().propose(texts, embeddings).unwrap().iter().map(|theme| theme.strengths().clone()).collect()
+        Themes::new().propose(texts, embeddings).unwrap().iter().map(|theme| theme.strengths().into_owned()).collect()
     };
     let texts = Texts::new(notes.texts());
     assert_ne!(strengths(&texts, &lexical), strengths(&texts, &reversed));

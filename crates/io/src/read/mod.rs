@@ -86,7 +86,7 @@ impl Reader {
     ) -> Result<Corpus, Error> {
         self.corpus(name, &|reader, receiver| {
             let source = Source::file(name.as_ref(), reader);
-            let mut notes = Notes::new(source, receiver);
+            let mut notes = Notes::new(source, None, receiver);
             read(source, &mut notes).and_then(|()| notes.finish())
         })
     }
@@ -103,6 +103,7 @@ impl Reader {
             group.as_ref().and_then(|column| ids::damage(name, column, notes.iter().map(Note::group))),
             group.as_ref().filter(|_| is_guessed).and_then(|column| patient::doubt(name, column, &notes)),
             id.as_ref().and_then(|column| ids::damage(name, column, notes.iter().map(|note| Some(note.id())))),
+            self.scratch.as_ref().and_then(|scratch| scratch.warning()),
         ];
         let mut grouped_by = GroupedBy::default();
         grouped_by.is_off = matches!(self.columns.group, Group::Off);
@@ -134,7 +135,8 @@ impl Reader {
     /// Hands each note to `receiver`, in order, and gives the warnings. Only notes in pieces are held until the end.
     pub(crate) fn visit(&self, input: &Input, receiver: &mut dyn Receiver) -> Result<Vec<String>, Error> {
         let source = input.source(self);
-        let mut notes = Notes::new(source, receiver);
+        let scratch = self.scratch.clone().filter(|_| source.streamed.is_none());
+        let mut notes = Notes::new(source, scratch.map(|scratch| scratch as _), receiver);
         if source.is_folder() {
             folder::read(source, &mut notes)
         } else {

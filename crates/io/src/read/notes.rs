@@ -1,8 +1,9 @@
 //! Rows to notes, by the same rules for every format.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use noteshift_core::Note;
+use noteshift_core::{Note, Scratch};
 
 use super::base64_cell::{self, Decoded};
 use super::columns::{Layout, alike};
@@ -38,6 +39,7 @@ pub(crate) struct Found {
 /// The notes of one file, or of all the files in a folder.
 pub(super) struct Notes<'a> {
     source: Source<'a>,
+    scratch: Option<Arc<dyn Scratch>>,
     receiver: &'a mut dyn Receiver,
     found: Option<Found>,
     rows: u64,
@@ -50,9 +52,9 @@ pub(super) struct Notes<'a> {
 }
 
 impl<'a> Notes<'a> {
-    pub(super) fn new(source: Source<'a>, receiver: &'a mut dyn Receiver) -> Self {
+    pub(super) fn new(source: Source<'a>, scratch: Option<Arc<dyn Scratch>>, receiver: &'a mut dyn Receiver) -> Self {
         let (pieces, remarks, twins, partition) = Default::default();
-        Self { source, receiver, found: None, rows: 0, bytes: 0, pieces, remarks, twins, partition }
+        Self { source, scratch, receiver, found: None, rows: 0, bytes: 0, pieces, remarks, twins, partition }
     }
 
     /// Starts on a table whose columns have these names.
@@ -79,8 +81,8 @@ impl<'a> Notes<'a> {
     /// Hands on the notes that came in pieces, and gives the warnings.
     pub(super) fn finish(mut self) -> Result<Vec<String>, Error> {
         let path = self.source.path;
-        for row in std::mem::take(&mut self.pieces).join(path, &mut self.remarks)? {
-            self.hand_on(path, row)?;
+        for row in std::mem::take(&mut self.pieces).join(path, &mut self.remarks) {
+            self.hand_on(path, row?)?;
         }
         self.remarks.into_warnings(path)
     }
@@ -103,7 +105,8 @@ impl<'a> Notes<'a> {
         let (markup, seen) = seen.map_err(|limit| Error::too_large(path, Some(place), limit))?.unzip();
         row.text = seen.unwrap_or(row.text);
         self.remarks.count_note(markup);
-        self.receiver.take(markup.into_iter().fold(row.into_note(&reader.columns.attributes), Note::with_markup))
+        let note = markup.into_iter().fold(row.into_note(&reader.columns.attributes), Note::with_markup);
+        self.receiver.take(self.scratch.iter().fold(note, Note::set_aside))
     }
 }
 
@@ -160,7 +163,7 @@ impl<'t> Table<'t, '_> {
 
         let row = Row::new(layout, place, notes.rows, cell);
         match layout.part {
-            Some(part) => notes.pieces.add(path, cell(part), row),
+            Some(part) => notes.pieces.add(path, cell(part), row, notes.scratch.as_ref()),
             None => notes.hand_on(path, row),
         }
     }

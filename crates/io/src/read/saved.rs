@@ -29,7 +29,8 @@ struct Saved {
 
 impl Serialize for Reader {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { columns, encoding, max_bytes, sheet, keeps_markup, backslash_escapes, base64 } = self.clone();
+        let Self { columns, encoding, max_bytes, sheet, keeps_markup, backslash_escapes, base64, scratch: _ } =
+            self.clone();
         let Columns { text, id, group, part, attributes } = columns;
         let saved = Saved {
             version: VERSION,

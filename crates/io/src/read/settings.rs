@@ -1,10 +1,12 @@
 //! How notes are to be read.
 
+use std::sync::Arc;
+
 use encoding_rs::{Encoding, UTF_8};
 
 use super::columns::{Columns, Group};
 use super::limits;
-use crate::Error;
+use crate::{Error, ScratchFile};
 
 /// Reads notes from a file, whose extension gives its format, from a folder, or from a stream.
 ///
@@ -30,6 +32,7 @@ pub struct Reader {
     pub(super) keeps_markup: bool,
     pub(super) backslash_escapes: Option<bool>,
     pub(super) base64: bool,
+    pub(super) scratch: Option<Arc<ScratchFile>>,
 }
 
 impl Default for Reader {
@@ -42,6 +45,7 @@ impl Default for Reader {
             keeps_markup: false,
             backslash_escapes: None,
             base64: false,
+            scratch: None,
         }
     }
 }
@@ -137,6 +141,13 @@ impl Reader {
     pub fn with_max_bytes(mut self, bytes: u64) -> Self {
         self.max_bytes = Some(bytes);
         self
+    }
+
+    /// Sets the text of files and folders aside as it is read, so that a comparison's memory does not grow with it. That of
+    /// a stream or a frame stays in memory. This is not among the settings that are saved.
+    #[must_use]
+    pub fn with_scratch(self, scratch: ScratchFile) -> Self {
+        Self { scratch: Some(scratch.into()), ..self }
     }
 
     /// Changes the default, and leaves a limit that the caller set.

@@ -80,7 +80,7 @@ impl ReadyMade {
                 };
                 let repeated = || ReadyMadeError::RepeatedEmbedding { path: path.clone(), side, row: *row + 1 };
                 *copies_left = copies_left.checked_sub(1).ok_or_else(repeated)?;
-                let text = corpus.notes()[*row].text();
+                let text = &*corpus.notes()[*row].body().read();
                 let owner = blake3::hash(text.as_bytes());
                 if *owners.entry(rows_read).or_insert(owner) != owner {
                     return Err(ReadyMadeError::SharedEmbedding { path: path.clone(), side, row: *row + 1 }.into());
@@ -161,7 +161,7 @@ impl ReadyMade {
                 ReadyMadeError::EmbeddingWidth { path: path.into(), side, row: row + 1, expected, found }.into()
             );
         }
-        match self.starts.entry(blake3::hash(note.text().as_bytes())) {
+        match self.starts.entry(blake3::hash(note.body().read().as_bytes())) {
             Entry::Occupied(start) => self.conflicts += usize::from(differ(vector, &self.numbers[*start.get()..])),
             Entry::Vacant(start) => {
                 start.insert(self.numbers.len());
@@ -214,7 +214,7 @@ fn rows_by_id(side: Side, corpus: &Corpus) -> Result<HashMap<&str, (usize, usize
     for (row, note) in corpus.notes().iter().enumerate() {
         let (first, copies) = rows.entry(note.id()).or_insert((row, 0));
         *copies += 1;
-        if corpus.notes()[*first].text() != note.text() {
+        if corpus.notes()[*first].body() != note.body() {
             return Err(ReadyMadeError::RepeatedId { side, first_row: *first + 1, row: row + 1 });
         }
     }

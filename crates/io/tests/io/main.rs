@@ -20,6 +20,7 @@ mod ready_made;
 mod real_data;
 mod rows;
 mod saved;
+mod scratch;
 mod store;
 mod stream;
 #[cfg(feature = "excel")]

@@ -10,7 +10,7 @@ mod tails;
 use std::ops::Range;
 
 use ndarray::Array2;
-use noteshift_core::Column;
+use noteshift_core::{Column, SharedColumn};
 use pulp::{Arch, Scalar, Simd, WithSimd};
 use rayon::prelude::*;
 
@@ -71,10 +71,10 @@ impl Contrasts {
         Batch { layout: &self.layout, panels, labellings: labellings.len() }
     }
 
-    /// A column's z-score under the real labelling.
-    pub fn z_score(&self, column: &Column) -> f32 {
-        let mut scan = Scan::new(self, &[column]);
-        scan.add(&self.real());
+    /// A column's z-score under the real labelling, which `real` is the first of.
+    pub fn z_score(&self, real: &Batch<'_>, column: &SharedColumn) -> f32 {
+        let mut scan = Scan::new(self, std::slice::from_ref(column));
+        scan.add(real);
         scan.scores().observed[0]
     }
 
@@ -92,8 +92,8 @@ impl Contrasts {
     ///
     /// # Panics
     /// If a column has a row that the design lacks.
-    pub fn z_scores(&self, columns: &[&Column]) -> ZScores {
-        let mut scan = Scan::new(self, columns);
+    pub fn z_scores(&self, columns: impl IntoIterator<Item = impl Into<SharedColumn>>) -> ZScores {
+        let mut scan = Scan::new(self, &Vec::from_iter(columns.into_iter().map(Into::into)));
         self.batches().for_each(|batch| scan.add(&batch));
         scan.scores().clone()
     }

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use noteshift_core::{Candidate, Texts};
+use noteshift_core::{Candidate, SharedColumn, Texts};
 use rustc_hash::FxBuildHasher;
 
 use super::{Batch, Contrasts, Scan, ZScores};
@@ -14,14 +14,14 @@ struct Latest(Mutex<(u64, Vec<Scanned>)>);
 
 #[derive(Clone)]
 struct Scanned {
-    candidates: Vec<Candidate>,
+    columns: Arc<[SharedColumn]>,
     scores: Arc<ZScores>,
 }
 
 /// Sets of candidates, tested under the same labellings.
 pub struct Rivals<'a> {
     digest: u64,
-    sets: Vec<(&'a [&'a Candidate], State<'a>)>,
+    sets: Vec<(Arc<[SharedColumn]>, State<'a>)>,
 }
 
 enum State<'a> {
@@ -31,20 +31,26 @@ enum State<'a> {
 
 impl<'a> Rivals<'a> {
     /// A set that was [kept](Self::keep) with `texts` under all of these labellings is not scanned again.
-    pub fn new(contrasts: &'a Contrasts, texts: &Texts<'_>, sets: impl Iterator<Item = &'a [&'a Candidate]>) -> Self {
+    pub fn new<'c>(
+        contrasts: &'a Contrasts,
+        texts: &Texts<'_>,
+        sets: impl Iterator<Item = &'c [&'c Candidate]>,
+    ) -> Self {
         let sides = Vec::from_iter(contrasts.layout.blocks.iter().map(|block| &block.in_a));
         let digest =
             FxBuildHasher.hash_one((&contrasts.layout.seats, sides, contrasts.seed, contrasts.tails.is_some()));
         let (kept_under, kept) = texts.shared(Latest::default).0.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let state = |set: &'a [&'a Candidate]| {
+        let state = |set: &[&Candidate]| {
+            let columns: Arc<[SharedColumn]> = set.iter().map(|own| own.column().clone()).collect();
             let is_same = |own: &&Scanned| {
-                let columns = own.candidates.iter().map(|own| std::ptr::from_ref(own.strengths()));
                 kept_under == digest
                     && own.scores.largest.len() == contrasts.labellings
-                    && columns.eq(set.iter().map(|own| std::ptr::from_ref(own.strengths())))
+                    && own.columns.len() == columns.len()
+                    && own.columns.iter().zip(&*columns).all(|(x, y)| x.is(y))
             };
-            let scan = || State::Scanning(Scan::new(contrasts, &Vec::from_iter(set.iter().map(|own| own.strengths()))));
-            (set, kept.iter().find(is_same).map_or_else(scan, |own| State::Known(Arc::clone(&own.scores))))
+            let scan = || State::Scanning(Scan::new(contrasts, &columns));
+            let state = kept.iter().find(is_same).map_or_else(scan, |own| State::Known(Arc::clone(&own.scores)));
+            (columns, state)
         };
         Self { digest, sets: sets.map(state).collect() }
     }
@@ -73,8 +79,8 @@ impl<'a> Rivals<'a> {
 
     /// Keeps the z-scores with the texts, in place of any before.
     pub fn keep(&self, texts: &Texts<'_>) {
-        let scanned = |((set, _), scores): (&(&[&Candidate], _), &ZScores)| Scanned {
-            candidates: set.iter().copied().cloned().collect(),
+        let scanned = |((columns, _), scores): (&(Arc<[SharedColumn]>, _), &ZScores)| Scanned {
+            columns: Arc::clone(columns),
             scores: Arc::new(scores.clone()),
         };
         let all = self.sets.iter().zip(self.scores()).map(scanned).collect();

@@ -1,6 +1,6 @@
 //! The z-scores of many columns, a batch of labellings at a time.
 
-use noteshift_core::Column;
+use noteshift_core::SharedColumn;
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
@@ -21,12 +21,12 @@ pub struct ZScores {
 
 pub(super) struct Scan<'a> {
     contrasts: &'a Contrasts,
-    columns: Vec<Scaled<'a>>,
+    columns: Vec<Scaled>,
     scores: ZScores,
 }
 
-struct Scaled<'a> {
-    column: &'a Column,
+struct Scaled {
+    column: SharedColumn,
     totals: Vec<(u32, f32)>,
     /// Turns its weighted sum into a z-score.
     scale: f64,
@@ -39,18 +39,24 @@ fn part_size(columns: usize) -> usize {
 }
 
 impl<'a> Scan<'a> {
-    pub(super) fn new(contrasts: &'a Contrasts, columns: &[&'a Column]) -> Self {
+    pub(super) fn new(contrasts: &'a Contrasts, columns: &[SharedColumn]) -> Self {
         let layout = &contrasts.layout;
         let length = layout.length(|cell| layout.cells[cell].share);
-        let scale = |columns: &[&'a Column]| {
+        let scale = |columns: &[SharedColumn]| {
             let mut spreads = Spreads::new(layout);
-            let scaled = |&column: &&'a Column| {
+            let scaled = |shared: &SharedColumn| {
+                let column = &*shared.read();
                 let (variance, totals) = spreads.of(column);
                 // What no labelling moves by more than rounding does not differ.
-                let moves = variance > 1e-10 * column.moments()[1];
+                let moves = variance > 1e-10 * shared.moments()[1];
                 let tails = contrasts.tails.as_ref().filter(|_| column.values().is_none());
                 let tail = tails.map(|tails| Box::new(tails.tail(&totals)));
-                Scaled { column, totals, scale: if moves { length / variance.sqrt() } else { 0.0 }, tail }
+                Scaled {
+                    column: shared.clone(),
+                    totals,
+                    scale: if moves { length / variance.sqrt() } else { 0.0 },
+                    tail,
+                }
             };
             Vec::from_iter(columns.iter().map(scaled))
         };
@@ -80,7 +86,7 @@ impl<'a> Scan<'a> {
 /// compiled for the widest vectors that the CPU has. The order of its sums is fixed, so the result is the same with any.
 struct Score<'a> {
     contrasts: &'a Contrasts,
-    columns: &'a [Scaled<'a>],
+    columns: &'a [Scaled],
     panels: &'a [Panel],
 }
 
@@ -90,16 +96,17 @@ impl WithSimd for Score<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
         let (mut first, mut largest) = (Vec::new(), vec![[0.0f32; LANES]; self.panels.len()]);
-        for (panel, largest) in self.panels.iter().zip(&mut largest) {
-            for own in self.columns {
-                let mut scores = panel.sums(simd, own.column, &own.totals).map(|sum| (sum * own.scale) as f32);
+        for (place, own) in self.columns.iter().enumerate() {
+            let column = &*own.column.read();
+            for (panel, largest) in self.panels.iter().zip(&mut largest) {
+                let mut scores = panel.sums(simd, column, &own.totals).map(|sum| (sum * own.scale) as f32);
                 if let (Some(tails), Some(tail)) = (&self.contrasts.tails, &own.tail) {
                     scores = scores.map(|z| tails.rescale(tail, z));
                 }
                 for (most, z) in largest.iter_mut().zip(scores) {
                     *most = most.max(z.abs());
                 }
-                if first.len() < self.columns.len() {
+                if first.len() == place {
                     first.push(scores[0]);
                 }
             }

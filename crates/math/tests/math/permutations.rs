@@ -44,7 +44,7 @@ fn z_scores_are_those_of_the_two_sample_test_of_shares() {
     // 60 of 100 against 40 of 100: 0.2 / sqrt(0.25 · 2 / 100).
     let column = Column::from_dense((0..200).map(|row| f32::from(row % 100 < if row < 100 { 60 } else { 40 })));
     let constant = Column::from_dense([1.0; 200]);
-    let z = design(0..100, 100..200).contrasts(9999, 0).z_scores(&[&column, &constant]).observed;
+    let z = design(0..100, 100..200).contrasts(9999, 0).z_scores([column.clone(), constant]).observed;
     assert!((z[0] - 2.828).abs() < 0.01 && z[1] == 0.0, "{z:?}");
 }
 
@@ -104,7 +104,7 @@ fn a_z_score_is_in_the_spread_that_relabelling_gives_whatever_the_groups_and_str
         let (column, contrasts) = (Column::from_dense((0..800).map(value)), design.contrasts(19_999, 0));
         let sums = contrasts.sums(&column);
         let spread = (sums[1..].iter().map(|sum| sum * sum).sum::<f64>() / 19_999.0).sqrt();
-        let ratio = f64::from(contrasts.z_score(&column)) / (sums[0] / spread);
+        let ratio = f64::from(contrasts.z_score(&contrasts.real(), &column.into())) / (sums[0] / spread);
         assert!((ratio - 1.0).abs() < 0.03, "{ratio}");
     }
 }
@@ -126,7 +126,7 @@ fn rare_words_do_not_raise_the_bar_when_one_side_is_small() {
     let mut rng = rng(0, "rare terms");
     let mut rare_term = || Column::ones(Vec::from_iter((0..5050).filter(|_| rng.random_bool(0.002))));
     let terms = Vec::from_iter((0..500).map(|_| rare_term()));
-    let mut largest = design(0..50, 50..5050).contrasts(255, 0).z_scores(&Vec::from_iter(&terms)).largest;
+    let mut largest = design(0..50, 50..5050).contrasts(255, 0).z_scores(terms).largest;
     largest.sort_by(f64::total_cmp);
     // Of 500 normal z-scores, the largest passes 3.9 one time in twenty.
     assert!(largest[243] < 4.5, "{}", largest[243]);
@@ -139,7 +139,7 @@ fn patients_with_more_notes_on_one_side_cause_no_false_alarms() {
     let is_alarm = |&seed: &u64| {
         let mut rare_term = || Column::from_dense((0..500).map(|_| f32::from(rng.random_bool(0.02))));
         let terms: Vec<Column> = (0..200).map(|_| rare_term()).collect();
-        p_value(&design.contrasts(99, seed).z_scores(&terms.iter().collect::<Vec<_>>()).largest) <= 0.05
+        p_value(&design.contrasts(99, seed).z_scores(terms.clone()).largest) <= 0.05
     };
     assert!((0..200).filter(is_alarm).count() <= 18);
 }
@@ -147,5 +147,5 @@ fn patients_with_more_notes_on_one_side_cause_no_false_alarms() {
 #[test]
 fn patients_who_are_only_in_a_count_even_when_all_of_b_is_in_both() {
     let only_they_have_it = Column::from_dense((0..350).map(|row| f32::from((100..250).contains(&row))));
-    assert!(design(0..250, 0..100).contrasts(999, 0).z_scores(&[&only_they_have_it]).observed[0] > 8.0);
+    assert!(design(0..250, 0..100).contrasts(999, 0).z_scores([only_they_have_it]).observed[0] > 8.0);
 }

@@ -53,7 +53,8 @@ impl Observed<'_> {
                 let spans = property.read(&Texts::new(vec![self.notes[row].text()]), 0).spans;
                 (row, spans.first().copied().filter(|_| name != Series::CANNED).unwrap_or(self.opening(row)))
             };
-            let flawed = flaw.strengths().iter().filter(|&(row, strength)| strength > 0.0 && row < self.notes.len());
+            let strengths = flaw.strengths();
+            let flawed = strengths.iter().filter(|&(row, strength)| strength > 0.0 && row < self.notes.len());
             let places: Vec<Place> = flawed.map(place).collect();
             found.push((name, property.label(), places));
         }

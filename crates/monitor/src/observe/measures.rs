@@ -30,7 +30,7 @@ impl Observed<'_> {
         let mut candidates = [Numbers::new().propose(&all, &unused)?, Times::new().propose(&all, &unused)?].concat();
         candidates.retain(|candidate| candidate.property().unit() == Unit::Mean);
         let mut numbers = vec![Vec::new(); candidates.len()];
-        for run in runs(all.rows()) {
+        for run in runs(&all) {
             let texts = Texts::new(all.rows()[run.clone()].to_vec());
             for (numbers, candidate) in numbers.iter_mut().zip(&candidates) {
                 numbers.extend(self.sample[run.clone()].iter().enumerate().filter_map(|(place, &row)| {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use noteshift_core::{
-    Column, Comparison, Error, Gist, Note, Pool, Result, Scope, Segment, Segmentation, Side, Size, Strata, Tally,
+    Column, Comparison, Error, Gist, Note, Pool, Result, Scope, Segment, Segmentation, Side, Size, Strata, Tally, Text,
     Verdict,
 };
 use noteshift_detect::Permutations;
@@ -136,10 +136,9 @@ impl Pipeline {
     fn test_mix(&self, pool: &Pool<'_>, segments: &[Rows<'_>], column: &str) -> f64 {
         let names = Vec::from_iter(pool.notes().iter().map(|note| segment_of(note, column)));
         let is_in = |(name, _): &Rows<'_>| Column::from_dense(names.iter().map(|own| f32::from(own == name)));
-        let columns = Vec::from_iter(segments.iter().map(is_in));
         let design = Design::of(&pool.clone().with_strata(None));
         let contrasts = design.contrasts(self.settings.permutations, self.settings.seed);
-        p_value(&contrasts.z_scores(&Vec::from_iter(&columns)).largest)
+        p_value(&contrasts.z_scores(segments.iter().map(is_in)).largest)
     }
 }
 
@@ -164,19 +163,19 @@ fn by_segment<'a>(pool: &Pool<'a>, column: &str) -> Vec<Rows<'a>> {
 struct Source<'p, 'a> {
     whole: &'p Pool<'a>,
     column: &'p str,
-    row_of: HashMap<&'a str, usize>,
+    row_of: HashMap<&'a Text, usize>,
 }
 
 impl<'p, 'a> Source<'p, 'a> {
     fn of(whole: &'p Pool<'a>, column: &'p str) -> Self {
-        Self { whole, column, row_of: whole.texts().rows().iter().copied().zip(0..).collect() }
+        Self { whole, column, row_of: whole.notes().iter().map(|note| note.body()).zip(0..).collect() }
     }
 
     fn pool(&self, sides: [&[&'a Note]; 2]) -> Result<Pool<'a>> {
         let [a, b] = sides.map(|side| {
             let mut seen = HashSet::new();
-            let distinct = side.iter().filter(|note| seen.insert((segment_of(note, self.column), note.text())));
-            let encoded = Vec::from_iter(distinct.filter_map(|&note| Some((note, *self.row_of.get(note.text())?))));
+            let distinct = side.iter().filter(|note| seen.insert((segment_of(note, self.column), note.body())));
+            let encoded = Vec::from_iter(distinct.filter_map(|&note| Some((note, *self.row_of.get(note.body())?))));
             // A side that is all blank has one of its rows stand for it, so that its feed is still tested.
             if encoded.is_empty() { vec![(side[0], 0)] } else { encoded }
         });

@@ -2,6 +2,7 @@
 //!
 //! Nothing here decides a p-value, so rough scores will do. Each is about −2 ln of a tail probability.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
@@ -114,7 +115,7 @@ impl Said {
         let period_of: Vec<usize> = scouts.iter().map(|row| row.period).collect();
         let periods = sample.periods.len();
         Ok(Some(Self {
-            components: Sums::of(components.iter().collect(), &period_of, periods),
+            components: Sums::of(components.into_iter().map(Cow::Owned).collect(), &period_of, periods),
             candidates: Sums::of(candidates.iter().map(Candidate::strengths).collect(), &period_of, periods),
             listable,
         }))
@@ -155,7 +156,11 @@ fn flaws(sample: &Sample<'_>) -> Sums {
         Column::from_dense(units.values().map(|rows| rows.iter().map(|&row| has[row]).sum::<f32>() / rows.len() as f32))
     };
     let columns: Vec<Column> = batches.flaws().iter().map(|flaw| column(flaw)).collect();
-    Sums::of(columns.iter().collect(), &Vec::from_iter(units.keys().map(|unit| unit.0)), sample.periods.len())
+    Sums::of(
+        columns.into_iter().map(Cow::Owned).collect(),
+        &Vec::from_iter(units.keys().map(|unit| unit.0)),
+        sample.periods.len(),
+    )
 }
 
 impl Scan {
@@ -181,7 +186,7 @@ struct Sums {
 }
 
 impl Sums {
-    fn of(columns: Vec<&Column>, period_of: &[usize], periods: usize) -> Self {
+    fn of(columns: Vec<Cow<'_, Column>>, period_of: &[usize], periods: usize) -> Self {
         let mut values = Array2::zeros((periods + 1, columns.len()));
         let (mut squares, mut largest) = (values.clone(), Array1::<f32>::zeros(columns.len()));
         for (index, column) in columns.iter().enumerate() {

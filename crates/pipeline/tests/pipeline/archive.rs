@@ -1,4 +1,4 @@
-//! More notes than the index keeps, or than have their whole embeddings kept.
+//! More notes than the index keeps, or than have their whole embeddings kept, and none of them in memory.
 
 use noteshift::{Corpus, Note, Pipeline, Side, Texts, Verdict};
 use rand::RngExt;
@@ -27,7 +27,7 @@ fn corpus(texts: &[String]) -> Corpus {
 fn every_note_counts_for_a_rare_arrival_a_slight_change_and_a_number() {
     let (a, mut b) = (notes("a", 0.1, 100), notes("b", 0.118, 106));
     b.iter_mut().step_by(NOTES / 40 + 1).for_each(|text| *text += &format!(" {ARRIVAL}"));
-    let shift = Pipeline::builder().build().unwrap().explain(&corpus(&a), &corpus(&b)).unwrap();
+    let shift = crate::scratch::explain_aside(Pipeline::builder(), [&corpus(&a), &corpus(&b)]);
     assert_eq!((shift.verdict, &shift.warnings[..]), (Verdict::Shifted, &[][..]));
 
     let confirmed = Vec::from_iter(shift.findings.iter().zip(shift.properties()).filter(|own| own.0.confirmed));

@@ -11,6 +11,7 @@ mod feed;
 mod in_tokio;
 mod inputs;
 mod real_data;
+mod scratch;
 mod size;
 mod stages;
 mod steps;

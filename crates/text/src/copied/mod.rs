@@ -8,7 +8,7 @@ mod units;
 
 use std::borrow::Cow;
 
-use noteshift_core::{Corpus, Note};
+use noteshift_core::{Corpus, Note, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::stays::{NEVER_A_TEMPLATE, most_notes, usual_notes};
@@ -41,15 +41,15 @@ pub fn tie_copies<'a>(corpora: &[&'a Corpus]) -> Vec<Cow<'a, Corpus>> {
 /// deal them are left untied.
 pub fn tie_sides<'a>(a: &'a Corpus, b: &'a Corpus) -> Vec<Cow<'a, Corpus>> {
     tie(&[a, b], |texts, units| {
-        let of_a = FxHashSet::from_iter(a.texts());
+        let of_a = FxHashSet::from_iter(a.notes().iter().map(Note::body));
         dealt::bearing(units, &Vec::from_iter(texts.iter().map(|text| of_a.contains(text))))
     })
 }
 
 /// `settle` has the last word on the unit of each text.
-fn tie<'a>(corpora: &[&'a Corpus], settle: impl Fn(&[&str], Vec<usize>) -> Vec<usize>) -> Vec<Cow<'a, Corpus>> {
+fn tie<'a>(corpora: &[&'a Corpus], settle: impl Fn(&[&Text], Vec<usize>) -> Vec<usize>) -> Vec<Cow<'a, Corpus>> {
     let tied = units_of_texts(&Vec::from_iter(corpora.iter().copied().filter(|corpus| lacks_patients(corpus))), settle);
-    let unit_of = |note: &Note| tied.get(note.text()).copied();
+    let unit_of = |note: &Note| tied.get(note.body()).copied();
     let tie = |&corpus: &&'a Corpus| {
         if lacks_patients(corpus) && corpus.notes().iter().any(|note| unit_of(note).is_some()) {
             Cow::Owned(with_units(corpus, unit_of))
@@ -69,15 +69,15 @@ fn lacks_patients(corpus: &Corpus) -> bool {
 /// The unit of each text that needs a group.
 fn units_of_texts<'a>(
     corpora: &[&'a Corpus],
-    settle: impl Fn(&[&str], Vec<usize>) -> Vec<usize>,
-) -> FxHashMap<&'a str, usize> {
+    settle: impl Fn(&[&Text], Vec<usize>) -> Vec<usize>,
+) -> FxHashMap<&'a Text, usize> {
     // A canned text stays out, or its rows would count as one for the feed. So do rows that one corpus alone repeats.
     let usual_rows = |corpus: &&Corpus| {
         let rows = rows_of(&[corpus]);
         usual_notes(rows.iter().map(|&(_, rows)| rows), rows.len())
     };
     let most_rows = most_notes(corpora.iter().map(usual_rows).min().unwrap_or(0));
-    let (texts, rows): (Vec<&str>, Vec<usize>) =
+    let (texts, rows): (Vec<&Text>, Vec<usize>) =
         rows_of(corpora).into_iter().filter(|&(_, rows)| rows <= most_rows).unzip();
 
     let units = units::of(&texts).map_or_else(|| (0..texts.len()).collect(), |units| settle(&texts, units));
@@ -87,9 +87,9 @@ fn units_of_texts<'a>(
 }
 
 /// Each text that is not blank, in order, with its number of rows.
-fn rows_of<'a>(corpora: &[&'a Corpus]) -> Vec<(&'a str, usize)> {
-    let texts = || corpora.iter().flat_map(|corpus| corpus.notes()).filter(|note| !note.is_blank()).map(Note::text);
-    let mut rows: FxHashMap<&str, usize> = FxHashMap::default();
+fn rows_of<'a>(corpora: &[&'a Corpus]) -> Vec<(&'a Text, usize)> {
+    let texts = || corpora.iter().flat_map(|corpus| corpus.notes()).filter(|note| !note.is_blank()).map(Note::body);
+    let mut rows: FxHashMap<&Text, usize> = FxHashMap::default();
     texts().for_each(|text| *rows.entry(text).or_default() += 1);
     texts().filter_map(|text| rows.remove_entry(text)).collect()
 }

@@ -1,5 +1,6 @@
 //! The text that notes have in common, by which notes have it.
 
+use noteshift_core::Text;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -31,9 +32,10 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub(super) fn among(texts: &[&str]) -> Self {
+    pub(super) fn among(texts: &[&Text]) -> Self {
         let most = (MOST_WORDS / texts.len().max(1)).max(FEWEST_WORDS_READ);
-        let (lengths, runs): (Vec<usize>, Vec<Box<[Key]>>) = texts.par_iter().map(|text| runs_of(text, most)).unzip();
+        let (lengths, runs): (Vec<usize>, Vec<Box<[Key]>>) =
+            texts.par_iter().map(|text| runs_of(&text.read(), most)).unzip();
 
         let (mut passages, mut numbers) = (Vec::new(), FxHashMap::default());
         // For each word, one more than the passage of the run that starts there.

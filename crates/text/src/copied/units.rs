@@ -1,5 +1,6 @@
 //! Which texts were copied from each other.
 
+use noteshift_core::Text;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -18,7 +19,7 @@ const TELLING_SHARE: f32 = 0.06;
 const LONGEST_CHAIN: usize = 500;
 
 /// For each text, the first of its unit. `None` if too little was copied to matter.
-pub(super) fn of(texts: &[&str]) -> Option<Vec<usize>> {
+pub(super) fn of(texts: &[&Text]) -> Option<Vec<usize>> {
     let shared = Shared::among(texts);
     let is_long = |passage: &Passage| passage.words >= COPIED_WORDS;
     let sorted = Sorted::by(&shared, is_long);

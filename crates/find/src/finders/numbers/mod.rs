@@ -132,6 +132,6 @@ fn propose(texts: &Texts<'_>) -> Vec<Candidate> {
     };
     let index = Index::of(texts);
     let postings = index.postings(texts);
-    let rows = |&key: &Key| postings.numbers(key).map_or(&[][..], |(rows, _)| rows);
+    let rows = |&key: &Key| postings.numbers(key).map(|measured| measured.rows.read()).unwrap_or_default();
     index.with_examples(texts, &postings.measures(), rows, candidate).into_iter().flatten().collect()
 }

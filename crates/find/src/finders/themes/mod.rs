@@ -15,7 +15,7 @@ use rustc_hash::FxHasher;
 
 use self::topic::Topic;
 use super::terms::{Term, Vocabulary};
-use crate::index::{Index, blind_sample, fewest_notes};
+use crate::index::{Index, fewest_notes};
 
 const MOST_TERMS: usize = 4000;
 const FEWEST_TERMS: usize = 24;
@@ -55,7 +55,7 @@ impl Finder for Themes {
         let shared = texts.shared(Latest::default);
         let latest = || shared.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut hasher = FxHasher::default();
-        let sample = embeddings.select(&blind_sample(texts, MOST_NOTES));
+        let sample = embeddings.select(&Index::of(texts).smaller_sample(texts, MOST_NOTES));
         sample.view().iter().for_each(|number| hasher.write_u32(number.to_bits()));
         if let Some((_, themes)) = latest().as_ref().filter(|(digest, _)| *digest == hasher.finish()) {
             return Ok(themes.clone());
@@ -67,8 +67,8 @@ impl Finder for Themes {
 }
 
 fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>> {
-    let notes = texts.rows().len();
-    let uses = |term: &Term| term.candidate.strengths().rows().len();
+    let notes = texts.len();
+    let uses = |term: &Term| term.candidate.column().count();
     let vocabulary = Vocabulary::of(texts);
     let mut terms: Vec<&Term> = vocabulary.plain.iter().filter(|term| uses(term) < notes).collect();
     terms.sort_by_key(|term| Reverse(uses(term)));
@@ -77,7 +77,7 @@ fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>
     let most_seeds = MOST_SEEDS.min(MOST_STRENGTHS / companions::SIZES.len() / index.sample().len().max(1));
     let seeds = common.iter().take(most_seeds).take_while(|term| uses(term) >= 2 * fewest_notes(texts)).count();
     if seeds > 0 && common.len() >= FEWEST_TERMS {
-        let sample = blind_sample(texts, MOST_NOTES.min(index.sample().len()));
+        let sample = index.smaller_sample(texts, MOST_NOTES);
         let (companions, substitutes) = rayon::join(
             || companions::memberships(embeddings, &sample, common, seeds),
             || substitutes::memberships(texts, &sample, common),
@@ -86,8 +86,12 @@ fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>
     }
     memberships.sort_unstable();
     memberships.dedup();
-    let in_sample: Vec<Column> =
-        terms.par_iter().map(|term| term.candidate.strengths().among(index.places())).collect();
+    let mut is_member = vec![false; terms.len()];
+    memberships.iter().flatten().for_each(|&term| is_member[term] = true);
+    let in_sample = |(term, is_member): (&&Term, bool)| {
+        if is_member { term.candidate.strengths().among(index.places()) } else { Column::default() }
+    };
+    let in_sample: Vec<Column> = terms.par_iter().zip(is_member).map(in_sample).collect();
     let topic = |members: &Vec<usize>| {
         let parts = members.iter().map(|&term| terms[term].candidate.clone()).collect();
         Topic::candidate(parts, members.iter().map(|&term| &in_sample[term]), &index)

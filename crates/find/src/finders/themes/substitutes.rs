@@ -28,7 +28,7 @@ pub(super) fn memberships(texts: &Texts<'_>, sample: &[usize], terms: &[&Term]) 
     }
 
     // A word that a third of the notes use has too many senses to stand in for another.
-    let is_specific = |word: usize| 3 * terms[words[word]].candidate.strengths().rows().len() < texts.rows().len();
+    let is_specific = |word: usize| 3 * terms[words[word]].candidate.column().count() < texts.len();
     let members = |profile: &Column| {
         let mut likeness = vec![0.0; words.len()];
         for (neighbour, own) in profile.iter() {

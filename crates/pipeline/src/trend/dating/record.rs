@@ -109,8 +109,11 @@ impl<'a> Record<'a> {
         };
         // A row is a repeat only of its own period's.
         let periods = (0..self.names.len()).map(|period| (self.within(period..period + 1), Aspect::Feed));
-        let runs: Vec<_> =
-            noteshift_find::runs(&texts).into_iter().map(|run| (run, Aspect::Text)).chain(periods).collect();
+        let runs: Vec<_> = noteshift_find::runs(&Texts::new(texts))
+            .into_iter()
+            .map(|run| (run, Aspect::Text))
+            .chain(periods)
+            .collect();
         let mut found: Vec<_> = runs.into_par_iter().map(|(run, aspect)| read(run, aspect)).collect::<Result<_>>()?;
 
         let join = |(place, property): (usize, &Arc<dyn Property>)| {
