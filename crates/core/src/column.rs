@@ -55,7 +55,8 @@ impl Column {
 
     /// The number of rows that it must be of. `None` unless its rows ascend and its values are finite.
     pub(crate) fn fewest_rows(&self) -> Option<usize> {
-        let is_sound = self.rows.is_sorted_by(|x, y| x < y) && self.values.iter().all(|value| value.is_finite());
+        let ascends = self.rows.windows(2).fold(true, |all, pair| all & (pair[0] < pair[1]));
+        let is_sound = ascends && self.values.iter().fold(true, |all, value| all & value.is_finite());
         is_sound.then(|| self.rows.last().map_or(0, |&last| last as usize + 1))
     }
 
@@ -108,21 +109,18 @@ impl Column {
 impl FromIterator<(usize, f32)> for Column {
     fn from_iter<I: IntoIterator<Item = (usize, f32)>>(entries: I) -> Self {
         let entries = entries.into_iter();
-        let (mut rows, mut values) =
-            (Vec::with_capacity(entries.size_hint().0), Vec::with_capacity(entries.size_hint().0));
-        // Whether a value is 0 is hard to foresee, so each is written and then perhaps taken back.
-        entries.for_each(|(row, value)| {
-            let kept = rows.len() + usize::from(value != 0.0);
-            rows.push(row as u32);
-            values.push(value);
-            rows.truncate(kept);
-            values.truncate(kept);
-        });
-        if values.iter().all(|&value| value == 1.0) {
-            values.clear();
+        let room = entries.size_hint().0 + 1;
+        let (mut rows, mut values, mut kept) = (vec![0; room], vec![0.0; room], 0);
+        // Whether a value is 0 is hard to foresee, so each is written and then perhaps written over.
+        for (row, value) in entries {
+            if kept == rows.len() {
+                rows.resize(2 * kept, 0);
+                values.resize(2 * kept, 0.0);
+            }
+            (rows[kept], values[kept]) = (row as u32, value);
+            kept += usize::from(value != 0.0);
         }
-        rows.shrink_to_fit();
-        values.shrink_to_fit();
-        Self { rows, values }
+        let (rows, values) = (rows[..kept].to_vec(), &values[..kept]);
+        Self { rows, values: if values.iter().all(|&value| value == 1.0) { Vec::new() } else { values.to_vec() } }
     }
 }

@@ -1,9 +1,12 @@
 //! One vector for each note.
 
+use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2, Axis};
 
+use crate::memo::Memo;
 use crate::{Error, Result};
 
 /// A row of finite numbers for each text, and whether the encoder had to leave out part of that text.
@@ -11,17 +14,18 @@ use crate::{Error, Result};
 pub struct Embeddings {
     rows: Array2<f32>,
     truncated: Vec<bool>,
+    shared: Memo,
 }
 
 impl Embeddings {
     /// Takes one row for each text. NaN and infinity are refused.
     pub fn new(rows: Array2<f32>) -> Result<Self> {
-        if let Some(row) = rows.outer_iter().position(|row| row.iter().any(|x| !x.is_finite())) {
+        if let Some(row) = rows.outer_iter().position(|row| !row.fold(true, |all, x| all & x.is_finite())) {
             return Err(Error::non_finite(None, row + 1));
         }
         let truncated = vec![false; rows.nrows()];
         let rows = if rows.is_standard_layout() { rows } else { rows.as_standard_layout().into_owned() };
-        Ok(Self { rows, truncated })
+        Ok(Self { rows, truncated, shared: Memo::default() })
     }
 
     /// Marks the rows whose text was not read to its end.
@@ -61,7 +65,8 @@ impl Embeddings {
     /// # Panics
     /// If a row is out of range.
     pub fn select(&self, rows: &[usize]) -> Self {
-        Self { rows: self.rows.select(Axis(0), rows), truncated: rows.iter().map(|&row| self.truncated[row]).collect() }
+        let truncated = rows.iter().map(|&row| self.truncated[row]).collect();
+        Self { rows: self.rows.select(Axis(0), rows), truncated, shared: Memo::default() }
     }
 
     /// These rows, then `other`'s.
@@ -69,7 +74,12 @@ impl Embeddings {
         Error::check_shape("numbers in each embedding", self.width(), other.width())?;
         self.rows.append(Axis(0), other.view()).map_err(Error::stage)?;
         self.truncated.extend(&other.truncated);
-        Ok(self)
+        Ok(Self { shared: Memo::default(), ..self })
+    }
+
+    /// The one value of type `T` that belongs to these vectors, as [`Texts::shared`](crate::Texts::shared) has for texts.
+    pub fn shared<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        self.shared.get_or_make(make)
     }
 }
 

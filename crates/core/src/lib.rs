@@ -48,6 +48,7 @@ mod finding_kind;
 mod forward;
 mod grouped_by;
 mod markup;
+mod memo;
 mod note;
 mod outcome;
 mod pool;

@@ -50,7 +50,7 @@ pub struct Note {
 impl Note {
     /// A note with no group and no attributes.
     pub fn new(id: impl Into<String>, text: impl Into<Quote>) -> Self {
-        Self { id: id.into(), body: Text::new(text), markup: None, group: None, attributes: BTreeMap::new() }
+        Self { id: id.into(), body: Text::new(text.into()), markup: None, group: None, attributes: BTreeMap::new() }
     }
 
     /// Puts the note in a group, such as its patient. Notes of one group are not treated as independent.

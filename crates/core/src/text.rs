@@ -32,8 +32,7 @@ struct Aside {
 
 impl Text {
     /// A text in memory.
-    pub fn new(text: impl Into<Quote>) -> Self {
-        let text = text.into();
+    pub fn new(text: Quote) -> Self {
         Self { hash: BuildHasherDefault::<DefaultHasher>::new().hash_one(&text), kept: Kept::Held(text) }
     }
 

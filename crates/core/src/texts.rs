@@ -1,19 +1,20 @@
 //! Notes without their sides.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use crate::memo::Memo;
 use crate::{Markup, Note, Scratch, Text};
 
 /// The texts of some notes, with no sign of their sides, and a place to keep what stages work out from them.
 pub struct Texts<'a> {
     rows: Rows<'a>,
     scratch: Option<&'a Arc<dyn Scratch>>,
-    shared: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    shared: Memo,
 }
 
 enum Rows<'a> {
@@ -35,7 +36,7 @@ self_cell::self_cell!(
 impl<'a> Texts<'a> {
     /// Holds the given texts.
     pub fn new(texts: Vec<&'a str>) -> Self {
-        Self { rows: Rows::Bare(texts), scratch: None, shared: Mutex::default() }
+        Self { rows: Rows::Bare(texts), scratch: None, shared: Memo::default() }
     }
 
     /// The texts of some notes, with the markup that each arrived in. Read a finding about the feed in these: bare texts
@@ -43,7 +44,7 @@ impl<'a> Texts<'a> {
     pub fn of_notes(notes: impl IntoIterator<Item = &'a Note>) -> Self {
         let notes = Vec::from_iter(notes);
         let scratch = notes.iter().find_map(|note| note.body().scratch());
-        Self { rows: Rows::OfNotes(notes, OnceLock::new()), scratch, shared: Mutex::default() }
+        Self { rows: Rows::OfNotes(notes, OnceLock::new()), scratch, shared: Memo::default() }
     }
 
     /// The number of rows.
@@ -129,14 +130,7 @@ impl<'a> Texts<'a> {
     /// The one value of type `T` that belongs to these texts, made on first use. It lets several finders read the
     /// notes only once. Use a type of your own, whose value depends on the notes alone.
     pub fn shared<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        let shared = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = shared().get(&TypeId::of::<T>()).cloned();
-        // The lock is not held during `make`, which may ask for other shared values.
-        known.and_then(|value| value.downcast().ok()).unwrap_or_else(|| {
-            let value = Arc::new(make());
-            shared().insert(TypeId::of::<T>(), value.clone());
-            value
-        })
+        self.shared.get_or_make(make)
     }
 }
 

@@ -60,11 +60,10 @@ pub(crate) struct Discrepancy<'a> {
 impl<'a> Discrepancy<'a> {
     pub(crate) fn gaussian(pool: &'a Pool<'a>, test: &Mmd, seed: u64) -> Self {
         let (rows, count_a) = (pool.embeddings().view(), pool.rows(Side::A).len());
-        let rbf = Rbf::at_median_distance(rows);
         let sums = if rows.nrows() <= test.exact_up_to {
-            KernelSums::exact(rbf, rows, count_a)
+            KernelSums::exact_at_median_distance(rows, count_a)
         } else {
-            KernelSums::from_features(rbf, rows, count_a, seed)
+            KernelSums::from_features(Rbf::at_median_distance(rows), rows, count_a, seed)
         };
         Self { pool, sums, estimator: test.estimator, of_one_side: 0.0, statistics: Vec::new() }
     }

@@ -99,7 +99,11 @@ impl Opened {
         for bytes in bytes.chunks_mut(pad.len()) {
             // Whole blocks are made many at once.
             keystream.fill(&mut pad[..bytes.len().next_multiple_of(blake3::BLOCK_LEN)]);
-            bytes.iter_mut().zip(&pad).for_each(|(byte, pad)| *byte ^= pad);
+            let (words, rest) = bytes.as_chunks_mut::<16>();
+            for (word, pad) in words.iter_mut().zip(pad.as_chunks().0) {
+                *word = (u128::from_ne_bytes(*word) ^ u128::from_ne_bytes(*pad)).to_ne_bytes();
+            }
+            rest.iter_mut().zip(&pad[16 * words.len()..]).for_each(|(byte, pad)| *byte ^= pad);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! The Gaussian kernel.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2, s};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
+use crate::linear::{by_column, gram};
+use crate::pca::column_means;
 use crate::{product, rng};
 
 /// The kernel exp(−‖x − y‖² / 2σ²).
@@ -16,8 +18,16 @@ pub struct Rbf {
 impl Rbf {
     /// The kernel whose σ is the median distance between distinct rows, from at most 1,000 evenly spaced rows.
     pub fn at_median_distance(rows: ArrayView2<'_, f32>) -> Self {
-        let spaced: Vec<usize> = (0..rows.nrows()).step_by(rows.nrows().div_ceil(1000).max(1)).collect();
-        let squared = squared_distances(rows.select(Axis(0), &spaced).view());
+        Self::at_median_of(squared_distances(rows.slice(s![..;spacing(rows.nrows()), ..])).view())
+    }
+
+    /// The same kernel between every two rows.
+    pub(crate) fn matrix_at_median_distance(rows: ArrayView2<'_, f32>) -> Array2<f32> {
+        let (squared, step) = (squared_distances(rows), spacing(rows.nrows()));
+        Self::at_median_of(squared.slice(s![..;step, ..;step])).of_distances(squared)
+    }
+
+    fn at_median_of(squared: ArrayView2<'_, f32>) -> Self {
         let rounding = 1e-5 * squared.fold(0.0f32, |most, &value| most.max(value));
         let mut pairs = Vec::with_capacity(squared.len() / 2);
         for (index, row) in squared.outer_iter().enumerate() {
@@ -37,8 +47,11 @@ impl Rbf {
 
     /// The kernel between every two rows.
     pub fn matrix(&self, rows: ArrayView2<'_, f32>) -> Array2<f32> {
+        self.of_distances(squared_distances(rows))
+    }
+
+    fn of_distances(&self, mut matrix: Array2<f32>) -> Array2<f32> {
         let scale = -0.5 / self.sigma.powi(2);
-        let mut matrix = squared_distances(rows);
         let rows: Vec<_> = matrix.outer_iter_mut().collect();
         rows.into_par_iter().for_each(|mut row| row.mapv_inplace(|squared| (scale * squared).exp()));
         matrix
@@ -58,10 +71,15 @@ impl Rbf {
     }
 }
 
+fn spacing(rows: usize) -> usize {
+    rows.div_ceil(1000).max(1)
+}
+
 fn squared_distances(rows: ArrayView2<'_, f32>) -> Array2<f32> {
     // Centring first keeps small distances accurate when the rows share a large offset, as BERT's do.
-    let centred = crate::pca::centred(rows);
-    let mut products = crate::linear::gram(centred.view());
+    let mut centred = by_column(rows);
+    centred.columns_mut().into_iter().zip(column_means(rows)).for_each(|(mut column, mean)| column -= mean);
+    let mut products = gram(centred.view());
     let lengths = products.diag().to_owned();
     for (mut row, own) in products.outer_iter_mut().zip(&lengths) {
         row.zip_mut_with(&lengths, |product, other| *product = (own + other - 2.0 * *product).max(0.0));

@@ -35,7 +35,7 @@ pub use linear::{product, solve};
 pub use logistic::Logistic;
 pub use mmd::{Estimator, KernelSums};
 pub use p_values::{combine_by_smallest_p, is_settled, p_value, share_at_least};
-pub use pca::{Centred, Projection, principal_components, principal_components_of};
+pub use pca::{Centred, Projection, main_components, principal_components, principal_components_of};
 pub use permutations::Permutations;
 pub use random::{Rng, rng};
 pub use sample::places;

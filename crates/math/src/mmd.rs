@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use ndarray::{Array1, Array2, ArrayView2, s};
 
-use crate::linear::add_product;
+use crate::linear::{add_product, half_product};
 use crate::pca::{column_means, column_sums};
-use crate::{Batch, Rbf, product};
+use crate::{Batch, Rbf};
 
 const RANDOM_FEATURES: usize = 2048;
 const ROWS_AT_ONCE: usize = 8192;
@@ -69,7 +69,15 @@ impl Features<'_> {
 impl<'a> KernelSums<'a> {
     /// From the whole matrix.
     pub fn exact(rbf: Rbf, rows: ArrayView2<'_, f32>, count_a: usize) -> Self {
-        let mut matrix = rbf.matrix(rows);
+        Self::of_matrix(rbf.matrix(rows), count_a)
+    }
+
+    /// The same for the kernel [at the median distance](Rbf::at_median_distance), with the distances worked out once.
+    pub fn exact_at_median_distance(rows: ArrayView2<'_, f32>, count_a: usize) -> Self {
+        Self::of_matrix(Rbf::matrix_at_median_distance(rows), count_a)
+    }
+
+    fn of_matrix(mut matrix: Array2<f32>, count_a: usize) -> Self {
         let means = column_means(matrix.view());
         let overall = means.mean().unwrap_or(0.0);
         for (mut row, own) in matrix.outer_iter_mut().zip(&means) {
@@ -146,7 +154,7 @@ impl<'a> KernelSums<'a> {
         let products = match &self.kernel {
             Kernel::Matrix(matrix) => {
                 let weights = weights(0..matrix.nrows());
-                product(matrix.view(), weights.view()) * weights
+                half_product(matrix.view(), weights.view()) * weights
             }
             Kernel::Features(features) => {
                 let mut weighted = Array2::zeros((features.centre.len(), batch.labellings()));

@@ -1,11 +1,13 @@
 //! Principal components, by subspace iteration (Halko, Martinsson and Tropp, 2011).
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
-use noteshift_core::Result;
+use noteshift_core::{Embeddings, Result};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use crate::linear::{eigenvectors, orthonormal_basis};
+use crate::linear::{by_column, eigenvectors, orthonormal_basis};
 use crate::{product, rng};
 
 /// A matrix whose columns average 0, known by its products. A sparse one need never be filled in.
@@ -20,29 +22,61 @@ pub trait Centred {
     fn transposed_times(&self, right: ArrayView2<'_, f32>) -> Array2<f32>;
 }
 
-struct Dense(Array2<f32>);
+/// Laid out both ways, for its two products.
+struct Dense {
+    by_row: Array2<f32>,
+    by_column: Array2<f32>,
+}
+
+impl Dense {
+    fn centred(mut by_row: Array2<f32>) -> Self {
+        by_row -= &column_means(by_row.view());
+        Self { by_column: by_column(by_row.view()), by_row }
+    }
+}
 
 impl Centred for Dense {
     fn shape(&self) -> (usize, usize) {
-        self.0.dim()
+        self.by_row.dim()
     }
 
     fn times(&self, right: ArrayView2<'_, f32>) -> Array2<f32> {
-        product(self.0.view(), right)
+        product(self.by_column.view(), right)
     }
 
     fn transposed_times(&self, right: ArrayView2<'_, f32>) -> Array2<f32> {
-        product(self.0.t(), right)
+        product(self.by_row.t(), right)
     }
 }
 
 /// The coordinates of each row along the `count` directions of greatest variance. Directions that the data does not have
 /// are 0.
 pub fn principal_components(rows: ArrayView2<'_, f32>, count: usize, seed: u64) -> Result<Array2<f32>> {
-    principal_components_of(&Dense(centred(rows)), count, seed)
+    principal_components_of(&Dense::centred(rows.to_owned()), count, seed)
 }
 
-/// The same for any centred matrix.
+/// The same for some `rows` of embeddings, along their 30 main directions. Stages that ask for the same rows in turn get
+/// one array.
+///
+/// # Panics
+/// If the embeddings lack one of the rows.
+pub fn main_components(embeddings: &Embeddings, rows: &[usize]) -> Result<Arc<Array2<f32>>> {
+    const COUNT: usize = 30;
+    #[derive(Default)]
+    struct Latest(Mutex<Option<(Vec<usize>, Arc<Array2<f32>>)>>);
+
+    let shared = embeddings.shared(Latest::default);
+    let latest = || shared.0.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, known)) = latest().as_ref().filter(|(known, _)| known == rows) {
+        return Ok(Arc::clone(known));
+    }
+    let matrix = Dense::centred(embeddings.view().select(Axis(0), rows));
+    let components = Arc::new(principal_components_of(&matrix, COUNT, 0)?);
+    *latest() = Some((rows.to_vec(), Arc::clone(&components)));
+    Ok(components)
+}
+
+/// The [`principal_components`] of any centred matrix.
 pub fn principal_components_of(matrix: &dyn Centred, count: usize, seed: u64) -> Result<Array2<f32>> {
     const SPARE_DIRECTIONS: usize = 10;
     let (rows, columns) = matrix.shape();
@@ -85,7 +119,7 @@ impl Projection {
         let directions = match rank {
             _ if rank == rows.ncols() => Array2::eye(rank),
             0 => Array2::zeros((rows.ncols(), 0)),
-            _ => main_directions(&Dense(centred(rows)), rank, seed)?,
+            _ => main_directions(&Dense::centred(rows.to_owned()), rank, seed)?,
         };
         Ok(Self { centre: column_means(rows), directions })
     }
@@ -103,14 +137,12 @@ impl Projection {
 }
 
 pub(crate) fn column_sums(rows: ArrayView2<'_, f32>) -> Array1<f64> {
-    rows.fold_axis(Axis(0), 0.0, |sum, &value| sum + f64::from(value))
+    let mut sums = Array1::zeros(rows.ncols());
+    rows.outer_iter().for_each(|row| sums.zip_mut_with(&row, |sum, &value| *sum += f64::from(value)));
+    sums
 }
 
 /// Summed in f64, so that equal rows centre to exactly 0.
 pub(crate) fn column_means(rows: ArrayView2<'_, f32>) -> Array1<f32> {
     column_sums(rows).mapv(|sum| (sum / rows.nrows().max(1) as f64) as f32)
-}
-
-pub(crate) fn centred(rows: ArrayView2<'_, f32>) -> Array2<f32> {
-    &rows - &column_means(rows)
 }

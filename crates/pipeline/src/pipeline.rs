@@ -160,8 +160,7 @@ impl Pipeline {
         Error::check_cancelled(&self.progress)?;
         let thinned = |side: Side| pool.rows(side).step_by(pool.rows(side).len().div_ceil(MOST_MAP_POINTS / 2));
         let rows: Vec<usize> = thinned(Side::A).chain(thinned(Side::B)).collect();
-        let places =
-            noteshift_math::principal_components(pool.embeddings().select(&rows).view(), 2, self.settings.seed)?;
+        let places = noteshift_math::main_components(pool.embeddings(), &rows)?;
         Ok(rows
             .iter()
             .zip(places.outer_iter())

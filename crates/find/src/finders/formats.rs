@@ -82,7 +82,8 @@ pub(crate) fn habits(document: &Document<'_>) -> Vec<(Key, Span)> {
     const MOST_USES: usize = 3;
     let text = document.text();
     let mut mentions = Vec::new();
-    for ((habit, ..), regex) in PATTERNS.iter().zip(&*REGEXES) {
+    // Most habits are absent, and asking that takes no room for groups.
+    for ((habit, ..), regex) in PATTERNS.iter().zip(&*REGEXES).filter(|(_, regex)| regex.is_match(text)) {
         let uses = regex.captures_iter(text).take(MOST_USES).filter_map(|found| found.get(1).or(found.get(0)));
         mentions.extend(uses.map(|found| (habit.key(), Span::new(found.start(), found.end()))));
     }

@@ -46,17 +46,16 @@ impl Numbers {
 }
 
 /// Some rows, as a bit for each note. Only the few things that are read note by note need them.
-#[derive(Clone)]
 pub(crate) struct Members(Box<[u64]>);
 
 impl Members {
-    pub(crate) fn of(rows: &[u32]) -> Self {
+    fn of(rows: &[u32]) -> Self {
         let mut bits = vec![0; rows.last().map_or(0, |&last| last as usize / 64 + 1)];
         rows.iter().for_each(|&row| bits[row as usize / 64] |= 1 << (row % 64));
         Self(bits.into())
     }
 
-    pub(crate) fn has(&self, row: usize) -> bool {
+    pub(super) fn has(&self, row: usize) -> bool {
         self.0.get(row / 64).is_some_and(|bits| bits >> (row % 64) & 1 == 1)
     }
 }

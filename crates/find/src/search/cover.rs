@@ -2,74 +2,52 @@
 //!
 //! A template in all of B varies with nothing, so only its place in the text shows that its words are no further findings.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ndarray::Array1;
-use noteshift_core::{FindingKind, Pool, Side, Span, Texts, Unit};
+use noteshift_core::{FindingKind, Pool, Side, Texts, Unit};
 use noteshift_math::Design;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::importance::Counts;
+use super::claimed::Claimed;
 use super::settings::ECHO;
 use super::test::Tested;
 use crate::feed::Flaw;
-use crate::index::{Index, Members};
+use crate::index::Index;
 
 /// Where the index keeps fewer of a candidate's notes on a side, others are read to make up about this many.
 const FEWEST_EXAMINED: usize = 50;
 /// None of those is longer than this, since each is read anew.
 const LONGEST_EXAMINED: usize = 100_000;
 
-#[derive(Clone)]
 pub(super) struct Cover<'a> {
     pool: &'a Pool<'a>,
     weights: &'a [f32],
     index: Arc<Index>,
     flaws: Vec<Flaw>,
-    /// Each with the notes that have it.
-    claims: Vec<(&'a Tested, Members)>,
+    claims: Vec<&'a Tested>,
     /// For each note of the index's sample.
     claimed: Vec<Claimed>,
+    /// For each other note, the places among `claims` of those that it has.
+    unread: Vec<Vec<u32>>,
+    /// By a candidate's address. Topics share their words, and each is examined again for every place.
+    examined: Mutex<FxHashMap<usize, Arc<Examined>>>,
 }
 
-/// The spans of one note, apart and in order.
-#[derive(Clone, Default)]
-struct Claimed {
-    /// For words, then for numbers. "Pain" does not account for "pain 7/10".
-    layers: [Vec<Span>; 2],
-    /// Words that are new or gone. The other side cannot have any passage or heading that holds one.
-    novel: Vec<Span>,
+/// A candidate in the notes of the index's sample.
+struct Examined {
+    /// How many claims there were.
+    claims: usize,
+    notes: Vec<InSample>,
 }
 
-fn layer(kind: FindingKind) -> usize {
-    usize::from(kind == FindingKind::Number)
-}
-
-impl Claimed {
-    fn spoiled_by(flaws: &[Flaw], texts: &Texts<'_>, row: usize) -> Self {
-        let mut spans = Vec::new();
-        flaws.iter().for_each(|flaw| add(&mut spans, &flaw.spoils(&texts.read(row))));
-        Self { layers: [spans.clone(), spans], novel: Vec::new() }
-    }
-
-    fn claim(&mut self, tested: &Tested, texts: &Texts<'_>, row: usize) {
-        let spans = tested.candidate.property().read(texts, row).spans;
-        add(&mut self.layers[layer(tested.kind)], &spans);
-        if tested.kind == FindingKind::Term && tested.counts.is_some_and(Counts::is_novel) {
-            add(&mut self.novel, &spans);
-        }
-    }
-
-    /// Whether the note shows a candidate only in claimed text.
-    fn holds(&self, tested: &Tested, texts: &Texts<'_>, row: usize) -> bool {
-        let claimed = &self.layers[layer(tested.kind)];
-        let spans = if claimed.is_empty() { Vec::new() } else { tested.candidate.property().read(texts, row).spans };
-        let is_claimed = |&span: &Span| {
-            3 * overlap(claimed, span) >= span.end() - span.start()
-                || (tested.kind.is_structural() && overlap(&self.novel, span) > 0)
-        };
-        !spans.is_empty() && spans.iter().all(is_claimed)
-    }
+#[derive(Clone, Copy)]
+struct InSample {
+    place: u32,
+    strength: f32,
+    /// Whether the note shows it only in claimed text.
+    is_held: bool,
 }
 
 impl<'a> Cover<'a> {
@@ -77,7 +55,17 @@ impl<'a> Cover<'a> {
     pub(super) fn new(pool: &'a Pool<'a>, design: &'a Design, flaws: Vec<Flaw>) -> Self {
         let index = Index::of(pool.texts());
         let claimed = index.sample().iter().map(|&row| Claimed::spoiled_by(&flaws, pool.texts(), row)).collect();
-        Self { pool, weights: design.weights(), index, flaws, claims: Vec::new(), claimed }
+        let unread = vec![Vec::new(); pool.notes().len()];
+        Self {
+            pool,
+            weights: design.weights(),
+            index,
+            flaws,
+            claims: Vec::new(),
+            claimed,
+            unread,
+            examined: Mutex::default(),
+        }
     }
 
     /// Gives the places where a candidate shows to a listed finding.
@@ -86,23 +74,49 @@ impl<'a> Cover<'a> {
         if matches!(tested.kind, FindingKind::Length | FindingKind::Format) {
             return;
         }
-        let strengths = tested.strengths();
-        for (row, place) in strengths.iter().filter_map(|(row, _)| Some((row, self.index.places()[row]?))) {
-            self.claimed[place as usize].claim(tested, self.pool.texts(), row);
+        for (row, _) in tested.strengths().iter() {
+            if let Some(place) = self.index.places()[row] {
+                self.claimed[place as usize].claim(tested, self.pool.texts(), row);
+                self.claimed[place as usize].changed_at = self.claims.len() + 1;
+            } else {
+                self.unread[row].push(self.claims.len() as u32);
+            }
         }
-        self.claims.push((tested, Members::of(strengths.rows())));
+        self.claims.push(tested);
     }
 
-    /// Whether a note shows a candidate only in claimed text.
-    fn holds(&self, tested: &Tested, row: usize) -> bool {
-        if let Some(place) = self.index.places()[row] {
-            return self.claimed[place as usize].holds(tested, self.pool.texts(), row);
+    /// Claims only grow, so a note is looked at again only if it was not held and has a new one.
+    fn examine(&self, tested: &Tested) -> Arc<Examined> {
+        let (all, address) =
+            (|| self.examined.lock().unwrap_or_else(PoisonError::into_inner), std::ptr::from_ref(tested).addr());
+        let earlier = all().get(&address).cloned();
+        if let Some(known) = earlier.as_ref().filter(|earlier| earlier.claims == self.claims.len()) {
+            return Arc::clone(known);
         }
+        let in_sample = |(row, strength): (usize, f32)| {
+            Some(InSample { place: self.index.places()[row]?, strength, is_held: false })
+        };
+        let mut notes = earlier
+            .as_ref()
+            .map_or_else(|| tested.strengths().iter().filter_map(in_sample).collect(), |own| own.notes.clone());
+        // One note is too quick to share out.
+        notes.par_iter_mut().with_min_len(256).filter(|note| !note.is_held).for_each(|note| {
+            let (claimed, row) = (&self.claimed[note.place as usize], self.index.sample()[note.place as usize]);
+            let is_new = earlier.as_ref().is_none_or(|earlier| claimed.changed_at > earlier.claims);
+            note.is_held = is_new && claimed.holds(tested, self.pool.texts(), row);
+        });
+        let examined = Arc::new(Examined { claims: self.claims.len(), notes });
+        all().insert(address, Arc::clone(&examined));
+        examined
+    }
+
+    /// Whether a note outside the sample shows a candidate only in claimed text.
+    fn holds(&self, tested: &Tested, row: usize) -> bool {
         // Alone, the note is kept for as long as it is needed.
         let text = self.pool.texts().read(row);
         let alone = Texts::new(vec![&text]);
         let mut claimed = Claimed::spoiled_by(&self.flaws, &alone, 0);
-        self.claims.iter().filter(|(_, notes)| notes.has(row)).for_each(|(claim, _)| claimed.claim(claim, &alone, 0));
+        self.unread[row].iter().for_each(|&claim| claimed.claim(self.claims[claim as usize], &alone, 0));
         claimed.holds(tested, &alone, 0)
     }
 
@@ -117,12 +131,10 @@ impl<'a> Cover<'a> {
         }
         // Every part counts, however little it differs: those that differ most would make any topic look significant.
         let [mut whole, mut rest] = [(); 2].map(|()| Array1::<f32>::zeros(self.claimed.len()));
-        for part in tested.parts.iter().map(|&part| &all[part]) {
-            for (row, strength) in part.strengths().iter() {
-                let Some(place) = self.index.places()[row] else { continue };
-                whole[place as usize] += strength;
-                rest[place as usize] += if self.holds(part, row) { 0.0 } else { strength };
-            }
+        let parts: Vec<_> = tested.parts.par_iter().map(|&part| self.examine(&all[part])).collect();
+        for &InSample { place, strength, is_held } in parts.iter().flat_map(|part| &part.notes) {
+            whole[place as usize] += strength;
+            rest[place as usize] += if is_held { 0.0 } else { strength };
         }
         let contrast = Array1::from_iter(self.index.sample().iter().map(|&row| contrast[row]));
         let z = |sums: Array1<f32>| {
@@ -138,21 +150,24 @@ impl<'a> Cover<'a> {
         if self.claims.is_empty() && self.flaws.is_empty() {
             return 0.0;
         }
-        let strengths = tested.strengths();
-        let own = || strengths.iter().filter(|(row, _)| self.pool.side(*row) == side);
-        let is_kept = |row: usize| self.index.places()[row].is_some();
-        let (notes, mut examined) = (own().count(), Vec::from_iter(own().filter(|&(row, _)| is_kept(row))));
-        if let Some(wanted @ 1..) = FEWEST_EXAMINED.min(notes).checked_sub(examined.len()) {
-            let others = own().filter(|&(row, _)| !is_kept(row) && self.pool.texts().bytes(row) <= LONGEST_EXAMINED);
-            examined.extend(others.step_by((notes - examined.len()).div_ceil(wanted)));
+        let (strengths, examined) = (tested.strengths(), self.examine(tested));
+        let rows = self.pool.rows(side);
+        let [start, end] =
+            [rows.start, rows.end].map(|edge| strengths.rows().partition_point(|&row| (row as usize) < edge));
+        let add =
+            |row: usize, strength: f32, is_held: bool| f64::from(if is_held { strength * contrast[row] } else { 0.0 });
+        let kept = examined.notes.iter().map(|note| (self.index.sample()[note.place as usize], note));
+        let kept = kept.filter(|(row, _)| rows.contains(row)).map(|(row, note)| add(row, note.strength, note.is_held));
+        let (notes, mut added) = (end - start, Vec::from_iter(kept));
+        if let Some(wanted @ 1..) = FEWEST_EXAMINED.min(notes).checked_sub(added.len()) {
+            let may_be_read = |&(row, _): &(usize, f32)| {
+                self.index.places()[row].is_none() && self.pool.texts().bytes(row) <= LONGEST_EXAMINED
+            };
+            let others = strengths.iter().take(end).skip(start).filter(may_be_read);
+            let others = Vec::from_iter(others.step_by((notes - added.len()).div_ceil(wanted)));
+            added.par_extend(others.into_par_iter().map(|(row, strength)| add(row, strength, self.holds(tested, row))));
         }
-        let added = |&(row, strength): &(usize, f32)| {
-            f64::from(if self.holds(tested, row) { strength * contrast[row] } else { 0.0 })
-        };
-        // A kept note is too quick to share out.
-        let at_once = if self.index.keeps_all() { 1024 } else { 16 };
-        let added: Vec<f64> = examined.par_iter().with_min_len(at_once).map(added).collect();
-        added.iter().sum::<f64>() * notes as f64 / examined.len().max(1) as f64
+        added.iter().sum::<f64>() * notes as f64 / added.len().max(1) as f64
     }
 
     /// Added or lost text changes a note's length, and any other mean over its words.
@@ -167,30 +182,11 @@ impl<'a> Cover<'a> {
             })
         };
         let [all_a, all_b] = means(&|row, _| self.pool.texts().bytes(row));
-        let [a, b] = means(&|_, claimed| claimed.layers[0].iter().map(|span| span.end() - span.start()).sum());
+        let [a, b] = means(&|_, claimed| claimed.bytes());
         if kind == FindingKind::Length {
             1.0 - (a - b) / (all_a - all_b) < ECHO
         } else {
             (a - b).abs() > NOTICEABLE * all_a.min(all_b)
         }
     }
-}
-
-fn add(claimed: &mut Vec<Span>, spans: &[Span]) {
-    claimed.extend(spans);
-    claimed.sort_unstable();
-    claimed.dedup_by(|next, kept| {
-        let joins = kept.overlaps(*next);
-        if joins {
-            *kept = kept.join(*next);
-        }
-        joins
-    });
-}
-
-/// How many bytes of a span are claimed.
-fn overlap(claimed: &[Span], span: Span) -> usize {
-    let from = claimed.partition_point(|claimed| claimed.end() <= span.start());
-    let touching = claimed[from..].iter().take_while(|claimed| claimed.start() < span.end());
-    touching.map(|claimed| claimed.end().min(span.end()) - claimed.start().max(span.start())).sum()
 }

@@ -1,5 +1,6 @@
 //! From candidates to a short list of findings: propose → test → group → rank → present.
 
+mod claimed;
 mod companion;
 mod cover;
 mod evidence;
@@ -34,6 +35,7 @@ use self::present::Presenter;
 use self::settings::MOST_FLAWS;
 pub(crate) use self::test::Tests;
 pub(crate) use self::write_up::SHORTHAND;
+use crate::feed::Flaw;
 use crate::rule::Rule;
 use crate::score::{Scorer, Shown};
 use crate::size::Sizer;
@@ -143,16 +145,20 @@ impl Search {
     ) -> (Vec<Found>, Vec<Shown>) {
         let patients = Patients::of(pool.notes().iter().copied());
         let presenter = Presenter { notes: pool.notes(), design, patients: &patients, texts: vec![pool.texts()] };
-        let cover = Cover::new(pool, design, flaws.found.iter().filter_map(|(_, flaw)| Rule::flaw_of(flaw)).collect());
-        let mut grouper = Grouper::new(pool, design, tests, contrasts, cover.clone(), self.alpha);
-        for (_, flaw) in &flaws.found {
+        let cover =
+            || Cover::new(pool, design, flaws.found.iter().filter_map(|(_, flaw)| Rule::flaw_of(flaw)).collect());
+        let mut grouper = Grouper::new(pool, design, tests, contrasts, cover(), self.alpha);
+        // Markup that was taken off left the text whole, so it accounts for nothing that the notes say.
+        for (_, flaw) in
+            flaws.found.iter().filter(|(_, flaw)| !matches!(Rule::flaw_of(flaw), Some(Flaw::ArrivedIn { .. })))
+        {
             grouper.allow_for(&Column::from_dense(presenter.read(flaw, |reading| reading.strength)));
         }
         // A side that is all one text says nothing that could be compared.
         if [Side::A, Side::B].iter().all(|&side| pool.rows(side).len() > 1) {
             grouper.fill(self.limit - flaws.found.len(), &presenter);
         }
-        grouper.write_up(grouper.related(cover), &presenter)
+        grouper.write_up(grouper.related(cover()), &presenter)
     }
 }
 

@@ -1,17 +1,18 @@
 //! The classifier behind the size, which is judged on notes that it was not fitted to.
 
+use std::array::from_fn;
 use std::borrow::Cow;
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use noteshift_core::{Column, Interval, Pool, Result, Side, Unit};
-use noteshift_math::{Design, Logistic, difference_interval, principal_components, rng};
+use noteshift_math::{Design, Logistic, difference_interval, main_components, rng};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-const FOLDS: usize = 5;
-/// The classifier reads this many of the candidates that differ most, and this many directions of the embeddings.
+use super::folds::{Described, FOLDS, Folds};
+
+/// The classifier reads this many of the candidates that differ most, and the main directions of the embeddings.
 const MOST_CANDIDATES: usize = 200;
-const DIRECTIONS: usize = 30;
 const PENALTY: f32 = 30.0;
 /// A feature counts by how far its |z| passes this share of what chance gives the best of its kind.
 const LUCK: f32 = 0.7;
@@ -38,20 +39,27 @@ impl Classifier<'_> {
         folds.shuffle(&mut rng(self.seed, "size"));
         let fold_of = |row: usize| folds[self.design.unit_of()[row]];
         let is_b = |row: usize| self.pool.side(row) == Side::B;
-        let directions = principal_components(self.pool.embeddings().view(), DIRECTIONS, self.seed)?;
+        let directions = main_components(self.pool.embeddings(), &Vec::from_iter(0..self.pool.notes().len()))?;
 
+        let fitted: [Vec<usize>; FOLDS] =
+            from_fn(|fold| rows.iter().copied().filter(|&row| fold_of(row) != fold).collect());
+        let labels = fitted.each_ref().map(|fitted| Vec::from_iter(fitted.iter().map(|&row| is_b(row))));
+        if !labels.iter().all(|labels| labels.contains(&true) && labels.contains(&false)) {
+            return Ok(None);
+        }
+        let contrasts = Folds::of(fitted.each_ref().map(|fitted| self.contrast(fitted)));
+        let described: Vec<_> =
+            self.candidates.par_iter().map(|own| contrasts.describe(own.strengths.iter())).collect();
         let mut scores = vec![0.0; self.pool.notes().len()];
         for fold in 0..FOLDS {
-            let (held, fitted): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&&row| fold_of(row) == fold);
-            let labels: Vec<bool> = fitted.iter().map(|&row| is_b(row)).collect();
-            if !(labels.contains(&true) && labels.contains(&false)) {
-                return Ok(None);
-            }
-            let features = self.features(&fitted, &directions);
-            let model = Logistic::fit(features.select(Axis(0), &fitted).view(), &labels, PENALTY)?;
-            let logits = features.select(Axis(0), &held).dot(&model.weights());
-            held.iter().zip(logits).for_each(|(&row, logit)| scores[row] = logit);
+            let features = self.features(fold, &contrasts, &described, &directions);
+            let held = Vec::from_iter(rows.iter().copied().filter(|&row| fold_of(row) == fold));
+            let model = Logistic::fit(features.of_rows(&fitted[fold]).view(), &labels[fold], PENALTY)?;
+            held.iter()
+                .zip(features.of_rows(&held).dot(&model.weights()))
+                .for_each(|(&row, logit)| scores[row] = logit);
         }
+
         let mut ascending = rows.to_vec();
         ascending.sort_by(|&x, &y| scores[x].total_cmp(&scores[y]));
         let threshold = |fold: usize| {
@@ -84,13 +92,18 @@ impl Classifier<'_> {
         contrast.into_iter().zip(self.design.stratum_of()).map(centred).collect()
     }
 
-    /// A row for every note: the candidates that differ most among the `fitted` rows, and the embeddings' `directions`.
-    /// Each is scaled by how far it differs there, so that the penalty falls on the doubtful ones.
-    fn features(&self, fitted: &[usize], directions: &Array2<f32>) -> Array2<f32> {
-        let (notes, count) = (self.pool.notes().len(), fitted.len() as f32);
-        let contrast = self.contrast(fitted);
-        let z = |candidate: &Feature<'_>| describe(candidate.strengths.iter(), &contrast, count).0;
-        let mut ranked: Vec<_> = self.candidates.par_iter().map(|own| (z(own) - own.chance, own)).collect();
+    /// The candidates that differ most in the rows that a fold is fitted to, and the embeddings' `directions`. Each is
+    /// scaled by how far it differs there, so that the penalty falls on the doubtful ones.
+    fn features(
+        &self,
+        fold: usize,
+        folds: &Folds,
+        described: &[[Described; FOLDS]],
+        directions: &Array2<f32>,
+    ) -> Features {
+        let notes = self.pool.notes().len();
+        let mut ranked =
+            Vec::from_iter(self.candidates.iter().zip(described).map(|(own, z)| (z[fold].z - own.chance, own)));
         ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
         // Topics overlap so much that they would leave no room for the rest.
         let of = |topics: bool| ranked.iter().map(|own| own.1).filter(move |own| own.is_topic == topics);
@@ -101,26 +114,26 @@ impl Classifier<'_> {
             Vec::from_iter(of_candidates.chain(directions.columns().into_iter().map(|own| (own.to_vec(), 2.0))));
         columns.iter_mut().for_each(|(column, _)| self.design.centre_in_strata(column));
         let standardise = |(column, chance): &(Vec<f32>, f32)| {
-            let (z, mean, spread) = describe(column.iter().copied().enumerate(), &contrast, count);
-            ((z - LUCK * chance).max(0.0), mean, spread)
+            let own = folds.describe(column.iter().copied().enumerate())[fold];
+            Described { z: (own.z - LUCK * chance).max(0.0), ..own }
         };
         let described = Vec::from_iter(columns.iter().map(standardise));
-        let largest = described.iter().map(|own| own.0).fold(f32::MIN_POSITIVE, f32::max);
-        Array2::from_shape_fn((notes, columns.len()), |(row, column)| {
-            let (surplus, mean, spread) = described[column];
-            (columns[column].0[row] - mean) * (surplus / largest / spread)
-        })
+        let largest = described.iter().map(|own| own.z).fold(f32::MIN_POSITIVE, f32::max);
+        let scaled = |((mut column, _), Described { z, mean, spread }): ((Vec<f32>, f32), Described)| {
+            column.iter_mut().for_each(|value| *value = (*value - mean) * (z / largest / spread));
+            column
+        };
+        Features(columns.into_iter().zip(described).map(scaled).collect())
     }
 }
 
-/// A column's |z|, mean and standard deviation in the `count` rows that a contrast has.
-fn describe(values: impl Iterator<Item = (usize, f32)>, contrast: &[[f32; 2]], count: f32) -> (f32, f32, f32) {
-    let [difference, sum, squares] = values.fold([0.0f32; 3], |[difference, sum, squares], (row, x)| {
-        let [weight, counts] = contrast[row];
-        [difference + weight * x, sum + counts * x, squares + counts * x * x]
-    });
-    let spread = (squares / count - (sum / count).powi(2)).max(1e-6).sqrt();
-    (difference.abs() / spread, sum / count, spread)
+/// Columns, each with a value for every note.
+struct Features(Vec<Vec<f32>>);
+
+impl Features {
+    fn of_rows(&self, rows: &[usize]) -> Array2<f32> {
+        Array2::from_shape_fn((rows.len(), self.0.len()), |(row, column)| self.0[column][rows[row]])
+    }
 }
 
 /// The score from which B most surely has more notes than A. `scores` ascend, each with whether its note is B's, and

@@ -4,6 +4,7 @@
 //! that it was not fitted to, so that chance differences add nothing.
 
 mod classifier;
+mod folds;
 
 use std::borrow::Cow;
 

@@ -11,10 +11,11 @@ use crate::Limit;
 
 /// The markup that a text is in, and the text without it. `None` is for plain text.
 pub(crate) fn visible(text: &str) -> Result<Option<(Markup, String)>, Limit> {
+    let is_rtf = |text: &str| memchr::memmem::find(text.as_bytes(), rtf::OPENING.as_bytes()).is_some();
     // An HL7 message may carry a document, whose own backslashes it then escapes.
-    let unescaped = if text.contains(rtf::OPENING) { None } else { hl7::unescape(text) };
+    let unescaped = if is_rtf(text) { None } else { hl7::unescape(text) };
     let document = unescaped.as_deref().unwrap_or(text);
-    if document.contains(rtf::OPENING) {
+    if is_rtf(document) {
         return Ok(Some((Markup::Rtf, rtf::visible(document)?)));
     }
     Ok(html::visible(document).map(|seen| (Markup::Html, seen)).or(unescaped.map(|seen| (Markup::Hl7, seen))))

@@ -36,7 +36,7 @@ impl Pieces {
             self.notes.push(Vec::new());
             self.notes.len() - 1
         });
-        let text = scratch.into_iter().fold(Text::new(std::mem::take(&mut row.text)), Text::set_aside);
+        let text = scratch.into_iter().fold(Text::new(std::mem::take(&mut row.text).into()), Text::set_aside);
         self.notes[note].push((number, row, text));
         Ok(())
     }

@@ -2,6 +2,8 @@
 //!
 //! A note's weight is its bit less the share of its cell that is labelled A, scaled so that the weights have length 1.
 
+use std::any::Any;
+
 use noteshift_core::Column;
 use pulp::Simd;
 use pulp::bytemuck::{cast_slice, pod_read_unaligned};
@@ -117,11 +119,9 @@ fn sum_bits<S: Simd>(simd: S, count: usize, entry: impl Fn(usize) -> (u64, f32))
         let mut partial = [zero; LANES];
         for place in first..count.min(first + AT_ONCE) {
             let (bits, value) = entry(place);
-            let (halves, value) =
-                ([simd.splat_u32s(bits as u32), simd.splat_u32s((bits >> 32) as u32)], simd.splat_f32s(value));
+            let value = simd.splat_f32s(value);
             for vector in 0..vectors {
-                let mask: S::u32s = pod_read_unaligned(cast_slice(&MASKS[vector * S::F32_LANES..][..S::F32_LANES]));
-                let is_set = simd.equal_u32s(simd.and_u32s(halves[2 * vector / vectors], mask), mask);
+                let is_set = mask(simd, bits, vector * S::F32_LANES);
                 partial[vector] = simd.select_f32s(is_set, simd.add_f32s(partial[vector], value), partial[vector]);
             }
         }
@@ -130,4 +130,15 @@ fn sum_bits<S: Simd>(simd: S, count: usize, entry: impl Fn(usize) -> (u64, f32))
         }
     }
     sums
+}
+
+/// A vector's worth of bits, from the one at `first`.
+#[inline(always)]
+fn mask<S: Simd>(simd: S, bits: u64, first: usize) -> S::m32s {
+    // AVX-512 takes them as they are.
+    if let Some(&mask) = (&pulp::b16((bits >> first) as u16) as &dyn Any).downcast_ref() {
+        return mask;
+    }
+    let own: S::u32s = pod_read_unaligned(cast_slice(&MASKS[first..][..S::F32_LANES]));
+    simd.equal_u32s(simd.and_u32s(simd.splat_u32s((bits >> (first / 32 * 32)) as u32), own), own)
 }

@@ -5,7 +5,7 @@ mod lapack;
 #[cfg(any(test, not(feature = "openblas")))]
 mod rust;
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, s};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, ShapeBuilder, s};
 use noteshift_core::{Error, Result};
 
 #[cfg(feature = "openblas")]
@@ -13,6 +13,9 @@ use self::lapack as backend;
 #[cfg(not(feature = "openblas"))]
 use self::rust as backend;
 pub(crate) use backend::{add_product, eigenvectors, orthonormal_basis};
+
+/// Symmetric matrices are taken this many columns at a time.
+const BAND: usize = 256;
 
 /// The matrix product, on every core. It is the same with any number of them.
 ///
@@ -24,9 +27,20 @@ pub fn product(left: ArrayView2<'_, f32>, right: ArrayView2<'_, f32>) -> Array2<
     sum
 }
 
+/// The same matrix, laid out a column at a time, which is how products read their left factor.
+pub(crate) fn by_column(matrix: ArrayView2<'_, f32>) -> Array2<f32> {
+    // Few enough to stay in the cache.
+    const ROWS_AT_ONCE: usize = 16;
+    let mut copy = Array2::zeros(matrix.dim().f());
+    let parts = copy.axis_chunks_iter_mut(Axis(0), ROWS_AT_ONCE).zip(matrix.axis_chunks_iter(Axis(0), ROWS_AT_ONCE));
+    for (mut copy, rows) in parts {
+        copy.columns_mut().into_iter().zip(rows.columns()).for_each(|(mut copy, column)| copy.assign(&column));
+    }
+    copy
+}
+
 /// The dot product of every two rows. Each pair is worked out once.
 pub(crate) fn gram(rows: ArrayView2<'_, f32>) -> Array2<f32> {
-    const BAND: usize = 256;
     let (count, mut products) = (rows.nrows(), Array2::zeros((rows.nrows(), rows.nrows())));
     for first in (0..count).step_by(BAND) {
         let band = first..count.min(first + BAND);
@@ -37,6 +51,21 @@ pub(crate) fn gram(rows: ArrayView2<'_, f32>) -> Array2<f32> {
         beside.assign(&below.t());
     }
     products
+}
+
+/// A stand-in for the product of a symmetric matrix and some columns, at half the cost. It has the same dot product with
+/// each column, since what lies below the diagonal counts twice.
+pub(crate) fn half_product(symmetric: ArrayView2<'_, f32>, columns: ArrayView2<'_, f32>) -> Array2<f32> {
+    let (count, mut sum) = (symmetric.nrows(), Array2::zeros(columns.dim()));
+    // Rows below a band lie across its columns' memory, which is the quicker to read.
+    let symmetric = symmetric.t();
+    for first in (0..count).step_by(BAND) {
+        let (band, rest) = (first..count.min(first + BAND), count.min(first + BAND)..count);
+        let own = columns.slice(s![band.clone(), ..]);
+        add_product(symmetric.slice(s![band.clone(), band.clone()]), own, sum.slice_mut(s![band.clone(), ..]));
+        add_product(symmetric.slice(s![rest.clone(), band]), (&own * 2.0).view(), sum.slice_mut(s![rest, ..]));
+    }
+    sum
 }
 
 /// The x for which `matrix` · x = `target`, where `matrix` is symmetric and positive definite.

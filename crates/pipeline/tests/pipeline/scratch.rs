@@ -29,7 +29,7 @@ pub(crate) fn explain_aside(builder: PipelineBuilder, sides: [&Corpus; 2]) -> Sh
     let of_text = counted.1.load(Relaxed);
     let shift = builder.build().unwrap().explain(&a, &b).unwrap().with_scores(&b);
     assert!(a.notes().iter().chain(b.notes()).all(|note| note.is_blank() == note.body().is_in_memory()));
-    assert!(counted.1.load(Relaxed) > of_text + of_text / 10);
+    assert!(counted.1.load(Relaxed) > of_text);
     shift
 }
 

@@ -49,4 +49,6 @@ fn a_folder_of_rtf_and_text_files_is_read_whole() {
     }
     let result = desk.json("explain a b");
     assert_eq!((result["b"]["notes"].as_u64(), shares(&result, "sepsis")), (Some(80), [0.0, 0.7]));
+    // The same notes have both changes, and count once.
+    assert!((result["size"]["value"].as_f64().unwrap() - 0.7).abs() < 0.05, "{}", result["size"]);
 }

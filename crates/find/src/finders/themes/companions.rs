@@ -1,46 +1,42 @@
 //! Terms whose notes lie in the same direction, in the main dimensions of both word use and the embeddings.
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, concatenate, s};
-use noteshift_core::{Column, Embeddings, Result};
-use noteshift_math::{Centred, principal_components, principal_components_of};
+use noteshift_core::{Column, Result};
+use noteshift_math::{Centred, principal_components_of};
 use rayon::prelude::*;
 
 use super::Term;
 
 /// Each seed grows themes of these sizes, from a few close terms to a whole topic.
 pub(super) const SIZES: [usize; 3] = [4, 12, 40];
-const MOST_DIMENSIONS: usize = 30;
 
-/// The themes around each of the first `seeds` terms, as places in `terms`, learned from the rows of `sample`.
+/// The themes around each of the first `seeds` terms, as places in `terms`, learned from some of the notes. `places`
+/// has each one's row in `meanings`, the main components of their embeddings.
 pub(super) fn memberships(
-    embeddings: &Embeddings,
-    sample: &[usize],
+    meanings: ArrayView2<'_, f32>,
+    places: &[Option<u32>],
     terms: &[&Term],
     seeds: usize,
 ) -> Result<Vec<Vec<usize>>> {
-    let loadings = loadings(embeddings, sample, terms)?;
+    let loadings = loadings(meanings, places, terms)?;
     let relatedness = noteshift_math::product(loadings.slice(s![..seeds, ..]), loadings.t());
     Ok((0..seeds).into_par_iter().flat_map_iter(|seed| members(relatedness.row(seed))).collect())
 }
 
 /// Each term's correlation with the main dimensions along which the notes vary.
-fn loadings(embeddings: &Embeddings, sample: &[usize], terms: &[&Term]) -> Result<Array2<f32>> {
-    let places = noteshift_math::places(sample, embeddings.len());
-    let notes: Vec<Column> = terms.par_iter().map(|term| term.candidate.strengths().among(&places)).collect();
-    let dimensions = (sample.len() / 10).clamp(2, MOST_DIMENSIONS);
+fn loadings(meanings: ArrayView2<'_, f32>, places: &[Option<u32>], terms: &[&Term]) -> Result<Array2<f32>> {
+    let notes: Vec<Column> = terms.par_iter().map(|term| term.candidate.strengths().among(places)).collect();
+    let dimensions = (meanings.nrows() / 10).clamp(2, meanings.ncols());
     // Common terms are measured better, and get more say in the dimensions.
-    let weighted = Usage::new(&notes, sample.len(), |share| (share * (1.0 - share)).powf(0.25));
-    let (of_words, of_meaning) = rayon::join(
-        || principal_components_of(&weighted, dimensions, 0),
-        || principal_components(embeddings.select(sample).view(), dimensions, 0),
-    );
-    let mut axes =
-        concatenate(Axis(1), &[of_words?.view(), of_meaning?.view()]).map_err(noteshift_core::Error::stage)?;
+    let weighted = Usage::new(&notes, meanings.nrows(), |share| (share * (1.0 - share)).powf(0.25));
+    let of_words = principal_components_of(&weighted, dimensions, 0)?;
+    let both = [of_words.view(), meanings.slice(s![.., ..dimensions])];
+    let mut axes = concatenate(Axis(1), &both).map_err(noteshift_core::Error::stage)?;
     for mut axis in axes.columns_mut() {
         axis -= axis.mean().unwrap_or(0.0);
         axis *= over_length(axis.dot(&axis));
     }
-    let mut loadings = Usage::new(&notes, sample.len(), |_| 1.0).transposed_times(axes.view());
+    let mut loadings = Usage::new(&notes, meanings.nrows(), |_| 1.0).transposed_times(axes.view());
     // Halfway to cosines: with dot products, a few strongly patterned terms would join every theme.
     for mut term in loadings.outer_iter_mut() {
         term /= term.dot(&term).max(f32::MIN_POSITIVE).powf(0.25);
@@ -111,14 +107,15 @@ impl Centred for Usage<'_> {
 
 /// The terms of a seed's themes, commonest first.
 fn members(relatedness: ArrayView1<'_, f32>) -> Vec<Vec<usize>> {
-    let closer = |x: &usize, y: &usize| relatedness[*y].total_cmp(&relatedness[*x]).then(x.cmp(y));
-    let mut related: Vec<usize> = (0..relatedness.len()).filter(|&term| relatedness[term] > 0.0).collect();
-    let broadest = SIZES[SIZES.len() - 1];
-    if related.len() > broadest {
-        related.select_nth_unstable_by(broadest, closer);
-        related.truncate(broadest);
+    // The closest so far, in order. Most terms fall short of the last at a glance.
+    let (mut related, broadest, mut least) = (Vec::new(), SIZES[SIZES.len() - 1], 0.0);
+    for (term, &own) in relatedness.iter().enumerate() {
+        if own > least {
+            related.insert(related.partition_point(|&other: &usize| relatedness[other] >= own), term);
+            related.truncate(broadest);
+            least = related.get(broadest - 1).map_or(0.0, |&last| relatedness[last]);
+        }
     }
-    related.sort_by(closer);
     // A term far less related than the closest ones would only pad the theme.
     let floor = related.get(2).map_or(f32::INFINITY, |&third| 0.25 * relatedness[third]);
     related.retain(|&term| relatedness[term] >= floor);

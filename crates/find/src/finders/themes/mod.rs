@@ -5,13 +5,12 @@ mod substitutes;
 mod topic;
 
 use std::cmp::Reverse;
-use std::hash::Hasher;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use ndarray::Array2;
 use noteshift_core::{Candidate, Column, Embeddings, Finder, Result, Texts};
 use noteshift_text::Key;
 use rayon::prelude::*;
-use rustc_hash::FxHasher;
 
 use self::topic::Topic;
 use super::terms::{Term, Vocabulary};
@@ -49,24 +48,23 @@ impl Finder for Themes {
     }
 
     fn propose(&self, texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>> {
-        /// The latest themes, with a digest of the embeddings that they came from.
+        /// The latest themes, with the components of the embeddings that they came from.
         #[derive(Default)]
-        struct Latest(Mutex<Option<(u64, Vec<Candidate>)>>);
+        struct Latest(Mutex<Option<(Arc<Array2<f32>>, Vec<Candidate>)>>);
         let shared = texts.shared(Latest::default);
         let latest = || shared.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut hasher = FxHasher::default();
-        let sample = embeddings.select(&Index::of(texts).smaller_sample(texts, MOST_NOTES));
-        sample.view().iter().for_each(|number| hasher.write_u32(number.to_bits()));
-        if let Some((_, themes)) = latest().as_ref().filter(|(digest, _)| *digest == hasher.finish()) {
+        let sample = Index::of(texts).smaller_sample(texts, MOST_NOTES);
+        let meanings = noteshift_math::main_components(embeddings, &sample)?;
+        if let Some((_, themes)) = latest().as_ref().filter(|(known, _)| *known == meanings) {
             return Ok(themes.clone());
         }
-        let themes = propose(texts, embeddings)?;
-        *latest() = Some((hasher.finish(), themes.clone()));
+        let themes = propose(texts, &sample, &meanings)?;
+        *latest() = Some((meanings, themes.clone()));
         Ok(themes)
     }
 }
 
-fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>> {
+fn propose(texts: &Texts<'_>, sample: &[usize], meanings: &Array2<f32>) -> Result<Vec<Candidate>> {
     let notes = texts.len();
     let uses = |term: &Term| term.candidate.column().count();
     let vocabulary = Vocabulary::of(texts);
@@ -77,10 +75,9 @@ fn propose(texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>>
     let most_seeds = MOST_SEEDS.min(MOST_STRENGTHS / companions::SIZES.len() / index.sample().len().max(1));
     let seeds = common.iter().take(most_seeds).take_while(|term| uses(term) >= 2 * fewest_notes(texts)).count();
     if seeds > 0 && common.len() >= FEWEST_TERMS {
-        let sample = index.smaller_sample(texts, MOST_NOTES);
         let (companions, substitutes) = rayon::join(
-            || companions::memberships(embeddings, &sample, common, seeds),
-            || substitutes::memberships(texts, &sample, common),
+            || companions::memberships(meanings.view(), &noteshift_math::places(sample, notes), common, seeds),
+            || substitutes::memberships(texts, sample, common),
         );
         memberships.extend(companions?.into_iter().chain(substitutes));
     }

@@ -3,6 +3,7 @@
 
 use noteshift_core::{Column, Texts};
 use noteshift_text::Key;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Term;
@@ -41,7 +42,7 @@ pub(super) fn memberships(texts: &Texts<'_>, sample: &[usize], terms: &[&Term]) 
         members.sort_unstable();
         members
     };
-    profiles.iter().map(members).filter(|members| members.len() >= 2).collect()
+    profiles.par_iter().map(members).filter(|members| members.len() >= 2).collect()
 }
 
 /// For each word, the words that stand just before it in a sentence, once for each time. Those just after it are numbered
@@ -80,5 +81,5 @@ fn association(neighbours: Vec<Vec<usize>>) -> Vec<Column> {
         let length = profile.moments()[1].sqrt() as f32;
         profile.iter().map(|(neighbour, value)| (neighbour, value / length)).collect()
     };
-    neighbours.into_iter().map(profile).collect()
+    neighbours.into_par_iter().map(profile).collect()
 }
