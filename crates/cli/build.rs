@@ -1,6 +1,6 @@
 //! Lets programs find libtorch at run time, if they depend on `torch-sys`.
 //!
-//! Cargo passes no library's link flags on, so `noteshift-torch`, the examples and the benchmarks use this script too.
+//! Cargo passes no library's link flags on, so the examples and the benchmarks use this script too.
 
 fn main() {
     println!("cargo::rerun-if-env-changed=DEP_TCH_LIBTORCH_LIB");
