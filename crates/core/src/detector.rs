@@ -18,7 +18,7 @@ use crate::{Pool, Progress, Result};
 ///     }
 ///
 ///     fn detect(&self, pool: &Pool<'_>, _seed: u64, _progress: &dyn Progress) -> Result<Detection> {
-///         let length = |row: usize| pool.notes()[row].text().len();
+///         let length = |row: usize| pool.notes()[row].body().bytes();
 ///         let chance = |side: Side, other: Side| {
 ///             let rival = pool.rows(other).map(length).max();
 ///             let run = pool.rows(side).filter(|&row| Some(length(row)) > rival).count();

@@ -1,5 +1,7 @@
 //! Room outside memory.
 
+use std::panic::RefUnwindSafe;
+
 /// Keeps bytes for as long as it lives, so that memory need not. `noteshift_io::ScratchFile` is one.
 ///
 /// It gets note text. Stages use the one that their [notes](crate::Note::set_aside) are in for what they work out too.
@@ -29,10 +31,15 @@
 /// assert_eq!(note.body().read(), "No fever.");
 /// assert!(!note.body().is_in_memory());
 /// ```
-pub trait Scratch: Send + Sync {
+pub trait Scratch: Send + Sync + RefUnwindSafe {
     /// Takes some bytes and gives their place. With `None` it declines, and the caller keeps them.
     fn put(&self, bytes: &[u8]) -> Option<u64>;
 
     /// Fills `bytes` with all that was put at `place`. Like memory itself, it cannot fail and go on.
     fn get(&self, place: u64, bytes: &mut [u8]);
+
+    /// Why it has stopped taking bytes, if something went wrong. Results repeat it.
+    fn warning(&self) -> Option<String> {
+        None
+    }
 }

@@ -18,7 +18,7 @@ use crate::{Error, Pool, Progress, Quote, Result, Side, Span};
 ///     }
 ///
 ///     fn select(&self, pool: &Pool<'_>, k: usize, _seed: u64, _progress: &dyn Progress) -> Result<Selection> {
-///         let lengths: Vec<f64> = pool.notes().iter().map(|note| note.text().len() as f64).collect();
+///         let lengths: Vec<f64> = pool.notes().iter().map(|note| note.body().bytes() as f64).collect();
 ///         Selection::from_scores(pool, &lengths, k)
 ///     }
 /// }

@@ -13,7 +13,7 @@ use noteshift_core::Scratch;
 ///
 /// The file has no name, and is encrypted with a key that is only ever in memory, so nothing can be read from the disk
 /// even after a crash. It is not made until the first 128 MiB, which stay in memory, have been offered. If it cannot be
-/// written, the rest stays in memory too, and a [`Reader`](crate::Reader) warns of that.
+/// written, the rest stays in memory too, with a warning.
 ///
 /// ```
 /// use noteshift_io::{Reader, ScratchFile};
@@ -35,7 +35,7 @@ pub struct ScratchFile {
     offered: AtomicU64,
     end: AtomicU64,
     opened: OnceLock<Option<Opened>>,
-    failure: OnceLock<io::Error>,
+    failure: OnceLock<String>,
 }
 
 struct Opened {
@@ -68,12 +68,6 @@ impl ScratchFile {
         Self { held_bytes, ..self }
     }
 
-    /// Why it has stopped taking bytes, if it has.
-    pub(crate) fn warning(&self) -> Option<String> {
-        let (folder, error) = (self.folder.display(), self.failure.get()?);
-        Some(format!("the notes are held in memory, since a temporary file in {folder} cannot be written: {error}"))
-    }
-
     fn open(&self) -> io::Result<Opened> {
         let mut key = [0; blake3::KEY_LEN];
         getrandom::fill(&mut key)?;
@@ -82,7 +76,7 @@ impl ScratchFile {
     }
 
     fn unless_failed<T>(&self, outcome: io::Result<T>) -> Option<T> {
-        outcome.map_err(|error| self.failure.set(error)).ok()
+        outcome.map_err(|error| self.failure.set(error.to_string())).ok()
     }
 }
 
@@ -125,6 +119,11 @@ impl Scratch for ScratchFile {
         let opened = self.opened.get().and_then(Option::as_ref).expect("bytes are put before they are asked for");
         opened.at(place, |file| file.read_exact(bytes)).expect("the temporary file can be read");
         opened.cipher(place, bytes);
+    }
+
+    fn warning(&self) -> Option<String> {
+        let (folder, error) = (self.folder.display(), self.failure.get()?);
+        Some(format!("notes are held in memory, since a temporary file in {folder} cannot be written: {error}"))
     }
 }
 

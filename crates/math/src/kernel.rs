@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::linear::{by_column, gram};
 use crate::pca::column_means;
+use crate::sparse::{sparse_product, sparse_rows};
 use crate::{product, rng};
 
 /// The kernel exp(−‖x − y‖² / 2σ²).
@@ -76,10 +77,13 @@ fn spacing(rows: usize) -> usize {
 }
 
 fn squared_distances(rows: ArrayView2<'_, f32>) -> Array2<f32> {
-    // Centring first keeps small distances accurate when the rows share a large offset, as BERT's do.
-    let mut centred = by_column(rows);
-    centred.columns_mut().into_iter().zip(column_means(rows)).for_each(|(mut column, mean)| column -= mean);
-    let mut products = gram(centred.view());
+    let of_dense = || {
+        // Centring first keeps small distances accurate when the rows share a large offset, as BERT's do.
+        let mut centred = by_column(rows);
+        centred.columns_mut().into_iter().zip(column_means(rows)).for_each(|(mut column, mean)| column -= mean);
+        gram(centred.view())
+    };
+    let mut products = sparse_rows(rows).map_or_else(of_dense, |sparse| sparse_product(&sparse, rows.t()));
     let lengths = products.diag().to_owned();
     for (mut row, own) in products.outer_iter_mut().zip(&lengths) {
         row.zip_mut_with(&lengths, |product, other| *product = (own + other - 2.0 * *product).max(0.0));

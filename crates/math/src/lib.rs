@@ -23,6 +23,7 @@ mod permutations;
 mod plan;
 mod random;
 mod sample;
+mod sparse;
 
 pub use auroc::{auroc, macro_auroc};
 #[doc(hidden)]
@@ -39,3 +40,4 @@ pub use pca::{Centred, Projection, main_components, principal_components, princi
 pub use permutations::Permutations;
 pub use random::{Rng, rng};
 pub use sample::places;
+pub use sparse::CentredSparse;

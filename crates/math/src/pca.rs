@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView2, s};
 use noteshift_core::{Embeddings, Result};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use crate::linear::{by_column, eigenvectors, orthonormal_basis};
-use crate::{product, rng};
+use crate::sparse::sparse_rows;
+use crate::{CentredSparse, product, rng};
 
 /// A matrix whose columns average 0, known by its products. A sparse one need never be filled in.
 pub trait Centred {
@@ -28,11 +29,12 @@ struct Dense {
     by_column: Array2<f32>,
 }
 
-impl Dense {
-    fn centred(mut by_row: Array2<f32>) -> Self {
-        by_row -= &column_means(by_row.view());
-        Self { by_column: by_column(by_row.view()), by_row }
+fn centred(rows: ArrayView2<'_, f32>) -> Box<dyn Centred> {
+    if let Some(sparse) = sparse_rows(rows) {
+        return Box::new(CentredSparse::of_rows(sparse, rows.ncols()));
     }
+    let by_row = &rows - &column_means(rows);
+    Box::new(Dense { by_column: by_column(by_row.view()), by_row })
 }
 
 impl Centred for Dense {
@@ -52,7 +54,7 @@ impl Centred for Dense {
 /// The coordinates of each row along the `count` directions of greatest variance. Directions that the data does not have
 /// are 0.
 pub fn principal_components(rows: ArrayView2<'_, f32>, count: usize, seed: u64) -> Result<Array2<f32>> {
-    principal_components_of(&Dense::centred(rows.to_owned()), count, seed)
+    principal_components_of(&*centred(rows), count, seed)
 }
 
 /// The same for some `rows` of embeddings, along their 30 main directions. Stages that ask for the same rows in turn get
@@ -70,8 +72,8 @@ pub fn main_components(embeddings: &Embeddings, rows: &[usize]) -> Result<Arc<Ar
     if let Some((_, known)) = latest().as_ref().filter(|(known, _)| known == rows) {
         return Ok(Arc::clone(known));
     }
-    let matrix = Dense::centred(embeddings.view().select(Axis(0), rows));
-    let components = Arc::new(principal_components_of(&matrix, COUNT, 0)?);
+    let some = (!rows.iter().copied().eq(0..embeddings.len())).then(|| embeddings.select(rows));
+    let components = Arc::new(principal_components(some.as_ref().unwrap_or(embeddings).view(), COUNT, 0)?);
     *latest() = Some((rows.to_vec(), Arc::clone(&components)));
     Ok(components)
 }
@@ -119,7 +121,7 @@ impl Projection {
         let directions = match rank {
             _ if rank == rows.ncols() => Array2::eye(rank),
             0 => Array2::zeros((rows.ncols(), 0)),
-            _ => main_directions(&Dense::centred(rows.to_owned()), rank, seed)?,
+            _ => main_directions(&*centred(rows), rank, seed)?,
         };
         Ok(Self { centre: column_means(rows), directions })
     }

@@ -12,7 +12,7 @@
 //! let pool = pipeline.prepare(&sides)?;
 //!
 //! // The notes are encoded once, and any part of them can be compared.
-//! let long_notes = pool.filter(|row| pool.notes()[row].text().len() > 200)?;
+//! let long_notes = pool.filter(|row| pool.notes()[row].body().bytes() > 200)?;
 //! assert_eq!(pipeline.compare(&long_notes)?.verdict, Verdict::Shifted);
 //! # Ok::<(), noteshift::Error>(())
 //! ```

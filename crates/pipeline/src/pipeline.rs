@@ -90,6 +90,10 @@ impl Pipeline {
             (tally.name, tally.grouped_by) = (corpus.name().map(str::to_owned), corpus.grouped_by().clone());
         }
         warnings.splice(..0, doubts);
+        let overflow = pool.texts().scratch().and_then(|scratch| scratch.warning());
+        if let Some(warning) = overflow.filter(|warning| !warnings.contains(warning)) {
+            self.warn(&mut shift.comparison, warning);
+        }
         Ok(shift)
     }
 

@@ -33,7 +33,7 @@ pub use self::gauge::Gauge;
 use self::group::Grouper;
 use self::present::Presenter;
 use self::settings::MOST_FLAWS;
-pub(crate) use self::test::Tests;
+pub(crate) use self::test::{Tested, Tests};
 pub(crate) use self::write_up::SHORTHAND;
 use crate::feed::Flaw;
 use crate::rule::Rule;

@@ -4,12 +4,13 @@ use std::array::from_fn;
 use std::borrow::Cow;
 
 use ndarray::Array2;
-use noteshift_core::{Column, Interval, Pool, Result, Side, Unit};
+use noteshift_core::{Column, FindingKind, Interval, Pool, Result, Side, Unit};
 use noteshift_math::{Design, Logistic, difference_interval, main_components, rng};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::folds::{Described, FOLDS, Folds};
+use crate::search::Tested;
 
 /// The classifier reads this many of the candidates that differ most, and the main directions of the embeddings.
 const MOST_CANDIDATES: usize = 200;
@@ -17,22 +18,20 @@ const PENALTY: f32 = 30.0;
 /// A feature counts by how far its |z| passes this share of what chance gives the best of its kind.
 const LUCK: f32 = 0.7;
 
-/// A candidate, in the classifier's notes.
-pub(super) struct Feature<'a> {
-    pub(super) strengths: Cow<'a, Column>,
-    pub(super) is_topic: bool,
-    /// The |z| that the best of its kind reaches by chance.
-    pub(super) chance: f32,
-}
-
 pub(super) struct Classifier<'a> {
     pub(super) pool: &'a Pool<'a>,
     pub(super) design: &'a Design,
-    pub(super) candidates: Vec<Feature<'a>>,
+    pub(super) candidates: Vec<&'a Tested>,
+    /// Each note's row in the pool, if that is a sample of those that the candidates were read in.
+    pub(super) places: Option<&'a [Option<u32>]>,
     pub(super) seed: u64,
 }
 
 impl Classifier<'_> {
+    fn strengths<'t>(&self, tested: &'t Tested) -> Cow<'t, Column> {
+        self.places.map_or_else(|| tested.strengths(), |places| Cow::Owned(tested.strengths().among(places)))
+    }
+
     /// How many more of B's `rows` than of A's are taken for B's, each by a classifier and a threshold that did not see it.
     pub(super) fn held_out(&self, rows: &[usize]) -> Result<Option<(f64, Interval)>> {
         let mut folds: Vec<usize> = (0..self.design.unit_count()).map(|unit| unit % FOLDS).collect();
@@ -49,7 +48,7 @@ impl Classifier<'_> {
         }
         let contrasts = Folds::of(fitted.each_ref().map(|fitted| self.contrast(fitted)));
         let described: Vec<_> =
-            self.candidates.par_iter().map(|own| contrasts.describe(own.strengths.iter())).collect();
+            self.candidates.par_iter().map(|own| contrasts.describe(self.strengths(own).iter())).collect();
         let mut scores = vec![0.0; self.pool.notes().len()];
         for fold in 0..FOLDS {
             let features = self.features(fold, &contrasts, &described, &directions);
@@ -106,10 +105,11 @@ impl Classifier<'_> {
             Vec::from_iter(self.candidates.iter().zip(described).map(|(own, z)| (z[fold].z - own.chance, own)));
         ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
         // Topics overlap so much that they would leave no room for the rest.
-        let of = |topics: bool| ranked.iter().map(|own| own.1).filter(move |own| own.is_topic == topics);
+        let of =
+            |topics: bool| ranked.iter().map(|own| own.1).filter(move |own| (own.kind == FindingKind::Theme) == topics);
         let chosen: Vec<_> = of(true).take(MOST_CANDIDATES / 2).chain(of(false).take(MOST_CANDIDATES / 2)).collect();
 
-        let of_candidates = chosen.iter().map(|own| (own.strengths.to_dense(notes), own.chance));
+        let of_candidates = chosen.iter().map(|own| (self.strengths(own).to_dense(notes), own.chance));
         let mut columns =
             Vec::from_iter(of_candidates.chain(directions.columns().into_iter().map(|own| (own.to_vec(), 2.0))));
         columns.iter_mut().for_each(|(column, _)| self.design.centre_in_strata(column));

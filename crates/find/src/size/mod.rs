@@ -6,13 +6,10 @@
 mod classifier;
 mod folds;
 
-use std::borrow::Cow;
-
 use noteshift_core::{Feed, Finding, FindingKind, Interval, Pool, Result, Side, Size, Strata, Unit};
 use noteshift_math::{Design, difference_interval};
-use rayon::prelude::*;
 
-use self::classifier::{Classifier, Feature};
+use self::classifier::Classifier;
 use crate::index::Index;
 use crate::search::{Flaws, Tests};
 
@@ -73,17 +70,12 @@ impl Sizer<'_> {
 
         // A topic that was read only in some notes would tell the classifier which those are.
         let has_topics = Index::of(self.pool.texts()).keeps_all();
-        let candidates =
-            self.tests.all.par_iter().filter(|tested| has_topics || tested.parts.is_empty()).map(|tested| {
-                let all = tested.strengths();
-                let strengths = if let Some(places) = &places { Cow::Owned(all.among(places)) } else { all };
-                Feature { strengths, is_topic: tested.kind == FindingKind::Theme, chance: tested.chance }
-            });
+        let candidates = self.tests.all.iter().filter(|tested| has_topics || tested.parts.is_empty()).collect();
         let is_sound = |&row: &usize| {
             design.is_matched(row) && flaws.found.iter().all(|(_, flaw)| flaw.read(pool.texts(), row).strength == 0.0)
         };
         let sound = Vec::from_iter((0..rows.len()).filter(is_sound));
-        Classifier { pool, design, candidates: candidates.collect(), seed: self.seed }.held_out(&sound)
+        Classifier { pool, design, candidates, places: places.as_deref(), seed: self.seed }.held_out(&sound)
     }
 }
 

@@ -37,7 +37,7 @@ use std::io::Read;
 use std::path::Path;
 
 use arrow_array::RecordBatch;
-use noteshift_core::{Corpus, GroupedBy, Note};
+use noteshift_core::{Corpus, GroupedBy, Note, Scratch};
 
 pub use self::csv::CsvReader;
 use crate::Error;

@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ndarray::{Array2, ArrayView2};
 use noteshift_core::{Corpus, Embeddings, Encoder, EncoderInfo, Progress, Result, Side};
@@ -43,6 +44,8 @@ pub struct ReadyMade {
     any_unrecorded: bool,
     truncated: u64,
     conflicts: usize,
+    /// Many notes are encoded a run at a time.
+    has_warned: AtomicBool,
 }
 
 impl ReadyMade {
@@ -182,10 +185,11 @@ impl Encoder for ReadyMade {
 
     fn encode(&self, texts: &[&str], progress: &dyn Progress) -> Result<Embeddings> {
         let Self { truncated, conflicts, width, .. } = *self;
-        if truncated > 0 {
+        let is_first = !self.has_warned.swap(true, Ordering::Relaxed);
+        if is_first && truncated > 0 {
             progress.warn(&format!("{truncated} of the ready-made embeddings were made from only the start of a note"));
         }
-        if conflicts > 0 {
+        if is_first && conflicts > 0 {
             progress.warn(&format!(
                 "{conflicts} notes repeat another's text but not its embedding; the first embedding of each text is used"
             ));

@@ -69,6 +69,33 @@ fn a_stage_that_borrows_the_text_still_gets_it() {
     assert_eq!(notes.each_ref().map(|note| note.body().is_in_memory()), [true, true, false]);
 }
 
+#[test]
+fn a_scratch_that_fills_up_after_the_notes_costs_only_memory_and_says_so() {
+    /// Takes so many more things.
+    struct Small(ScratchFile, AtomicUsize);
+
+    impl Scratch for Small {
+        fn put(&self, bytes: &[u8]) -> Option<u64> {
+            self.1.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).ok().and_then(|_| self.0.put(bytes))
+        }
+
+        fn get(&self, place: u64, bytes: &mut [u8]) {
+            self.0.get(place, bytes);
+        }
+
+        fn warning(&self) -> Option<String> {
+            (self.1.load(Relaxed) == 0).then(|| "it is full".to_owned())
+        }
+    }
+
+    let (a, b) = noteshift::synth::demo(0);
+    let scratch: Arc<dyn Scratch> = Arc::new(Small(ScratchFile::new().after(0), (a.len() + b.len() + 3).into()));
+    let [x, y] = [&a, &b].map(|side| side.with_notes(side.notes().iter().map(|note| note.clone().set_aside(&scratch))));
+    let (aside, held) = (crate::explain(&x, &y), crate::explain(&a, &b));
+    assert_eq!(aside.warnings, ["it is full"]);
+    assert!(aside.findings == held.findings);
+}
+
 mod real_data {
     use super::*;
 
