@@ -115,6 +115,8 @@ def test_an_exception_in_a_callable_comes_back_as_it_was(sides, keyword, fault):
 
 def test_other_threads_run_during_a_call_and_ctrl_c_ends_it(tmp_path, months):
     """The server never answers, so only the signal can end the call."""
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with socket.create_server(("127.0.0.1", 0)) as server:
         held = []
 
