@@ -64,17 +64,19 @@ pub fn principal_components(rows: ArrayView2<'_, f32>, count: usize, seed: u64) 
 /// If the embeddings lack one of the rows.
 pub fn main_components(embeddings: &Embeddings, rows: &[usize]) -> Result<Arc<Array2<f32>>> {
     const COUNT: usize = 30;
-    #[derive(Default)]
-    struct Latest(Mutex<Option<(Vec<usize>, Arc<Array2<f32>>)>>);
+    struct Known {
+        rows: Vec<usize>,
+        components: Arc<Array2<f32>>,
+    }
 
-    let shared = embeddings.shared(Latest::default);
-    let latest = || shared.0.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, known)) = latest().as_ref().filter(|(known, _)| known == rows) {
-        return Ok(Arc::clone(known));
+    let shared = embeddings.shared(Mutex::<Option<Known>>::default);
+    let latest = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = latest().as_ref().filter(|known| known.rows == rows) {
+        return Ok(Arc::clone(&known.components));
     }
     let some = (!rows.iter().copied().eq(0..embeddings.len())).then(|| embeddings.select(rows));
     let components = Arc::new(principal_components(some.as_ref().unwrap_or(embeddings).view(), COUNT, 0)?);
-    *latest() = Some((rows.to_vec(), Arc::clone(&components)));
+    *latest() = Some(Known { rows: rows.to_vec(), components: Arc::clone(&components) });
     Ok(components)
 }
 

@@ -120,9 +120,9 @@ fn sum_bits<S: Simd>(simd: S, count: usize, entry: impl Fn(usize) -> (u64, f32))
         for place in first..count.min(first + AT_ONCE) {
             let (bits, value) = entry(place);
             let value = simd.splat_f32s(value);
-            for vector in 0..vectors {
+            for (vector, sum) in partial[..vectors].iter_mut().enumerate() {
                 let is_set = mask(simd, bits, vector * S::F32_LANES);
-                partial[vector] = simd.select_f32s(is_set, simd.add_f32s(partial[vector], value), partial[vector]);
+                *sum = simd.select_f32s(is_set, simd.add_f32s(*sum, value), *sum);
             }
         }
         for (sum, &partial) in sums.iter_mut().zip(cast_slice::<_, f32>(&partial[..vectors])) {

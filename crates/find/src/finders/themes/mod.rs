@@ -49,17 +49,19 @@ impl Finder for Themes {
 
     fn propose(&self, texts: &Texts<'_>, embeddings: &Embeddings) -> Result<Vec<Candidate>> {
         /// The latest themes, with the components of the embeddings that they came from.
-        #[derive(Default)]
-        struct Latest(Mutex<Option<(Arc<Array2<f32>>, Vec<Candidate>)>>);
-        let shared = texts.shared(Latest::default);
-        let latest = || shared.0.lock().unwrap_or_else(PoisonError::into_inner);
+        struct Known {
+            meanings: Arc<Array2<f32>>,
+            themes: Vec<Candidate>,
+        }
+        let shared = texts.shared(Mutex::<Option<Known>>::default);
+        let latest = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let sample = Index::of(texts).smaller_sample(texts, MOST_NOTES);
         let meanings = noteshift_math::main_components(embeddings, &sample)?;
-        if let Some((_, themes)) = latest().as_ref().filter(|(known, _)| *known == meanings) {
-            return Ok(themes.clone());
+        if let Some(known) = latest().as_ref().filter(|known| known.meanings == meanings) {
+            return Ok(known.themes.clone());
         }
         let themes = propose(texts, &sample, &meanings)?;
-        *latest() = Some((meanings, themes.clone()));
+        *latest() = Some(Known { meanings, themes: themes.clone() });
         Ok(themes)
     }
 }
