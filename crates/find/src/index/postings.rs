@@ -12,9 +12,9 @@ use super::tally::{Tally, hash};
 use super::{Entry, Index, Numbers, Read, Source};
 use crate::rule::Measure;
 
-/// Beyond so many entries of one source, the rarest are left out.
-const MOST_TERMS: usize = 500_000;
-const MOST_OTHERS: usize = 50_000;
+/// Beyond so many entries of a source other than terms, the rarest are left out. Their words are still terms, and all of
+/// those stay, since an arrival may be the rarest.
+const MOST_ENTRIES: usize = 50_000;
 
 /// What is to be gathered.
 pub(crate) struct Wanted {
@@ -85,8 +85,8 @@ impl Postings {
         let entries: Vec<_> = common.map(|((source, key), rows)| (source, Entry::new(key, rows))).collect();
         entries.into_iter().for_each(|(source, entry)| postings.entries[source as usize].push(entry));
         for (entries, source) in postings.entries.iter_mut().zip(Source::ALL) {
-            if !source.is_part_of_terms() {
-                keep_commonest(entries, if source == Source::Terms { MOST_TERMS } else { MOST_OTHERS });
+            if source != Source::Terms && !source.is_part_of_terms() {
+                keep_commonest(entries);
             }
             entries.sort_unstable_by_key(|entry| entry.key);
         }
@@ -115,9 +115,9 @@ impl Postings {
     }
 }
 
-fn keep_commonest(entries: &mut Vec<Entry>, most: usize) {
-    if entries.len() > most {
-        entries.select_nth_unstable_by_key(most, |entry| (std::cmp::Reverse(entry.column.count()), entry.key));
-        entries.truncate(most);
+fn keep_commonest(entries: &mut Vec<Entry>) {
+    if entries.len() > MOST_ENTRIES {
+        entries.select_nth_unstable_by_key(MOST_ENTRIES, |entry| (std::cmp::Reverse(entry.column.count()), entry.key));
+        entries.truncate(MOST_ENTRIES);
     }
 }

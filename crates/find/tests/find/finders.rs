@@ -1,5 +1,5 @@
 use noteshift_core::{Candidate, Encoder, Finder, FindingKind, Side, Silent, Texts};
-use noteshift_find::{Themes, default_finders};
+use noteshift_find::{Terms, Themes, default_finders};
 use noteshift_text::Lexical;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -145,4 +145,18 @@ fn themes_follow_the_embeddings_that_they_are_given() {
     let texts = Texts::new(notes.texts());
     assert_ne!(strengths(&texts, &lexical), strengths(&texts, &reversed));
     assert_eq!(strengths(&texts, &reversed), strengths(&Texts::new(notes.texts()), &reversed));
+}
+
+#[test]
+fn the_rarest_term_is_proposed_however_many_are_commoner() {
+    let word = |number: usize| [1, 26, 676, 17_576].map(|place| char::from(b'a' + (number / place % 26) as u8));
+    let words = Vec::from_iter((0..260_000).map(|number| format!("q{}", String::from_iter(word(number)))));
+    let mut notes = Vec::from_iter(words.chunks(10_000).flat_map(|words| vec![words.join(" "); 5]));
+    notes[..4].iter_mut().for_each(|note| *note += ". Zorvatinib.");
+    let texts = Texts::new(notes.iter().map(String::as_str).collect());
+    let embeddings = Lexical::default().encode(&vec!["fever"; notes.len()], &Silent).unwrap();
+    let terms = Terms::new().propose(&texts, &embeddings).unwrap();
+    let arrival = terms.iter().find(|term| &*term.property().label() == "zorvatinib").unwrap();
+    assert_eq!(arrival.strengths().rows(), [0, 1, 2, 3]);
+    assert!(terms.len() > 500_000);
 }
