@@ -108,19 +108,16 @@ impl Column {
 /// From rows that ascend, each with its value.
 impl FromIterator<(usize, f32)> for Column {
     fn from_iter<I: IntoIterator<Item = (usize, f32)>>(entries: I) -> Self {
-        let entries = entries.into_iter();
-        let room = entries.size_hint().0 + 1;
-        let (mut rows, mut values, mut kept) = (vec![0; room], vec![0.0; room], 0);
+        let mut entries = Vec::from_iter(entries.into_iter().map(|(row, value)| (row as u32, value)));
+        let (all, mut kept) = (&mut entries[..], 0);
         // Whether a value is 0 is hard to foresee, so each is written and then perhaps written over.
-        for (row, value) in entries {
-            if kept == rows.len() {
-                rows.resize(2 * kept, 0);
-                values.resize(2 * kept, 0.0);
-            }
-            (rows[kept], values[kept]) = (row as u32, value);
-            kept += usize::from(value != 0.0);
+        for place in 0..all.len() {
+            let entry = all[place];
+            all[kept] = entry;
+            kept += usize::from(entry.1 != 0.0);
         }
-        let (rows, values) = (rows[..kept].to_vec(), &values[..kept]);
-        Self { rows, values: if values.iter().all(|&value| value == 1.0) { Vec::new() } else { values.to_vec() } }
+        let (rows, values) = (all[..kept].iter().map(|entry| entry.0), all[..kept].iter().map(|entry| entry.1));
+        let is_ones = values.clone().all(|value| value == 1.0);
+        Self { rows: rows.collect(), values: if is_ones { Vec::new() } else { values.collect() } }
     }
 }

@@ -86,9 +86,12 @@ impl Combined {
         let (mut detection, mut largest) = (Detection::new(1.0), Vec::new());
         for batch in contrasts.batches() {
             Error::check_cancelled(progress)?;
-            mmd.add(sample_batches.next().as_ref().unwrap_or(&batch));
-            mmd_all.iter_mut().for_each(|mmd| mmd.add(&batch));
-            rivals.add(&batch);
+            let of_sample = sample_batches.next();
+            let add_to_kernels = || {
+                mmd.add(of_sample.as_ref().unwrap_or(&batch));
+                mmd_all.iter_mut().for_each(|mmd| mmd.add(&batch));
+            };
+            rayon::join(add_to_kernels, || rivals.add(&batch));
 
             let seen = mmd.statistics.len();
             largest = vec![vec![0.0f64; seen]; self.families.len()];

@@ -57,7 +57,8 @@ impl WithSimd for Product<'_> {
                         own[lane] += value * right[lane];
                     }
                 }
-                let count = LANES.min(width - first);
+                // Through a copy, so that the loop above need not keep `own` in memory.
+                let (count, own) = (LANES.min(width - first), std::hint::black_box(own));
                 sums[first..first + count].copy_from_slice(&own[..count]);
             }
         }

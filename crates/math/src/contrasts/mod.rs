@@ -108,8 +108,8 @@ impl Batch<'_> {
     /// Each note's weight under the first labelling.
     pub fn first_weights(&self) -> Vec<f32> {
         let Panel { bits, shares, scales } = &self.panels[0];
-        let weight = |(bits, cell): (&u64, u32)| (((bits & 1) as f64 - shares[cell as usize][0]) * scales[0]) as f32;
-        bits.iter().zip(self.layout.seats.iter().map(|seat| seat.cell)).map(weight).collect()
+        let weight = |(bit, cell): (u8, u32)| ((f64::from(bit) - shares[cell as usize][0]) * scales[0]) as f32;
+        bits.iter().map(|bits| bits[0] & 1).zip(self.layout.seats.iter().map(|seat| seat.cell)).map(weight).collect()
     }
 
     /// The weights of some notes: a row for each, and a column for each labelling.

@@ -35,7 +35,7 @@ struct Scaled {
 
 /// Enough parts to keep many cores busy, and few enough to make room for each.
 fn part_size(columns: usize) -> usize {
-    columns.div_ceil(4 * rayon::current_num_threads()).max(1)
+    columns.div_ceil(16 * rayon::current_num_threads()).max(1)
 }
 
 impl<'a> Scan<'a> {
