@@ -33,9 +33,10 @@ struct Scaled {
     tail: Option<Box<Tail>>,
 }
 
-/// Enough parts to keep many cores busy, and few enough to make room for each.
-fn part_size(columns: usize) -> usize {
-    columns.div_ceil(16 * rayon::current_num_threads()).max(1)
+/// Enough parts to keep many cores busy, and few enough to make room for each. Long columns lie together, so any core
+/// may take any part.
+fn parts<T: Sync>(columns: &[T]) -> impl ParallelIterator<Item = &[T]> {
+    columns.par_chunks(columns.len().div_ceil(16 * rayon::current_num_threads()).max(1)).with_max_len(1)
 }
 
 impl<'a> Scan<'a> {
@@ -60,7 +61,7 @@ impl<'a> Scan<'a> {
             };
             Vec::from_iter(columns.iter().map(scaled))
         };
-        let columns = columns.par_chunks(part_size(columns.len())).flat_map_iter(scale).collect();
+        let columns = parts(columns).flat_map_iter(scale).collect();
         Self { contrasts, columns, scores: ZScores::default() }
     }
 
@@ -68,7 +69,7 @@ impl<'a> Scan<'a> {
     pub(super) fn add(&mut self, batch: &Batch<'_>) {
         let contrasts = self.contrasts;
         let score = |columns| Arch::new().dispatch(Score { contrasts, columns, panels: &batch.panels });
-        let parts: Vec<_> = self.columns.par_chunks(part_size(self.columns.len())).map(score).collect();
+        let parts: Vec<_> = parts(&self.columns).map(score).collect();
         if self.scores.largest.is_empty() {
             self.scores.observed = parts.iter().flat_map(|(first, _)| first).copied().collect();
         }
