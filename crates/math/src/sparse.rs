@@ -57,8 +57,7 @@ impl WithSimd for Product<'_> {
                         own[lane] += value * right[lane];
                     }
                 }
-                // Through a copy, so that the loop above need not keep `own` in memory.
-                let (count, own) = (LANES.min(width - first), std::hint::black_box(own));
+                let count = LANES.min(width - first);
                 sums[first..first + count].copy_from_slice(&own[..count]);
             }
         }
